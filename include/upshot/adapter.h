@@ -1,0 +1,25 @@
+// Specialise Adapter to use a status type of your own in Upshot's macros:
+//
+//   template <>
+//   struct upshot::Adapter<db::Error> {
+//     static bool ok(const db::Error& e) { return e.number == 0; }
+//     static upshot::Status to_status(const db::Error& e) { return upshot::External("db: %s", e.text); }
+//   };
+//
+// That makes it an operand. Two more members are optional:
+//
+//   static V value(T&& success);            // What UPSHOT_TRY and UPSHOT_ASSIGN_OR_RETURN give.
+//   static T from_status(upshot::Status);   // Lets the macros return from a function that returns a T.
+//
+// to_status and from_status are given failures only, and value successes only. T is a class or an enum:
+// wrap a bare int in a struct.
+#pragma once
+
+#include "upshot/internal/attributes.h"
+
+namespace upshot {
+
+template <class T>
+struct Adapter {};
+
+}  // namespace upshot

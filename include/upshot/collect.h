@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string_view>  // For the range concepts, without <ranges>.
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "upshot/result.h"
+
+namespace upshot {
+
+// Turns a range of Result<T, E> into a Result<std::vector<T>, E>. It stops at the first error, so the rest
+// of a lazy range is never computed. Values are moved out of a temporary container, and else copied.
+template <class Results>
+  requires internal::kIsResult<std::remove_cvref_t<decltype(*std::ranges::begin(std::declval<Results&>()))>>
+auto collect(Results&& results) {
+  using Element = decltype(*std::ranges::begin(results));
+  using Value = std::remove_cvref_t<internal::ValueOf<Element>>;
+  using Out = Result<std::vector<Value>, internal::ErrorOf<Element>>;
+  static_assert(!std::is_void_v<Value>, "collect needs values: for Result<void>, use join");
+  constexpr bool kOwned = !std::is_reference_v<Results> &&
+                          !std::ranges::enable_view<std::remove_cvref_t<Results>> &&
+                          !std::ranges::enable_borrowed_range<std::remove_cvref_t<Results>>;
+  using Source = std::conditional_t<kOwned, std::remove_reference_t<Element>&&, Element&&>;
+
+  std::vector<Value> values;
+  for (auto&& result : results) {
+    if (!result.ok()) return Out(static_cast<Source>(result).error());
+    values.push_back(internal::unchecked_value(static_cast<Source>(result)));
+  }
+  return Out(std::move(values));
+}
+
+}  // namespace upshot

@@ -1,0 +1,28 @@
+// Checks that return an error.
+//
+//   UPSHOT_ENSURE_EQ(rank, 4, upshot::InvalidArgument("bad rank"));
+//   // InvalidArgumentError: bad rank (expected rank == 4, but got 3 and 4)
+//
+// The last argument is the error. It is evaluated only on failure, and is Internal if left out. A function
+// with a closed set returns a typed error as it is, with no hint. Operands are evaluated once, and numbers
+// compare correctly across signedness.
+#pragma once
+
+#include "upshot/internal/check.h"
+
+#define UPSHOT_ENSURE(condition, ...) \
+  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_RETURN, condition, #condition, __VA_ARGS__)
+#define UPSHOT_ENSURE_NOT_NULL(pointer, ...) \
+  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_RETURN, (pointer) != nullptr, #pointer " != nullptr", __VA_ARGS__)
+#define UPSHOT_ENSURE_EQ(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kEqual, a, b, #a " == " #b, __VA_ARGS__)
+#define UPSHOT_ENSURE_NE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kNotEqual, a, b, #a " != " #b, __VA_ARGS__)
+#define UPSHOT_ENSURE_LT(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kLess, a, b, #a " < " #b, __VA_ARGS__)
+#define UPSHOT_ENSURE_LE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kLessOrEqual, a, b, #a " <= " #b, __VA_ARGS__)
+#define UPSHOT_ENSURE_GT(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kGreater, a, b, #a " > " #b, __VA_ARGS__)
+#define UPSHOT_ENSURE_GE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)

@@ -1,0 +1,160 @@
+// Errors as exceptions, and exceptions as errors, for the edges of an API.
+//
+//   Tensor public_api(const std::string& path) { return upshot::value_or_throw(load(path)); }
+//
+//   upshot::Result<Json> parse(const std::string& text) {
+//     return upshot::catching([&] { return Json::parse(text); });
+//   }
+//
+// Throwing captures a stack trace unless the error has one. A round trip gives an equal Status.
+#pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
+
+#if defined(__GNUC__) && !defined(__cpp_exceptions)
+#error "upshot/exception.h needs exceptions; upshot/upshot.h works without them"
+#endif
+
+#include <cstdint>
+#include <exception>
+#include <source_location>
+#include <stdexcept>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/throwing.h"
+#include "upshot/upshot.h"
+
+namespace upshot {
+
+// The base of all that Upshot throws. Copying one never throws. Only throw_error() and its relatives make
+// them, so that the class always fits the code.
+class UPSHOT_INTERNAL_API Exception : public std::runtime_error {
+ public:
+  const Status& status() const noexcept { return status_; }
+  Code code() const noexcept { return status_.code(); }
+  StackTrace stack_trace() const noexcept { return status_.stack_trace(); }
+
+  // to_string() and the origin's " (file:line)", never the stack.
+  const char* what() const noexcept override;
+
+  Exception(const Exception&) noexcept = default;
+  Exception& operator=(const Exception&) noexcept = default;
+
+ protected:
+  Exception() noexcept;
+  explicit Exception(const Status& status) noexcept;
+
+ private:
+  Status status_;
+};
+
+// An error with a Request is caught as this and as its code's class, unless it is Fatal: that fails the
+// server, and not one request.
+class UPSHOT_INTERNAL_API RequestException : public virtual Exception {
+ public:
+  std::uint64_t request_id() const;
+  RequestErrorCode error_code() const;
+
+ protected:
+  RequestException() noexcept = default;
+};
+
+// A class for each code.
+UPSHOT_INTERNAL_EXCEPTION(CancelledException);
+UPSHOT_INTERNAL_EXCEPTION(UnknownException);
+UPSHOT_INTERNAL_EXCEPTION(InvalidArgumentException);
+UPSHOT_INTERNAL_EXCEPTION(ExecutionTimeoutException);
+UPSHOT_INTERNAL_EXCEPTION(NotFoundException);
+UPSHOT_INTERNAL_EXCEPTION(AlreadyExistsException);
+UPSHOT_INTERNAL_EXCEPTION(PermissionDeniedException);
+UPSHOT_INTERNAL_EXCEPTION(ResourceExhaustedException);
+UPSHOT_INTERNAL_EXCEPTION(PreconditionNotMetException);
+UPSHOT_INTERNAL_EXCEPTION(AbortedException);
+UPSHOT_INTERNAL_EXCEPTION(OutOfRangeException);
+UPSHOT_INTERNAL_EXCEPTION(UnimplementedException);
+UPSHOT_INTERNAL_EXCEPTION(InternalException);
+UPSHOT_INTERNAL_EXCEPTION(UnavailableException);
+UPSHOT_INTERNAL_EXCEPTION(DataLossException);
+UPSHOT_INTERNAL_EXCEPTION(UnauthenticatedException);
+UPSHOT_INTERNAL_EXCEPTION(FatalException);
+UPSHOT_INTERNAL_EXCEPTION(ExternalException);
+UPSHOT_INTERNAL_EXCEPTION(InvalidTypeException);
+using LegacyException = UnknownException;
+using DeadlineExceededException = ExecutionTimeoutException;
+using FailedPreconditionException = PreconditionNotMetException;
+
+// Going out. An OK Status given as the error becomes an Internal one.
+
+[[noreturn]] UPSHOT_INTERNAL_API void throw_error(const Status& error);
+
+// For std::promise::set_exception.
+[[nodiscard]] UPSHOT_INTERNAL_INLINE std::exception_ptr to_exception(const Status& error) noexcept {
+  std::exception_ptr exception;
+  internal::make_exception(error, exception);
+  return exception;
+}
+
+// These two take a Status, a Result or a type with an Adapter.
+template <class X>
+UPSHOT_INTERNAL_INLINE void throw_if_error(const X& x,
+                                           std::source_location where = std::source_location::current()) {
+  if (internal::failed(x)) [[unlikely]] {
+    throw_error(internal::status_in(x, where));
+  }
+}
+
+template <class X>
+UPSHOT_INTERNAL_INLINE internal::Kept<X> value_or_throw(
+    X&& result, std::source_location where = std::source_location::current()) {
+  throw_if_error(result, where);
+  return internal::value_in(std::forward<X>(result));
+}
+
+// Coming in.
+
+// An Exception gives its Status, and a null pointer OK. Any other becomes "<type>: <what>", with the code
+// InvalidArgument for std::invalid_argument, OutOfRange for std::out_of_range, ResourceExhausted for
+// std::bad_alloc, that of its errno for std::system_error, and else Unknown. Nested ones become causes.
+UPSHOT_INTERNAL_API Status
+from_exception(const std::exception_ptr& exception,
+               std::source_location origin = std::source_location::current()) noexcept;
+
+// Calls f, and lets nothing escape but thread cancellation. A T gives a Result<T>, void gives a Status,
+// and a Status or Result passes through. A closed set becomes open, since an exception may be anything.
+template <class F>
+internal::Caught<F> catching(F&& f, std::source_location origin = std::source_location::current()) {
+  try {
+    return internal::call_for_outcome(std::forward<F>(f), origin);
+  } catch (...) {
+    return internal::current_error(origin);
+  }
+}
+
+// Throws the very object that from_exception() or catching() was given; any other error as throw_error does.
+[[noreturn]] UPSHOT_INTERNAL_API void rethrow_original(const Status& error);
+
+// From now on, an uncaught exception prints its report before the process aborts.
+UPSHOT_INTERNAL_API void install_terminate_handler() noexcept;
+
+}  // namespace upshot
+
+// The checks of ensure.h, throwing instead of returning.
+#define UPSHOT_ENFORCE(condition, ...) \
+  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_THROW, condition, #condition, __VA_ARGS__)
+#define UPSHOT_ENFORCE_NOT_NULL(pointer, ...) \
+  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_THROW, (pointer) != nullptr, #pointer " != nullptr", __VA_ARGS__)
+#define UPSHOT_ENFORCE_EQ(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kEqual, a, b, #a " == " #b, __VA_ARGS__)
+#define UPSHOT_ENFORCE_NE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kNotEqual, a, b, #a " != " #b, __VA_ARGS__)
+#define UPSHOT_ENFORCE_LT(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kLess, a, b, #a " < " #b, __VA_ARGS__)
+#define UPSHOT_ENFORCE_LE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kLessOrEqual, a, b, #a " <= " #b, __VA_ARGS__)
+#define UPSHOT_ENFORCE_GT(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kGreater, a, b, #a " > " #b, __VA_ARGS__)
+#define UPSHOT_ENFORCE_GE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)
+
+#pragma pop_macro("Status")

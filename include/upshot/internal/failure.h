@@ -1,0 +1,144 @@
+// What the macros return: an object that converts to the enclosing function's return type.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/operand.h"
+
+namespace upshot::internal {
+
+template <class R, class E>
+concept HasWayBack = requires(E error) { Adapter<R>::from_status(std::move(error)); };
+
+// Listing the targets keeps a Failure from becoming the value of an optional<int> or the like.
+template <class R, class E>
+concept CanReturnAnError = ErrorType<R> || kIsResult<R> || HasWayBack<R, Status> || HasWayBack<R, E>;
+
+template <class NotInTheSet>
+struct CannotPropagate {
+  static_assert(!kHas<Status, NotInTheSet>, "an open Status cannot be returned as a closed set: match on it");
+  static_assert(
+      kHas<Status, NotInTheSet>,
+      "the function's closed set lacks these cases, and a set never narrows: add them, or recover()");
+};
+
+struct NoHint {
+  constexpr void add_to(Status&) const noexcept {}
+};
+
+// It refers to the operand, and cannot be copied, which also keeps it out of a std::any.
+template <class Operand, class Hint = NoHint>
+class Failure : FailureTag {
+  using Error = std::remove_cvref_t<decltype(error_in(std::declval<Operand>(), {}))>;
+
+ public:
+  constexpr explicit Failure(Operand&& operand, Hint hint = {},
+                             std::source_location where = std::source_location::current()) noexcept
+      : operand_(operand), hint_(std::move(hint)), where_(where) {}
+  Failure(const Failure&) = delete;
+  Failure& operator=(const Failure&) = delete;
+
+  template <CanReturnAnError<Error> R>
+  UPSHOT_INTERNAL_INLINE constexpr operator R() && {
+    if constexpr (kIsResult<R>) {
+      return to<R, ErrorOf<R>>();
+    } else if constexpr (ErrorType<R>) {
+      return to<R, R>();
+    } else {
+      using E = std::conditional_t<HasWayBack<R, Status>, Status, Error>;
+      return Adapter<R>::from_status(to<E, E>());
+    }
+  }
+
+  // The error as a Status, with the hint and this place in its return trace.
+  UPSHOT_INTERNAL_INLINE Status traced() {
+    if constexpr (OpenError<Error> && std::is_same_v<Hint, NoHint>) {
+      Status&& error = error_in(std::move(operand_), where_);
+      return StatusAccess::adopt(StatusAccess::hop(error, where_));
+    } else {
+      Status error = widen<Status>(error_in(std::move(operand_), where_), where_);
+      hint_.add_to(error);
+      return StatusAccess::adopt(add_hop(StatusAccess::take(error), where_));
+    }
+  }
+
+ private:
+  template <class R, class E>
+  UPSHOT_INTERNAL_INLINE constexpr R to() {
+    if constexpr (OpenError<E>) {
+      return fail<R>(traced(), where_);
+    } else if constexpr (std::is_same_v<R, Operand> && std::is_trivially_copyable_v<R>) {
+      return operand_;
+    } else if constexpr (Widens<Error, E>) {
+      return fail<R>(error_in(std::move(operand_), where_), where_);
+    } else {
+      return CannotPropagate<Lacking<Error, E>>{};
+    }
+  }
+
+  Operand& operand_;
+  Hint hint_;
+  std::source_location where_;
+};
+
+// A statement expression yields an object, so a reference or void leaves it in one of these.
+template <class T>
+struct Carried {
+  Boxed<T> box;
+};
+
+template <class Operand>
+UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) {
+  if constexpr (std::is_void_v<Kept<Operand>>) {
+    return {};
+  } else {
+    return {Boxed<Kept<Operand>>(value_in(std::move(operand)))};
+  }
+}
+
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
+  return unbox<T>(std::move(carried.box));
+}
+
+// Prints the report, with this place in the return trace, and aborts.
+[[noreturn]] UPSHOT_INTERNAL_API void check_failed(const char* why, const Status& error,
+                                                   std::source_location where) noexcept;
+
+template <class T>
+UPSHOT_INTERNAL_INLINE void check_ok(T&& operand, const char* why,
+                                     std::source_location where = std::source_location::current()) {
+  if (failed(operand)) [[unlikely]] {
+    check_failed(why, status_in(std::forward<T>(operand), where), where);
+  }
+}
+
+}  // namespace upshot::internal
+
+// The operand is held by value: a reference could point into a temporary that has gone.
+#define UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ...)                       \
+  auto name = (__VA_ARGS__);                                                       \
+  if (::upshot::internal::failed(name)) [[unlikely]] {                             \
+    return_keyword ::upshot::internal::Failure<decltype(name)>(::std::move(name)); \
+  }
+
+#define UPSHOT_INTERNAL_TRY(name, ...)                   \
+  ::upshot::internal::arrive(__extension__({             \
+    UPSHOT_INTERNAL_PROPAGATE(return, name, __VA_ARGS__) \
+    ::upshot::internal::carry(name);                     \
+  }))
+
+#define UPSHOT_INTERNAL_RETURN_IF_ERROR(return_keyword, name, ...)                                    \
+  do {                                                                                                \
+    UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ::upshot::internal::without_value((__VA_ARGS__))) \
+  } while (false)
+
+#define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(return_keyword, name, lhs, ...) \
+  UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, __VA_ARGS__)           \
+  lhs = ::upshot::internal::value_in(::std::move(name))
+
+#pragma pop_macro("Status")

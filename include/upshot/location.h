@@ -1,0 +1,26 @@
+#pragma once
+
+#include "upshot/internal/attributes.h"
+
+namespace upshot {
+
+// A place in the source: where an error began, or a macro that it passed. A place that is not known,
+// as for an error from another process, has empty names and line 0.
+class Location {
+ public:
+  constexpr Location() noexcept = default;
+  constexpr Location(const char* file, int line, const char* function) noexcept
+      : file_(file), function_(function), line_(line) {}
+
+  constexpr const char* file() const noexcept { return file_; }
+  constexpr int line() const noexcept { return line_; }
+  // The signature, as the compiler spells it.
+  constexpr const char* function() const noexcept { return function_; }
+
+ private:
+  const char* file_ = "";
+  const char* function_ = "";
+  int line_ = 0;
+};
+
+}  // namespace upshot

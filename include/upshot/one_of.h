@@ -1,0 +1,104 @@
+// OneOf<A, B, C> is a closed set of typed errors: it holds one of them, inline.
+//
+//   using LoadError = upshot::OneOf<NoSuchFile, WrongByteCount>;
+//   upshot::Result<Tensor, LoadError> load(const std::string& path);
+//
+// match() makes callers handle every case. A set converts to any superset, in any order, and to Status;
+// it never narrows. It is plain data: origin, traces and contexts begin when it becomes a Status.
+#pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
+
+#include <cstddef>
+#include <iosfwd>
+#include <optional>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/case_set.h"
+#include "upshot/internal/variant.h"
+#include "upshot/status.h"
+
+namespace upshot {
+
+// Nested sets flatten and repeats drop out: OneOf<OneOf<A, B>, B, C> is the type OneOf<A, B, C>.
+template <class... Errors>
+using OneOf = typename internal::Flatten<Errors...>::Type;
+
+namespace internal {
+
+// The class behind OneOf. Its members are public; its name is not.
+template <class... Errors>
+class [[nodiscard]] ErrorSet {
+  static_assert(sizeof...(Errors) > 0 && (TypedError<Errors> && ...),
+                "OneOf takes typed errors: structs with a `static constexpr upshot::ErrorSpec spec`");
+  static_assert((sizeof(CheckTypedError<Errors>) + ...) > 0);
+
+ public:
+  // From a case or a subset.
+  template <class E>
+    requires(!std::is_same_v<std::remove_cvref_t<E>, ErrorSet> && Widens<std::remove_cvref_t<E>, ErrorSet>)
+  constexpr ErrorSet(E&& error)
+      : held_(with_case(std::forward<E>(error), typename Variant<Errors...>::Holding{})) {}
+
+  // clang-format off
+  template <ClosedErrorRef E, class NotInTheSet = Lacking<std::remove_cvref_t<E>, ErrorSet>> requires(!NotInTheSet::kEmpty)
+  ErrorSet(E&&) = delete;  // A closed set never narrows: add the missing cases, or recover() from them.
+  // clang-format on
+
+  template <TypedError E>
+  [[nodiscard]] constexpr bool is() const noexcept {
+    static_assert(kHas<E, Cases<Errors...>>, "this type is not in the closed set");
+    return held_.index == kIndexOf<E, Errors...>;
+  }
+
+  template <TypedError E>
+  [[nodiscard]] constexpr std::optional<E> as() const {
+    if (!is<E>()) return std::nullopt;
+    if constexpr (kHas<E, Cases<Errors...>>) return slot<kIndexOf<E, Errors...>>(held_.slots);
+  }
+
+  [[nodiscard]] constexpr Code code() const noexcept {
+    constexpr Code kByIndex[] = {Errors::spec.code...};
+    return kByIndex[held_.index];
+  }
+
+  // As for Status.
+  [[nodiscard]] std::string message() const noexcept { return Status(*this).message(); }
+  [[nodiscard]] std::string to_string() const noexcept { return Status(*this).to_string(); }
+  friend std::ostream& operator<<(std::ostream& out, const ErrorSet& set) { return out << Status(set); }
+  friend void AbslStringify(auto& sink, const ErrorSet& set) { sink.Append(set.to_string()); }
+
+  // With a typed error or any set: the same case, with equal fields.
+  template <ClosedError Other>
+  constexpr bool operator==(const Other& other) const {
+    return with_case(other, [this]<class E>(const E& error) {
+      constexpr std::size_t kIndex = kIndexOf<E, Errors...>;
+      if constexpr (kIndex < sizeof...(Errors)) {
+        return held_.index == kIndex && equal_fields(slot<kIndex>(held_.slots), error);
+      } else {
+        return false;
+      }
+    });
+  }
+
+ private:
+  friend Inside;
+  Variant<Errors...> held_;
+};
+
+}  // namespace internal
+}  // namespace upshot
+
+template <class... Errors>
+struct std::hash<upshot::internal::ErrorSet<Errors...>> {
+  std::size_t operator()(const upshot::internal::ErrorSet<Errors...>& set) const {
+    namespace internal = upshot::internal;
+    const auto hash_case = [](const auto& error) { return internal::hash_fields(error); };
+    return internal::mix_hash(internal::mix_hash(0, internal::Inside::of(set).index),
+                              internal::with_case(set, hash_case));
+  }
+};
+
+#pragma pop_macro("Status")

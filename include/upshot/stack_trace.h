@@ -1,0 +1,67 @@
+// Native stack traces. Capturing one stores addresses and allocates nothing; names are looked up when
+// it is read, from any number of threads.
+//
+//   std::cerr << upshot::StackTrace::capture().to_string();
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "upshot/internal/attributes.h"
+
+namespace upshot {
+
+namespace internal {
+struct StackAccess;
+}
+
+class StackTrace {
+ public:
+  // What is not known is empty or 0: `file` and `line` need -g, and `function` a symbol table.
+  struct Frame {
+    const void* address = nullptr;  // Inside the call instruction.
+    std::string function;
+    std::string file;
+    int line = 0;
+    std::string module;         // The path of the program or shared library.
+    std::uintptr_t offset = 0;  // For `addr2line -e module offset`.
+  };
+
+  // The calling thread's stack, from the caller outwards, at most 128 frames.
+  [[nodiscard]] UPSHOT_INTERNAL_INLINE static StackTrace capture() noexcept {
+    StackTrace trace;
+    trace.fill();
+    return trace;
+  }
+
+  bool empty() const noexcept { return size_ == 0; }
+
+  // Innermost first. With debug information, an inlined call is a frame of its own.
+  UPSHOT_INTERNAL_API std::vector<Frame> frames() const;
+
+  // One line for each frame, and a last one that says so if the stack was deeper than the limit.
+  UPSHOT_INTERNAL_API std::string to_string() const;
+
+ private:
+  friend internal::StackAccess;
+  static constexpr std::size_t kMaxFrames = 128;
+
+  // Starts at its caller.
+  UPSHOT_INTERNAL_API void fill() noexcept;
+
+  const void* addresses_[kMaxFrames] = {};
+  std::size_t size_ = 0;
+  bool cut_ = false;
+};
+
+// Whether every error captures a stack where it is created, on all threads. It is off unless the
+// environment has UPSHOT_BACKTRACE=1.
+UPSHOT_INTERNAL_API void capture_stack_traces(bool enabled) noexcept;
+
+// The readable form of a symbol or of a type_info name. Anything else comes back unchanged.
+UPSHOT_INTERNAL_API std::string demangle(std::string_view name);
+
+}  // namespace upshot

@@ -1,0 +1,1 @@
+#include "upshot/status.h"

@@ -1,0 +1,75 @@
+// The buffer that messages are written into, and the rules of UTF-8.
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "upshot/internal/argument.h"
+
+namespace upshot::internal {
+
+inline constexpr std::size_t kMaxMessage = std::size_t{1} << 20;
+inline constexpr std::string_view kCutMark = "... [cut]";
+
+// Starts on the stack and never throws: at its limit, or without memory, it is full and drops the rest.
+class Text {
+ public:
+  explicit Text(std::size_t limit = kMaxMessage) noexcept
+      : capacity_(limit < sizeof local_ ? limit : sizeof local_), limit_(limit) {}
+  Text(const Text&) = delete;
+  Text& operator=(const Text&) = delete;
+  ~Text() {
+    if (data_ != local_) ::operator delete(data_);
+  }
+
+  void append(std::string_view text) noexcept {
+    if (text.size() > capacity_ - size_) [[unlikely]] {
+      text = text.substr(0, make_room(text.size()));
+    }
+    if (!text.empty()) std::memcpy(data_ + size_, text.data(), text.size());
+    size_ += text.size();
+  }
+  void append(std::size_t count, char c) noexcept;
+
+  bool full() const noexcept { return full_; }
+  std::string_view view() const noexcept { return {data_, size_}; }
+
+  // The text; if it is full, cut between characters and marked, within the limit.
+  std::string_view finish() noexcept {
+    if (full_) [[unlikely]] {
+      mark();
+    }
+    return view();
+  }
+  // finish(), or an empty string without memory.
+  std::string to_string() noexcept;
+
+ private:
+  // Returns how many of the bytes fit.
+  std::size_t make_room(std::size_t wanted) noexcept;
+  void mark() noexcept;
+
+  char* data_ = local_;
+  std::size_t size_ = 0;
+  std::size_t capacity_;
+  std::size_t limit_;
+  bool full_ = false;
+  char local_[512];
+};
+
+// The format must have been checked against the arguments.
+void write_format(Text& out, const char* format, const Argument* arguments);
+
+// How many bytes of the kCString at `index` the format reads, its NUL apart.
+std::size_t bytes_read(const char* format, const Argument* arguments, std::size_t index) noexcept;
+
+// Replaces each invalid byte with U+FFFD.
+void make_valid_utf8(std::string& text);
+
+// Appends text so that it stays on its line and cannot drive a terminal.
+void append_escaped(std::string& out, std::string_view text);
+
+}  // namespace upshot::internal

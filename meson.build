@@ -1,0 +1,28 @@
+project(
+  'upshot',
+  'cpp',
+  version: '0.1.0',
+  license: 'Apache-2.0',
+  meson_version: '>=1.0.0',
+  default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'],
+)
+
+cpp = meson.get_compiler('cpp')
+include = include_directories('include')
+
+# Unless asked for, tests and examples are built only when this is the top project.
+tests = get_option('tests')
+build_tests = tests == 'true' or (tests == 'auto' and not meson.is_subproject())
+examples = get_option('examples')
+build_examples = examples == 'true' or (examples == 'auto' and build_tests)
+
+# What Upshot promises to be silent under, in its own code and in a user's.
+add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
+
+subdir('lib')
+if build_examples
+  subdir('docs/examples')
+endif
+if build_tests
+  subdir('test')
+endif

@@ -1,0 +1,1 @@
+# The adapters that stay within a process.

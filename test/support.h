@@ -1,0 +1,36 @@
+// Catch2, in either of its versions, and the errors that many tests share.
+#pragma once
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include <string>
+#include <string_view>
+
+#include "upshot/upshot.h"
+
+inline bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
+struct WrongByteCount {
+  int provided;
+  int required;
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::InvalidArgument,
+                                          .format = "got %d bytes, need %d",
+                                          .domain = "acme.com",
+                                          .reason = "WRONG_BYTE_COUNT",
+                                          .fields = "provided, required"};
+};
+
+struct NoSuchKey {
+  std::string key;
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::NotFound, .format = "no key %s"};
+};
+
+struct NotReady {
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::Unavailable, .format = "not ready"};
+};
