@@ -1,30 +1,35 @@
+// How the library keeps its promise not to throw when memory runs out or a user's printing code fails.
 #pragma once
 
 #include <cxxabi.h>
 
+#include <utility>
+
 namespace upshot::internal {
 
-// Runs f and says whether it finished. This is how the library keeps its promise not to throw when memory
-// runs out or a user's printing code fails. Thread cancellation passes through.
-template <class F>
-#ifdef __GNUC__
+// Returns f(), or `otherwise` if that throws. Thread cancellation passes through.
+template <class F, class T = decltype(std::declval<F>()())>
 __attribute__((no_sanitize("null")))  // The runtime binds the reference below to no object.
-#endif
-bool attempt(F f) {
+T attempt(F f, [[maybe_unused]] T&& otherwise) {
 #ifdef __cpp_exceptions
   try {
-    f();
+    return f();
 #ifdef __GLIBCXX__
   } catch (abi::__forced_unwind&) {
     throw;
 #endif
   } catch (...) {
-    return false;
+    return std::forward<T>(otherwise);
   }
 #else
-  f();
+  return f();
 #endif
-  return true;
+}
+
+// Runs f, and says whether it finished.
+template <class F>
+bool attempt(F f) {
+  return attempt([&] { return f(), true; }, false);
 }
 
 }  // namespace upshot::internal

@@ -217,9 +217,25 @@ Conversion read_conversion(FormatReader& reader, const char*& at, const Argument
 }
 
 // Nearly every conversion is a bare %s or %d, and needs neither the full reader nor Abseil.
-bool is_plain(char letter, Kind kind) {
-  return (letter == 's' || letter == 'd' || letter == 'v' || letter == 'u') &&
-         (kind == Kind::kText || kind == Kind::kSigned || kind == Kind::kUnsigned);
+UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument& argument) {
+  if (letter != 's' && letter != 'd' && letter != 'v' && letter != 'u') return false;
+  if (argument.kind == Kind::kText) {
+    out.append({static_cast<const char*>(argument.pointer), argument.size});
+  } else if (argument.kind == Kind::kSigned) {
+    out.append_integer(static_cast<std::int64_t>(argument.integer));
+  } else if (argument.kind == Kind::kUnsigned) {
+    out.append_integer(argument.integer);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+UPSHOT_INTERNAL_NOINLINE const char* write_general(Text& out, FormatReader& reader, const char* at,
+                                                   const Argument* arguments) {
+  const Conversion conversion = read_conversion(reader, at, arguments);
+  write_conversion(out, conversion, arguments[conversion.argument]);
+  return at;
 }
 
 class TextStreamBuffer final : public std::streambuf {
@@ -248,12 +264,12 @@ void write_format(Text& out, const char* format, const Argument* arguments) {
     ++at;
     if (*at == '%') {
       out.append(1, *at++);
-    } else if (!reader.positional() && is_plain(*at, arguments[reader.arguments_needed()].kind)) [[likely]] {
-      write_natural(out, arguments[reader.next_argument()], kWidest);
+    } else if (!reader.positional() && write_plain(out, *at, arguments[reader.arguments_needed()]))
+        [[likely]] {
+      reader.next_argument();
       ++at;
     } else {
-      const Conversion conversion = read_conversion(reader, at, arguments);
-      write_conversion(out, conversion, arguments[conversion.argument]);
+      at = write_general(out, reader, at, arguments);
     }
     if (*at == 0) return;
     format = at;

@@ -56,7 +56,7 @@ libupshot = library(
   library_sources,
   include_directories: include,
   dependencies: private_dependencies,
-  cpp_args: library_args + cpp.get_supported_arguments('-fno-semantic-interposition'),
+  cpp_args: library_args + cpp.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
   link_args: link_args,
   link_depends: 'exports.map',
   gnu_symbol_visibility: 'inlineshidden',

@@ -97,16 +97,23 @@ std::string message_cut_to_fit(Rep error, MessageParts parts) {
   return out.to_string();
 }
 
+UPSHOT_INTERNAL_NOINLINE std::string message_with_layers(Rep error, MessageParts parts) {
+  Text out;
+  write_contexts(out, error);
+  write_own_text(out, error, parts);
+  if (out.full() && find_node(error, Role::kContext) != nullptr) return message_cut_to_fit(error, parts);
+  return out.to_string();
+}
+
 }  // namespace
 
 std::string message_of(Rep error, MessageParts parts) noexcept {
   if (error == 0) return {};
+  while (is_node(error) && node_of(error)->head.role == Role::kHops) error = node_of(error)->inner;
+  if (!is_node(error) || node_of(error)->head.role != Role::kMessage)
+    return message_with_layers(error, parts);
   Text out;
-  write_contexts(out, error);
-  write_own_text(out, error, parts);
-  if (out.full() && find_node(error, Role::kContext) != nullptr) [[unlikely]] {
-    return message_cut_to_fit(error, parts);
-  }
+  write_format(out, node_of(error)->format, arguments_of(*node_of(error)).data());
   return out.to_string();
 }
 

@@ -11,6 +11,7 @@
 #include "chain.h"
 #include "node_cache.h"
 #include "stack_access.h"
+#include "upshot/internal/make.h"
 
 namespace upshot::internal {
 namespace {
@@ -23,14 +24,18 @@ constexpr int kInherited = kHasStack | kHasRequest;
 
 static_assert(sizeof(Node) % alignof(Argument) == 0 && kNodeSize < kOwner && kSmallEnd <= UINT8_MAX);
 
-char* bytes_of(Node* node) { return reinterpret_cast<char*>(node); }
 Rep rep_of(Node* node) { return reinterpret_cast<Rep>(node); }
 
 // `end` is where the arguments and text within the first 256 bytes end.
 void start(Node* node, Rep inner, Head head, const char* format, std::size_t count, std::size_t end) {
   const std::size_t first_hop = (end + 7) & ~std::size_t{7};
-  ::new (node) Node{first_hop, head, static_cast<std::uint32_t>(count), format, {}, inner};
+  node->state = first_hop;
+  std::memcpy(&node->head, &head, sizeof head);  // As one word: an assignment is taken apart into bytes.
   node->head.first_hop = static_cast<std::uint8_t>(first_hop);
+  node->count = static_cast<std::uint32_t>(count);
+  node->format = format;
+  node->origin = {};
+  node->inner = inner;
 }
 
 // A layer has the code of its error, and knows what the chain under it holds.
@@ -64,28 +69,28 @@ void free_node(Node* node) {
   ::operator delete(node);
 }
 
-// The usual case in one pass: numbers and short strings, written straight into a cached node, which is
-// taken only if they all fit. Returns null where new_node() must do the work.
-UPSHOT_INTERNAL_INLINE Node* fill_cached_node(Rep inner, Head head, const char* format, Arguments arguments) {
-  Node* const node = node_cache.free;
-  std::size_t end = sizeof(Node) + arguments.size() * sizeof(Argument);
-  if (node == nullptr || end > kSmallEnd) return nullptr;
-  auto* kept = reinterpret_cast<Argument*>(node + 1);
-  for (const Argument& argument : arguments) {
-    Argument& copy = *kept++ = argument;
-    if (argument.kind < Kind::kText) continue;
-    if (argument.kind >= Kind::kCString) {
-      if (argument.kind == Kind::kCustom || argument.bytes || (head.flags & kBounded) != 0) return nullptr;
-      copy.kind = Kind::kText;
-      copy.size = clamp_size(strnlen(static_cast<const char*>(argument.pointer),
-                                     std::min<std::size_t>(argument.size, kNodeSize)));
-    }
-    if (end + copy.size > kSmallEnd) return nullptr;
-    if (copy.size != 0) copy.pointer = std::memcpy(bytes_of(node) + end, argument.pointer, copy.size);
-    end += copy.size;
-  }
-  start(pop_cached_node(), inner, head, format, arguments.size(), end);
+// The usual case, with no call in it. Null if there is no cached node or the arguments do not fit in one.
+UPSHOT_INTERNAL_INLINE Node* reuse(Rep inner, Head head, const char* format, std::size_t count,
+                                   std::size_t bytes) {
+  const std::size_t end = sizeof(Node) + count * sizeof(Argument) + bytes;
+  if (end > kSmallEnd || node_cache.free == nullptr) return nullptr;
+  Node* const node = pop_cached_node();
+  start(node, inner, head, format, count, end);
   return node;
+}
+
+UPSHOT_INTERNAL_NOINLINE Started start_layer_slowly(Rep inner, Head head, const char* format,
+                                                    std::size_t count, std::size_t bytes) {
+  Node* const node = allocate(inner, head, format, count, bytes);
+  if (node == nullptr) return {inner != 0 ? inner : head.code, nullptr};
+  return {rep_of(node), arguments_to_write(node)};
+}
+
+UPSHOT_INTERNAL_NOINLINE Started start_message_slowly(Head head, const char* format,
+                                                      std::source_location origin, std::size_t count,
+                                                      std::size_t bytes, const void* caller) {
+  const Started started = start_layer_slowly(0, head, format, count, bytes);
+  return {begin_error(started.error, origin, caller), started.arguments};
 }
 
 // Turns what cannot be kept as it is into bytes. Each is written to `out` behind its size.
@@ -217,19 +222,31 @@ Rep begin_error(Rep root, std::source_location origin, const void* caller) noexc
   return may_capture_at_origin() ? capture_at_origin(root, caller) : root;
 }
 
-Rep new_message(Head head, const char* format, std::source_location origin, Arguments arguments,
-                const void* caller) noexcept {
-  Node* const node = may_capture_at_origin() ? nullptr : fill_cached_node(0, head, format, arguments);
+Started start_message(Head head, const char* format, std::source_location origin, std::size_t count,
+                      std::size_t bytes, const void* caller) noexcept {
+  Node* const node = may_capture_at_origin() ? nullptr : reuse(0, head, format, count, bytes);
   if (node == nullptr) [[unlikely]] {
-    return begin_error(new_node(0, head, format, arguments), origin, caller);
+    return start_message_slowly(head, format, origin, count, bytes, caller);
   }
   node->origin = origin;
-  return rep_of(node);
+  return {rep_of(node), reinterpret_cast<Argument*>(node + 1)};
+}
+
+Started start_layer(Rep inner, Head head, const char* format, std::size_t count, std::size_t bytes) noexcept {
+  Node* const node = reuse(inner, layer_head(head, inner), format, count, bytes);
+  if (node == nullptr) [[unlikely]] {
+    return start_layer_slowly(inner, head, format, count, bytes);
+  }
+  return {rep_of(node), reinterpret_cast<Argument*>(node + 1)};
+}
+
+Rep new_message(Head head, const char* format, std::source_location origin, Arguments arguments,
+                const void* caller) noexcept {
+  return begin_error(new_node(0, head, format, arguments), origin, caller);
 }
 
 Rep new_layer(Rep inner, Head head, const char* format, Arguments arguments) noexcept {
-  Node* const node = fill_cached_node(inner, layer_head(head, inner), format, arguments);
-  return node != nullptr ? rep_of(node) : new_node(inner, head, format, arguments);
+  return new_node(inner, head, format, arguments);
 }
 
 Rep add_hop(Rep inner, std::source_location where) noexcept {

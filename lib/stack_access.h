@@ -32,7 +32,7 @@ struct StackAccess {
 
 enum class Capture : char { kOff, kOn, kAskTheEnvironment };
 
-extern constinit std::atomic<Capture> capture_mode;
+extern constinit std::atomic<Capture> capture_mode __attribute__((visibility("hidden")));
 
 inline bool may_capture_at_origin() noexcept {
   return capture_mode.load(std::memory_order_relaxed) != Capture::kOff;

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <new>
 
-#include "attempt.h"
-
 namespace upshot::internal {
 namespace {
 
@@ -64,12 +62,6 @@ void Text::mark() noexcept {
   for (int step = 0; step < 3 && size_ > 0 && is_continuation(data_[size_]); ++step) --size_;
   append(kCutMark);
   full_ = false;
-}
-
-std::string Text::to_string() noexcept {
-  std::string text;
-  attempt([&] { text = std::string(finish()); });
-  return text;
 }
 
 void make_valid_utf8(std::string& text) {

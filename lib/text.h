@@ -1,17 +1,18 @@
 // The buffer that messages are written into, and the rules of UTF-8.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <cstring>
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "attempt.h"
 #include "upshot/internal/argument.h"
 
 namespace upshot::internal {
 
-inline constexpr std::size_t kMaxMessage = std::size_t{1} << 20;
 inline constexpr std::string_view kCutMark = "... [cut]";
 
 // Starts on the stack and never throws: at its limit, or without memory, it is full and drops the rest.
@@ -25,7 +26,7 @@ class Text {
     if (data_ != local_) ::operator delete(data_);
   }
 
-  void append(std::string_view text) noexcept {
+  UPSHOT_INTERNAL_INLINE void append(std::string_view text) noexcept {
     if (text.size() > capacity_ - size_) [[unlikely]] {
       text = text.substr(0, make_room(text.size()));
     }
@@ -33,6 +34,17 @@ class Text {
     size_ += text.size();
   }
   void append(std::size_t count, char c) noexcept;
+
+  template <class Integer>
+  UPSHOT_INTERNAL_INLINE void append_integer(Integer number) noexcept {
+    char digits[24];
+    const bool in_place = capacity_ - size_ >= sizeof digits;
+    char* const begin = in_place ? data_ + size_ : digits;
+    const auto size =
+        static_cast<std::size_t>(std::to_chars(begin, begin + sizeof digits, number).ptr - begin);
+    if (!in_place) return append({digits, size});
+    size_ += size;
+  }
 
   bool full() const noexcept { return full_; }
   std::string_view view() const noexcept { return {data_, size_}; }
@@ -45,7 +57,9 @@ class Text {
     return view();
   }
   // finish(), or an empty string without memory.
-  std::string to_string() noexcept;
+  std::string to_string() noexcept {
+    return attempt([&] { return std::string(finish()); }, {});
+  }
 
  private:
   // Returns how many of the bytes fit.

@@ -26,7 +26,7 @@
 #include "upshot/format.h"
 #include "upshot/internal/detail_type.h"
 #include "upshot/internal/error_kinds.h"
-#include "upshot/internal/node.h"
+#include "upshot/internal/make.h"
 #include "upshot/location.h"
 #include "upshot/stack_trace.h"
 

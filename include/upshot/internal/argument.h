@@ -15,6 +15,8 @@ namespace upshot::internal {
 
 class Text;  // The library's output buffer.
 
+inline constexpr std::size_t kMaxMessage = std::size_t{1} << 20;
+
 enum class Kind : std::uint8_t {
   // The value is in the Argument. For an integer, `size` is its type's.
   kBool,

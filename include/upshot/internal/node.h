@@ -27,7 +27,6 @@
 #include <source_location>
 
 #include "upshot/internal/argument.h"
-#include "upshot/internal/format_string.h"
 
 namespace upshot::internal {
 
@@ -117,45 +116,8 @@ UPSHOT_INTERNAL_INLINE bool try_hop(Rep rep, std::source_location where) noexcep
   return true;
 }
 
-// Call sites stay small because they only load registers: the Arguments are built out of line, once for
-// each list of types.
-template <class T>
-using Passed = std::conditional_t<std::is_scalar_v<T>, std::remove_cv_t<T>, const T&>;
-
-template <class... Args>
-UPSHOT_INTERNAL_NOINLINE Rep make_message(Head head, const char* format, std::source_location origin,
-                                          Passed<Args>... args) noexcept {
-  return new_message(head, format, origin, {to_argument(args)...}, UPSHOT_INTERNAL_CALLER);
-}
-
-template <class... Args>
-UPSHOT_INTERNAL_NOINLINE Rep make_layer(Rep inner, Head head, const char* format,
-                                        Passed<Args>... args) noexcept {
-  return new_layer(inner, head, format, {to_argument(args)...});
-}
-
 constexpr Head head_of(Role role, Code code = Code::Ok, int flags = 0) noexcept {
   return {static_cast<std::uint8_t>(code), role, static_cast<std::uint8_t>(flags), 0};
-}
-
-template <class... Args>
-UPSHOT_INTERNAL_INLINE Rep make_error(Code code, const Format<Args...>& format,
-                                      const Args&... args) noexcept {
-  const Head head = head_of(Role::kMessage, failure_code(code), format.bounded ? kBounded : 0);
-  if constexpr (sizeof...(Args) == 0) {
-    if (!format.literal) return make_message<std::string_view>(head, "%s", format.where, format.verbatim);
-  }
-  return make_message<Args...>(head, format.literal, format.where, args...);
-}
-
-template <class... Args>
-UPSHOT_INTERNAL_INLINE Rep make_context(Rep inner, const Format<Args...>& format,
-                                        const Args&... args) noexcept {
-  const Head head = head_of(Role::kContext, Code::Ok, format.bounded ? kBounded : 0);
-  if constexpr (sizeof...(Args) == 0) {
-    if (!format.literal) return make_layer<std::string_view>(inner, head, "%s", format.verbatim);
-  }
-  return make_layer<Args...>(inner, head, format.literal, args...);
 }
 
 }  // namespace upshot::internal
