@@ -17,5 +17,30 @@ adapter_tests = get_option('adapter_tests')
 # Debian's Python packages belong to this one, whatever else is on the PATH.
 python = find_program('/usr/bin/python3', 'python3')
 
+own_args = sanitized ? ['-DSANITIZED'] : []
+core = executable(
+  'core_test',
+  'code_test.cc',
+  'collect_test.cc',
+  'ensure_test.cc',
+  'exception_test.cc',
+  'format_test.cc',
+  'match_test.cc',
+  'one_of_test.cc',
+  'report_test.cc',
+  'result_test.cc',
+  'status_test.cc',
+  'try_test.cc',
+  dependencies: [test_deps, dependency('absl_hash', include_type: 'system')],
+  cpp_args: own_args,
+  override_options: quick,
+)
+test('core', core, timeout: 300)
+
+foreach name : ['growth', 'memory', 'threads']
+  program = executable(name + '_test', name + '_test.cc', dependencies: test_deps, cpp_args: own_args, override_options: quick)
+  test(name, program, timeout: 300)
+endforeach
+
 subdir('interop')
 subdir('remote')

@@ -1,0 +1,32 @@
+#include "upshot/collect.h"
+
+#include <memory>
+#include <ranges>
+#include <span>
+
+#include "support.h"
+
+using upshot::Result;
+
+TEST_CASE("collect copies from a container that stays, and moves from one that does not") {
+  std::vector<Result<std::string>> texts = {"a", "b"};
+  CHECK(upshot::collect(texts) == std::vector<std::string>{"a", "b"});
+  CHECK(upshot::collect(std::span(texts))->size() == 2);
+  CHECK(upshot::collect(texts | std::views::reverse)->front() == "b");
+  CHECK(texts[0] == "a");
+  std::vector<Result<std::unique_ptr<int>>> pointers;
+  pointers.emplace_back(std::make_unique<int>(3));
+  CHECK(*upshot::collect(std::move(pointers))->at(0) == 3);
+  CHECK(upshot::collect(std::vector<Result<int>>())->empty());
+}
+
+TEST_CASE("collect stops at the first error") {
+  int calls = 0;
+  const auto step = [&](int x) -> Result<int, WrongByteCount> {
+    ++calls;
+    if (x >= 2) return WrongByteCount{x, 1};
+    return x;
+  };
+  CHECK(upshot::collect(std::views::iota(0, 9) | std::views::transform(step)) == WrongByteCount{2, 1});
+  CHECK(calls == 3);
+}

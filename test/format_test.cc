@@ -1,0 +1,191 @@
+#include "upshot/format.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdio>
+#include <limits>
+#include <list>
+#include <memory>
+#include <random>
+#include <span>
+#include <stdexcept>
+
+#include "support.h"
+
+using upshot::format;
+
+namespace {
+
+constexpr std::size_t kMiB = std::size_t{1} << 20;
+
+enum class Plain : char { kSeven = 7 };
+enum Unscoped : unsigned char { kSixtyFive = 65 };
+enum class Colour { kRed };
+std::ostream& operator<<(std::ostream& out, Colour /*colour*/) { return out << "red"; }
+
+struct Streamed {
+  int x;
+  friend std::ostream& operator<<(std::ostream& out, const Streamed& s) { return out << "<" << s.x << ">"; }
+};
+
+struct Both {
+  friend void AbslStringify(auto& sink, const Both& /*both*/) {
+    sink.Append("stringified");
+    sink.Append(2, '!');
+  }
+  [[maybe_unused]] friend std::ostream& operator<<(std::ostream& out, const Both& /*both*/) { return out << "streamed"; }
+};
+
+struct Throws {
+  friend std::ostream& operator<<(std::ostream& /*out*/, const Throws& /*value*/) { throw std::runtime_error("no"); }
+};
+
+// Printing at once and printing from an error are different paths, so each conversion takes both.
+template <class... Args>
+void check_against_printf(const std::string& spec, Args... args) {
+  char expected[8192];
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wformat-nonliteral"
+  const int size = std::snprintf(expected, sizeof expected, spec.c_str(), args...);
+#pragma GCC diagnostic pop
+  namespace internal = upshot::internal;
+  const internal::FormatCheck check = internal::check_format(spec.c_str(), sizeof...(args));
+  const auto head = internal::head_of(internal::Role::kMessage, upshot::Code::Internal, check.bounded ? internal::kBounded : 0);
+  const upshot::Status error = internal::StatusAccess::adopt(internal::make_message<Args...>(head, spec.c_str(), {}, args...));
+  CAPTURE(spec);
+  REQUIRE(check.fault == internal::FormatFault::kNone);
+  REQUIRE(internal::print(spec.c_str(), {internal::to_argument(args)...}) == std::string(expected, static_cast<std::size_t>(size)));
+  REQUIRE(error.message() == std::string(expected, static_cast<std::size_t>(size)));
+}
+
+}  // namespace
+
+TEST_CASE("any conversion that printf defines prints what printf prints") {
+  std::mt19937_64 random(20261225);
+  const auto pick = [&](std::string_view letters) { return std::string(1, letters[random() % letters.size()]); };
+  const auto start = [&](std::string_view flags, bool precision) {
+    std::string spec = "a%%%";
+    for (const char flag : flags) spec.append(random() % 3 == 0 ? 1 : 0, flag);
+    if (random() % 2 == 0) spec += std::to_string(1 + random() % 30);
+    if (precision && random() % 2 == 0) spec += random() % 8 == 0 ? "." : "." + std::to_string(random() % 25);
+    return spec;
+  };
+  using Limits = std::numeric_limits<double>;
+  const double specials[] = {0.0, -0.0, 0.5, 2.5, 1e-5, 100000, Limits::infinity(), Limits::quiet_NaN(), Limits::max(), Limits::denorm_min()};
+  for (int round = 0; round < 3000; ++round) {
+    const std::uint64_t bits = random() % 8 == 0 ? 0 : random() >> (random() % 64);
+    const auto sign = random() % 2 == 0 ? 1 : ~std::uint64_t{0};
+    const double real = round % 3 == 0   ? specials[random() % std::size(specials)]
+                        : round % 3 == 1 ? std::bit_cast<double>(random())
+                                         : static_cast<double>(bits % 100000) / 64;
+    check_against_printf(start("-+ 0", true) + pick("di"), static_cast<int>(bits * sign));
+    check_against_printf(start("-+ 0", true) + "lld", static_cast<long long>(bits * sign));
+    check_against_printf(start("-+ 0", true) + "zu", std::size_t{bits});
+    check_against_printf(start("-+ #0", true) + pick("xXo"), static_cast<int>(bits * sign));
+    check_against_printf(start("-#0", true) + "hh" + pick("xXo"), static_cast<signed char>(bits));
+    check_against_printf(start("-+ #0", true) + pick("fFeEgGaA"), real);
+    check_against_printf(start("-+ #0", true) + pick("feg"), static_cast<float>(static_cast<double>(bits % 1000) / 7));
+    check_against_printf(start("-+ #0", true) + "L" + pick("fega"), static_cast<long double>(real) / 3);
+    check_against_printf(start("-", true) + "s", &"the quick brown fox"[bits % 20]);
+    check_against_printf(start("-", false) + "c", static_cast<char>(bits));
+    check_against_printf(start("-", false) + "p", reinterpret_cast<void*>(bits));
+    const int width = static_cast<int>(random() % 41) - 20;
+    const int precision = static_cast<int>(random() % 12) - 3;
+    check_against_printf("%*.*f|%0*.*d|%*.*s", width, precision, real, width, precision, width, width, precision, "abcdef");
+    check_against_printf("%3$s %2$*1$d %3$.2s", width, precision, "text");
+  }
+}
+
+TEST_CASE("any other pair prints the value naturally") {
+  CHECK(format("%d %s %d %u %f", "text", 42, 2.5, -1, 7) == "text 42 2.5 -1 7");
+  CHECK(format("%s %d %v %s %d %c", true, true, false, 'a', 'a', 66) == "true 1 false a 97 B");
+  CHECK(format("%s %s %s %v", 0.1, 0.1F, 1e100, 1.0 / 3) == "0.1 0.1 1e+100 0.3333333333333333");
+  CHECK(format("%5s|%-5d|%.1s|%.1d", 42, "ab", 123, "abc") == "   42|ab   |123|abc");
+  CHECK(format("%x %x %o", std::int8_t{-1}, -1LL, short{-1}) == "ff ffffffffffffffff 177777");
+  CHECK(format("%hhd %ld %s", 70000, UINT64_MAX, std::uint8_t{200}) == "70000 18446744073709551615 200");
+  CHECK(format("%s %s %p", static_cast<const char*>(nullptr), nullptr, static_cast<char*>(nullptr)) == "(null) (null) (nil)");
+  CHECK(format("%s %d", reinterpret_cast<int*>(0x10), reinterpret_cast<void*>(0x20)) == "0x10 0x20");
+  CHECK(format("%d %x", -(__int128_t{1} << 100), __uint128_t{1} << 64) == "-1267650600228229401496703205376 10000000000000000");
+  CHECK(format("%s", reinterpret_cast<const unsigned char*>("bytes")) == "bytes");
+  CHECK(format("%2$s %2$s", 1, 2, 3) == "2 2");
+  CHECK(format("%*d", "wide", 1) == "1");
+  const volatile int changing = 3;
+  CHECK(upshot::Internal("%d %s", changing, format("%d", changing)).message() == "3 3");
+}
+
+TEST_CASE("a type prints by the first way that fits") {
+  CHECK(format("%v %s %.3s %14s", Both{}, Streamed{1}, Streamed{1234}, Both{}) == "stringified!! <1> <12  stringified!!");
+  CHECK(format("%s %s %x %d", Plain::kSeven, kSixtyFive, kSixtyFive, Colour::kRed) == "7 65 41 red");
+  CHECK(format("%s %s", std::vector{'h', 'i'}, std::list{'h', 'i'}) == "hi [h, i]");
+  const int dims[] = {1, 3, 224};
+  CHECK(format("%s %d %v", dims, std::span(dims).first(0), std::vector<bool>{true}) == "[1, 3, 224] [] [true]");
+  CHECK(format("%s", std::vector<std::array<std::string, 2>>{{"a", "b"}}) == "[[a, b]]");
+  CHECK(format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(), NoSuchKey{"k"}) ==
+        "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
+  CHECK(upshot::Internal("%s|%6s|%s", Streamed{1}, Streamed{2}, dims).message() == "<1>|   <2>|[1, 3, 224]");
+}
+
+TEST_CASE("run-time text is never read as a format") {
+  const std::string text("100%s %n\0!", 10);
+  char buffer[16] = "%d%d";
+  const char* const pointer = "%s";
+  CHECK(format(text) == text);
+  CHECK(upshot::NotFound(text).message() == text);
+  CHECK(upshot::NotFound(std::string_view(text)).context(pointer).context(buffer).message() == "%d%d: %s: " + text);
+  CHECK(upshot::NotFound(static_cast<const char*>(nullptr)).message() == "(null)");
+  CHECK(upshot::NotFound("100%%").message() == "100%");
+}
+
+TEST_CASE("text that need not be terminated is never measured") {
+  const auto block = std::make_unique<char[]>(3);
+  char* const abc = block.get();
+  std::copy_n("abc", 3, abc);
+  const char array[2] = {'x', 'y'};
+  const std::string address = format("%p", static_cast<void*>(abc));
+  CHECK(format("%.*s %.3s %p %s", 2, abc, abc, abc, array) == "ab abc " + address + " xy");
+  const upshot::Status error = upshot::Internal("%.*s %.3s %p %s", 2, abc, abc, abc, array).context("%1$p %1$.1s", abc);
+  const upshot::Status bytes = upshot::Internal("%v %s", reinterpret_cast<unsigned char*>(abc), array);
+  std::fill_n(abc, 3, '?');
+  CHECK(error.message() == address + " a: ab abc " + address + " xy");
+  CHECK(bytes.message() == address + " xy");
+}
+
+TEST_CASE("a message outlives the strings that it was made from") {
+  for (const std::size_t size : {0UL, 1UL, 50UL, 52UL, 53UL, 200UL, 5000UL}) {
+    auto text = std::make_unique<std::string>(size, 'x');
+    const upshot::Status error = upshot::Internal("%s|%d|%s", *text, 1, text->c_str()).context(*text);
+    text->assign(size, '?');
+    text.reset();
+    const std::string xs(size, 'x');
+    CHECK(error.message() == format("%1$s: %1$s|1|%1$s", xs));
+  }
+}
+
+TEST_CASE("a printer that throws does not stop the message") {
+  CHECK(upshot::Internal("a %s b", Throws{}).message() == "a (printing threw) b");
+}
+
+TEST_CASE("a message is cut at 1 MiB, between characters, with a mark") {
+  const std::string whole(kMiB, 'x');
+  CHECK((upshot::Internal(whole).message() == whole));
+  for (const char* lead : {"", "a", "ab"}) {
+    std::string text = lead;
+    while (text.size() < 2 * kMiB) text += "€";
+    for (const std::string& cut : {format(text), upshot::Internal("%s", text).message(), upshot::Internal("%s", text.c_str()).message()}) {
+      CHECK(cut.size() <= kMiB);
+      CHECK(cut.size() >= kMiB - 2);
+      CHECK(cut.ends_with("€... [cut]"));
+    }
+  }
+  CHECK(format("%2000000000d", 1).size() == kMiB);
+  CHECK(format("%*s%.*f", INT32_MIN, "a", INT32_MAX, 1.0).size() == kMiB);
+  CHECK(format("%s", std::vector<int>(kMiB)).size() == kMiB);
+}
+
+TEST_CASE("contexts are cut before the error's own text") {
+  const std::string message = upshot::NotFound("no tensor x").context(std::string(2 * kMiB, 'c')).context("outer").message();
+  CHECK(message.size() == kMiB);
+  CHECK(message.starts_with("outer: ccc"));
+  CHECK(message.ends_with("ccc... [cut]: no tensor x"));
+}

@@ -1,0 +1,78 @@
+// Errors of 100,000 parts, on a stack far too small for recursion.
+#include <pthread.h>
+
+#include <functional>
+
+#include "support.h"
+#include "upshot/interop/portable.h"
+
+using upshot::Status;
+
+namespace {
+
+constexpr int kParts = 100'000;
+
+Status pass(const Status& status) {
+  UPSHOT_RETURN_IF_ERROR(status);
+  return upshot::Ok();
+}
+
+void on_a_small_stack(std::function<void()> f) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, std::size_t{1} << 20);
+  pthread_t thread{};
+  const auto run = [](void* function) -> void* { return (*static_cast<std::function<void()>*>(function))(), nullptr; };
+  REQUIRE(pthread_create(&thread, &attributes, run, &f) == 0);
+  pthread_join(thread, nullptr);
+  pthread_attr_destroy(&attributes);
+}
+
+// Grows an error from lvalues, puts it through everything, and lets `check` look at it.
+void grow(Status (*step)(const Status&), void (*check)(const Status&)) {
+  on_a_small_stack([&] {
+    Status error = WrongByteCount{1, 2};
+    for (int i = 0; i < kParts; ++i) error = step(error);
+    const Status twin = error.detached();
+    CHECK((twin == error));
+    CHECK(std::hash<Status>{}(twin) == std::hash<Status>{}(error));
+    CHECK(error.message().size() <= std::size_t{1} << 20);
+    CHECK(error.report().starts_with(upshot::error_name(error.code())));
+    CHECK_FALSE(error.is<NotReady>());
+    CHECK(upshot::from_bytes(upshot::to_bytes(upshot::to_portable(error)))->code == error.code());
+    check(error);
+  });
+}
+
+}  // namespace
+
+TEST_CASE("100,000 hops") {
+  grow(pass, [](const Status& e) { CHECK(e.return_trace().size() == kParts); });
+}
+
+TEST_CASE("100,000 contexts") {
+  grow([](const Status& e) { return e.context("a long clause %d", 1); },
+       [](const Status& e) { CHECK(e.message().ends_with("... [cut]: got 1 bytes, need 2")); });
+}
+
+TEST_CASE("100,000 details") {
+  grow([](const Status& e) { return e.attach(upshot::RetryAfter{1}); }, [](const Status& e) { CHECK(e.is<WrongByteCount>()); });
+}
+
+TEST_CASE("100,000 causes") {
+  grow([](const Status& e) { return upshot::Aborted("a").caused_by(e); },
+       [](const Status& e) {
+         CHECK(e.root_cause().is<WrongByteCount>());
+         CHECK(e.to_string().ends_with("; caused by InvalidArgumentError: got 1 bytes, need 2"));
+       });
+}
+
+TEST_CASE("100,000 joined errors") {
+  grow([](const Status& e) { return upshot::join(e, upshot::Aborted("a")); },
+       [](const Status& e) { CHECK(e.errors().size() == kParts + 1); });
+}
+
+TEST_CASE("100,000 joins, each inside the next") {
+  grow([](const Status& e) { return upshot::join(upshot::Aborted("a"), e).context("c"); },
+       [](const Status& e) { CHECK(e.is<WrongByteCount>()); });
+}

@@ -1,0 +1,55 @@
+#include "support.h"
+
+namespace store {
+
+#line 100 "store.cc"
+static upshot::Result<int> read(int rank) {
+  UPSHOT_ENSURE_EQ(rank, 4, WrongByteCount{3, 64});
+  return rank;
+}
+template <class T>
+static upshot::Result<T> load(int depth) {
+  return UPSHOT_TRY(depth == 0 ? read(3).context("loading %s", "a.npy") : load<T>(depth - 1));
+}
+static upshot::Status refuse(const std::string& text) { return upshot::Unavailable(text); }
+#line 15 "report_test.cc"
+
+}  // namespace store
+
+TEST_CASE("a report has the error, its details, where it began, the way up, and its causes") {
+  const upshot::Status error = store::load<int>(0).status().attach(upshot::Request{7}).caused_by(store::refuse("disk"));
+  CHECK(error.report() ==
+        "InvalidArgumentError: loading a.npy: got 3 bytes, need 64 (expected rank == 4, but got 3 and 4)\n"
+        "  type WrongByteCount\n"
+        "  with request 7\n"
+        "  at   store.cc:101 in store::read\n"
+        "  via  store.cc:106 in store::load\n"
+        "caused by UnavailableError: disk\n"
+        "  at   store.cc:108 in store::refuse\n");
+}
+
+TEST_CASE("a report shows each joined message once") {
+  const upshot::Status error = upshot::join(store::refuse("a"), store::refuse("b").caused_by(store::refuse("c")));
+  CHECK(error.context("batch").report() ==
+        "UnavailableError: batch: 2 errors\n"
+        "  1. UnavailableError: a\n"
+        "    at   store.cc:108 in store::refuse\n"
+        "  2. UnavailableError: b\n"
+        "    at   store.cc:108 in store::refuse\n"
+        "  caused by UnavailableError: c\n"
+        "    at   store.cc:108 in store::refuse\n");
+}
+
+TEST_CASE("a long return trace is shown by its ends") {
+  const upshot::Status error = store::load<int>(99).status();
+  CHECK(error.return_trace().size() == 101);
+  CHECK(contains(error.report(), "in store::load\n  ...  36 more\n  via  store.cc:106"));
+}
+
+TEST_CASE("text cannot forge a line or drive the terminal") {
+  const std::string text = "é\n  at   x\r\x1b[2J\x7f\xc2\x9b\xe2\x80\xa8\xe2\x80\xae\x9b\t";  // NOLINT(misc-misleading-bidirectional)
+  const std::string shown = R"(é\n  at   x\x0d\x1b[2J\x7f\u009b\u2028\u202e\x9b\t)";
+  const upshot::Status error = store::refuse(text).attach(NoSuchKey{text});
+  CHECK(error.report() == "UnavailableError: " + shown + "\n  with no key " + shown + "\n  at   store.cc:108 in store::refuse\n");
+  CHECK(error.message() == text);
+}

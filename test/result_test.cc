@@ -1,0 +1,222 @@
+#include "upshot/result.h"
+
+#include <any>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <stdexcept>
+
+#include "death.h"
+#include "support.h"
+
+using upshot::Code;
+using upshot::OneOf;
+using upshot::Result;
+using upshot::Status;
+
+namespace {
+
+struct Greedy {
+  template <class T>
+  Greedy(T&& /*anything*/) {}  // NOLINT(bugprone-forwarding-reference-overload)
+};
+
+struct Incomplete;
+[[maybe_unused]] Result<Incomplete>* only_named = nullptr;
+
+struct Tree {
+  Result<Tree> clone() const { return *this; }
+  std::vector<Result<Tree>> children;
+};
+
+// Its copies and moves throw on demand, and it counts how many are alive.
+struct Fragile {
+  static inline bool breaks = false;
+  static inline int alive = 0;
+  Fragile() { ++alive; }
+  Fragile(const Fragile& /*other*/) {
+    if (breaks) throw std::runtime_error("copy");
+    ++alive;
+  }
+  Fragile& operator=(const Fragile& /*other*/) = default;
+  ~Fragile() { --alive; }
+};
+
+template <class E>
+void check_a_throwing_assignment() {
+  {
+    Result<Fragile, E> good(std::in_place);
+    Result<Fragile, E> target = NoSuchKey{std::string(40, 'k')};
+    Fragile::breaks = true;
+    CHECK_THROWS(target = good);
+    CHECK_THROWS(target = std::move(good));
+    Fragile::breaks = false;
+    CHECK(target == NoSuchKey{std::string(40, 'k')});
+    target = Result<Fragile, E>(std::in_place);
+    CHECK(Fragile::alive == 2);
+    target = NoSuchKey{"again"};
+    CHECK(Fragile::alive == 1);
+  }
+  CHECK(Fragile::alive == 0);
+}
+
+template <class F>
+auto retry(F f) {
+  auto result = f();
+  return result.ok() || result.code() != Code::Unavailable ? result : f();
+}
+
+Result<std::vector<int>> numbers() { return std::vector{1, 2, 3}; }
+const Result<std::vector<int>> const_numbers() { return numbers(); }
+Result<int> missing() { return upshot::NotFound("a message that is too long for a small string"); }
+
+}  // namespace
+
+static_assert(sizeof(Result<int>) == 2 * sizeof(void*) && sizeof(Result<void>) == sizeof(void*));
+static_assert(!std::is_default_constructible_v<Result<int>> && std::is_default_constructible_v<Result<void>>);
+static_assert(!std::is_constructible_v<Result<int>, upshot::Ok> && !std::is_constructible_v<Result<std::any>, upshot::Ok>);
+static_assert(std::is_constructible_v<bool, Result<int>> && !std::is_constructible_v<bool, Result<bool>>);
+static_assert(!std::is_convertible_v<Result<int>, Status> && !std::is_convertible_v<Result<int>, Result<void>>);
+static_assert(!std::is_copy_constructible_v<Result<std::unique_ptr<int>>>);
+static_assert(!std::is_move_constructible_v<Result<std::mutex>> && !std::is_move_constructible_v<Result<std::mutex, NotReady>>);
+static_assert(std::is_convertible_v<int&, Result<const int&>>);
+static_assert(!std::is_constructible_v<Result<const int&>, int> && !std::is_constructible_v<Result<const int&>, long&>);
+static_assert(!std::is_constructible_v<Result<const int&>, std::in_place_t, const int&&>);
+static_assert(!std::is_constructible_v<Result<const int&>, Result<int>&>);
+static_assert(!std::is_convertible_v<int, Result<std::vector<int>>>);
+static_assert(std::is_same_v<decltype(*numbers()), std::vector<int>>);
+
+TEST_CASE("a Result holds a value or an error") {
+  Result<std::string> text = "abc";
+  CHECK((text.ok() && text.has_value() && static_cast<bool>(text)));
+  CHECK(text->size() == 3);
+  CHECK(text.code() == Code::Ok);
+  CHECK(text.status().ok());
+  CHECK(text.context("c").value_or("x") == "abc");
+  text = upshot::NotFound("n");
+  CHECK(text.code() == Code::NotFound);
+  CHECK(text.value_or("x") == "x");
+  CHECK(text.context("c %d", 1).error().message() == "c 1: n");
+  CHECK(text.error().message() == "n");
+}
+
+TEST_CASE("the value may be a reference, move-only, immovable or recursive") {
+  int a = 1;
+  int b = 2;
+  Result<int&> reference = a;
+  reference = b;
+  *reference.context("c") = 3;
+  CHECK((a == 1 && b == 3));
+  CHECK(&*Result<const int&>(reference) == &b);
+
+  const Result<std::shared_ptr<int>> shared = Result<std::unique_ptr<int>>(std::make_unique<int>(4)).context("c");
+  CHECK(**shared == 4);
+  Result<std::mutex> mutex(std::in_place);
+  CHECK(mutex->try_lock());
+  mutex->unlock();
+  CHECK(Tree{{Tree{}}}.clone()->children.size() == 1);
+  CHECK(Result<const std::string>("c").value() == "c");
+}
+
+TEST_CASE("an error never becomes a value") {
+  CHECK(Result<int>(Status()).error().to_string() == "InternalError: an OK Status was given where an error was needed");
+  CHECK(Result<std::any>(upshot::NotFound("x")).code() == Code::NotFound);
+  CHECK(Result<std::any>(NotReady{}).code() == Code::Unavailable);
+  CHECK(Result<std::any>(missing()).code() == Code::NotFound);
+  CHECK(std::any_cast<int>(*Result<std::any>(Result<int>(1))) == 1);
+  CHECK(Result<Greedy>(OneOf<NotReady>(NotReady{})).code() == Code::Unavailable);
+  CHECK(Result<Greedy>(missing()).code() == Code::NotFound);
+  CHECK(Result<bool>(missing()).code() == Code::NotFound);
+  Result<Greedy> greedy = upshot::NotFound("x");
+  const Result<Greedy> copy = greedy;
+  greedy = copy;
+  const Result<Greedy> moved = std::move(greedy);
+  CHECK((!copy.ok() && !moved.ok() && !greedy.ok()));  // NOLINT(bugprone-use-after-move)
+  CHECK(Result<void>(NotReady{}).transform_error([](const Status&) { return Status(); }).code() == Code::Internal);
+}
+
+TEST_CASE("assigning a Result to itself, or a part of itself, is safe") {
+  Result<int> error = missing();
+  Result<int>& same = error;
+  error = same;
+  error = std::move(same);
+  CHECK(error == missing());
+  Result<Tree> tree = Tree{{NotReady{}}};
+  tree = tree->children[0];
+  CHECK(tree.code() == Code::Unavailable);
+}
+
+TEST_CASE("Result<void> and Status convert both ways, and compare") {
+  const Result<void> failed = upshot::NotFound("x");
+  Status status = failed;
+  CHECK((status == failed && failed == status && failed != upshot::Ok()));
+  status = Result<void>();
+  CHECK(status.ok());
+  CHECK(Result<void>(status).ok());
+  CHECK(Status(Result<void, NotReady>(NotReady{})).is<NotReady>());
+}
+
+TEST_CASE("Results compare by value or by error") {
+  CHECK(Result(1) != Result(2));
+  CHECK(Result<int>(1) == Result<long>(1));
+  CHECK(Result<int>(-1) != Result<unsigned>(UINT32_MAX));
+  CHECK((Result<int>(1) == 1 && 1 == Result<int>(1) && missing() != 1 && missing() != Result<int>(1)));
+  CHECK(missing() == missing());
+  CHECK(Result<int>(NotReady{}) == Result<int, NotReady>(NotReady{}));
+}
+
+TEST_CASE("generic code works") {
+  int calls = 0;
+  CHECK(retry([&]() -> Result<void> { return ++calls < 2 ? Status(NotReady{}) : Status(); }).ok());
+  CHECK(*retry([] { return Result<int>(5); }) == 5);
+  const std::function<Result<std::any>()> function = [] { return std::any(1); };
+  std::vector<Result<std::any>> results = {function(), missing()};
+  CHECK(results.rbegin() != results.rend());
+  CHECK(results.erase(results.begin())->code() == Code::NotFound);
+}
+
+TEST_CASE("nothing dangles from a temporary") {
+  int sum = 0;
+  for (const int x : *numbers()) sum += x;
+  for (const int x : numbers().value()) sum += x;
+  for (const int x : *const_numbers()) sum += x;
+  CHECK(sum == 18);
+  auto&& status = missing().status();
+  auto&& error = missing().error();
+  CHECK((status == error && status.code() == Code::NotFound));
+}
+
+TEST_CASE("a T that throws leaves a valid Result") {
+  check_a_throwing_assignment<Status>();
+  check_a_throwing_assignment<OneOf<NotReady, NoSuchKey>>();
+}
+
+TEST_CASE("the combinators run one side and pass the other") {
+  const auto half = [](int x) -> Result<int, NotReady> {
+    if (x % 2 != 0) return NotReady{};
+    return x / 2;
+  };
+  CHECK(Result<int>(4).and_then(half).and_then(half) == 1);
+  CHECK(Result<int>(3).and_then(half) == NotReady{});
+  CHECK(missing().and_then([](int) { return Status(); }).code() == Code::NotFound);
+  const auto wider = half(2).and_then([](int) -> Result<void, NoSuchKey> { return NoSuchKey{"k"}; });
+  static_assert(std::is_same_v<decltype(wider), const Result<void, OneOf<NotReady, NoSuchKey>>>);
+  CHECK(wider == NoSuchKey{"k"});
+
+  CHECK(numbers().transform(&std::vector<int>::size) == 3);
+  CHECK(Result<void>().transform([] { return 1; }).transform([](int) {}).ok());
+  CHECK(missing().transform([](int x) { return x + 1; }) == missing());
+  CHECK(*Result(std::make_unique<int>(2)).transform([](std::unique_ptr<int> p) { return *p; }) == 2);
+  CHECK(missing().or_else([](const Status&) { return Result<int>(7); }) == 7);
+  CHECK(Result<int>(1).or_else([](const Status&) { return Result<int>(7); }) == 1);
+  CHECK(missing().transform_error([](const Status&) { return NotReady{}; }) == half(1));
+}
+
+TEST_CASE("reading the wrong side aborts with the report") {
+  const std::string words = last_words([] { static_cast<void>(*missing()); });
+  CHECK(words.starts_with("upshot: read the value of a Result that holds an error\nNotFoundError: a message"));
+  CHECK(contains(words, "result_test.cc:"));
+  CHECK(contains(last_words([] { static_cast<void>(Result<std::string, NotReady>(NotReady{})->size()); }), "not ready"));
+  CHECK(contains(last_words([] { Result<void>(NotReady{}).value(); }), "not ready"));
+  CHECK(contains(last_words([] { Result<int>(1).error().ignore(); }), "holds a value"));
+}

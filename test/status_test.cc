@@ -1,0 +1,178 @@
+#include "upshot/status.h"
+
+#include <absl/hash/hash.h>
+
+#include <any>
+#include <sstream>
+#include <unordered_set>
+
+#include "support.h"
+
+using upshot::Code;
+using upshot::Status;
+
+static_assert(sizeof(Status) == sizeof(void*));
+static_assert(!std::is_constructible_v<bool, Status>);
+static_assert(std::is_nothrow_copy_constructible_v<Status> && std::is_nothrow_move_assignable_v<Status>);
+
+namespace {
+
+Status pass(const Status& status) {
+  UPSHOT_RETURN_IF_ERROR(status);
+  return upshot::Ok();
+}
+
+}  // namespace
+
+TEST_CASE("success has nothing to show, and stays success when extended") {
+  const Status ok = upshot::Ok();
+  CHECK(ok.code() == Code::Ok);
+  CHECK(ok.message().empty());
+  CHECK(ok.to_string() == "OK");
+  CHECK(ok.origin().line() == 0);
+  CHECK(ok.return_trace().empty());
+  CHECK(ok.errors().empty());
+  CHECK_FALSE(ok.is<NotReady>());
+  CHECK(ok.context("c").caused_by(upshot::Internal("x")).attach(NotReady{}).with_stack_trace().redacted().detached().ok());
+  CHECK(ok.root_cause().ok());
+}
+
+TEST_CASE("building an error never yields success") {
+  CHECK(Status(Code::Ok, "m %d", 1).to_string() == "InternalError: m 1");
+  CHECK(Status(static_cast<Code>(99), "m").to_string() == "Error: m");
+  CHECK(Status(static_cast<Code>(256), "m").code() == Code::Unknown);
+}
+
+TEST_CASE("an error stays an error when moved from or assigned to itself") {
+  Status error = upshot::NotFound("x");
+  Status& same = error;
+  error = same;
+  error = std::move(same);
+  CHECK(error.to_string() == "NotFoundError: x");
+  const Status moved = std::move(error);
+  CHECK(error.to_string() == "InternalError: (moved from)");  // NOLINT(bugprone-use-after-move)
+  CHECK(pass(error.context("c")).to_string() == "InternalError: c: (moved from)");
+}
+
+TEST_CASE("the origin is the caller's, with no macro") {
+  const int line = __LINE__ + 1;
+  const Status errors[] = {upshot::NotFound("%d", 1), Status(Code::Aborted, std::string("x")), NotReady{}};
+  for (const Status& error : errors) {
+    const upshot::Location origin = error.context("c").origin();
+    CHECK(origin.line() == line);
+    CHECK(std::string_view(origin.file()).ends_with("status_test.cc"));
+  }
+}
+
+TEST_CASE("copies are independent") {
+  const Status original = pass(upshot::NotFound("x"));
+  const Status changed = pass(pass(original).context("c %d", 1)).attach(NotReady{});
+  CHECK(original.message() == "x");
+  CHECK(original.return_trace().size() == 1);
+  CHECK_FALSE(original.is<NotReady>());
+  CHECK(changed.context("d").message() == "d: c 1: x");
+  CHECK(changed.return_trace().size() == 3);
+}
+
+TEST_CASE("a cause is printed, and is hidden from matching") {
+  const Status inner = NotReady{};
+  const Status outer = upshot::Internal("a").caused_by(upshot::Aborted("b").caused_by(inner)).context("c");
+  std::ostringstream out;
+  out << outer;
+  CHECK(out.str() == "InternalError: c: a; caused by AbortedError: b; caused by UnavailableError: not ready");
+  CHECK(outer.message() == "c: a");
+  CHECK_FALSE(outer.is<NotReady>());
+  CHECK(outer.cause().code() == Code::Aborted);
+  CHECK(outer.root_cause() == inner);
+  CHECK(inner.root_cause() == inner);
+  CHECK(inner.caused_by(upshot::Ok()).cause().ok());
+}
+
+TEST_CASE("a second cause loses neither") {
+  const Status error = upshot::Internal("a").caused_by(upshot::NotFound("b")).caused_by(upshot::NotFound("c"));
+  CHECK(error.to_string() == "InternalError: a; caused by NotFoundError: b; c");
+}
+
+TEST_CASE("an error inherits its cause's Request unless it has one") {
+  const Status cause = upshot::Unavailable("x").attach(upshot::Request{7, upshot::RequestErrorCode::Network});
+  const Status outer = upshot::Internal("y").caused_by(upshot::Aborted("z").caused_by(cause));
+  CHECK(outer.as<upshot::Request>() == upshot::Request{7, upshot::RequestErrorCode::Network});
+  CHECK(upshot::Internal("y").attach(upshot::Request{8}).caused_by(cause).as<upshot::Request>()->id == 8);
+  CHECK(upshot::Request{}.id == UINT64_MAX);
+}
+
+TEST_CASE("attach leaves code and message alone, and the error itself is found first") {
+  const Status error = Status(NoSuchKey{"own"}).attach(NoSuchKey{"extra"}).attach(upshot::RetryAfter{1}).attach(upshot::RetryAfter{2});
+  CHECK(error.to_string() == "NotFoundError: no key own");
+  CHECK(error.as<NoSuchKey>()->key == "own");
+  CHECK(error.as<upshot::RetryAfter>()->milliseconds == 2);
+  CHECK_FALSE(error.as<NotReady>());
+}
+
+TEST_CASE("update keeps the first error") {
+  Status status;
+  status.update(upshot::Ok());
+  CHECK(status.ok());
+  status.update(upshot::NotFound("first"));
+  status.update(upshot::Internal("second"));
+  status.update(upshot::Ok());
+  CHECK(status.message() == "first");
+}
+
+TEST_CASE("equality and hashes go by code, message, details and cause") {
+  const Status a = upshot::NotFound("c: x %d", 1).attach(NoSuchKey{"k"}).attach(WrongByteCount{1, 2});
+  const Status b = pass(upshot::NotFound("x 1").attach(WrongByteCount{1, 2}).context("c").attach(NoSuchKey{"k"})).with_stack_trace();
+  CHECK(a == b);
+  CHECK(std::hash<Status>{}(a) == std::hash<Status>{}(b));
+  CHECK(absl::Hash<Status>{}(a) == absl::Hash<Status>{}(b));
+  const std::vector<Status> different = {
+      upshot::Ok(), upshot::NotFound("x"), upshot::Internal("x"), upshot::NotFound("y"),
+      upshot::NotFound("x").attach(NoSuchKey{"a"}), upshot::NotFound("x").attach(NoSuchKey{"b"}),
+      upshot::NotFound("x").attach(NoSuchKey{"a"}).attach(NoSuchKey{"a"}),
+      upshot::NotFound("x").attach(WrongByteCount{1, 2}), upshot::NotFound("x").attach(WrongByteCount{2, 1}),
+      upshot::NotFound("x").caused_by(upshot::Internal("a")), upshot::NotFound("x").caused_by(upshot::Internal("b")),
+      upshot::join(upshot::NotFound("x"), upshot::Internal("y")), upshot::join(upshot::NotFound("x"), upshot::Aborted("y"))};
+  for (const Status& left : different) {
+    for (const Status& right : different) CHECK((left == right) == (&left == &right));
+  }
+  CHECK(std::unordered_set<Status>(different.begin(), different.end()).size() == different.size());
+}
+
+TEST_CASE("join keeps every failure, under the code that they share") {
+  const Status a = NotReady{};
+  const Status b = upshot::Unavailable("b");
+  const Status c = Status(NoSuchKey{"c"}).context("reading");
+  CHECK(upshot::join().ok());
+  CHECK(upshot::join(upshot::Ok(), upshot::Result<int>(1), std::vector<Status>(2)).ok());
+  CHECK(upshot::join(upshot::Ok(), a).origin().line() == a.origin().line());
+  CHECK(upshot::join(a, b).to_string() == "UnavailableError: not ready; b");
+
+  const Status all = upshot::join(pass(upshot::join(a, b)), std::vector{Status(), c}, WrongByteCount{1, 2}).context("batch");
+  CHECK(all.to_string() == "Error: batch: not ready; b; reading: no key c; got 1 bytes, need 2");
+  CHECK(all.errors() == std::vector<Status>{a, b, c, WrongByteCount{1, 2}});
+  CHECK(all.is<NotReady>());
+  CHECK(all.as<NoSuchKey>()->key == "c");
+  CHECK(upshot::join(all, b).errors() == std::vector{all, b});
+  CHECK(a.errors() == std::vector{a});
+}
+
+TEST_CASE("a join that doubles stops at its limit, with a mark") {
+  Status error = upshot::NotFound("x");
+  for (int i = 0; i < 100; ++i) error = upshot::join(error, error).context("c");
+  CHECK(error.code() == Code::NotFound);
+  CHECK(contains(error.errors().back().message(), "more errors were left out"));
+}
+
+TEST_CASE("detached keeps all but the objects") {
+  const Status error = pass(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
+  const Status copy = pass(error.detached()).detached();
+  CHECK(copy.to_string() == error.to_string());
+  CHECK(copy.as<WrongByteCount>()->required == 2);
+  CHECK_FALSE(copy.is<NoSuchKey>());
+  CHECK(contains(copy.report(), "with no key k"));
+  CHECK(copy.origin().line() == error.origin().line());
+  CHECK(copy.origin().file() != error.origin().file());
+  CHECK(std::string(copy.origin().file()) == error.origin().file());
+  CHECK(copy.return_trace().size() == 2);
+  CHECK(copy.redacted().message() == "c <redacted>: got <redacted> bytes, need <redacted>");
+}

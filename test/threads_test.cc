@@ -1,0 +1,87 @@
+// Errors among threads, and outside main. CI also runs this under ThreadSanitizer.
+#include <pthread.h>
+
+#include <atomic>
+#include <cstdlib>
+#include <thread>
+
+#include "support.h"
+#include "upshot/exception.h"
+
+using upshot::Status;
+
+namespace {
+
+Status pass(Status status) {
+  UPSHOT_RETURN_IF_ERROR(std::move(status));
+  return upshot::Ok();
+}
+
+bool errors_work() {
+  const Status error = pass(Status(NoSuchKey{"k"}).context("c %d", 1)).with_stack_trace().detached();
+  return error.message() == "c 1: no key k" && contains(error.report(), "#0 ");
+}
+
+struct OutsideMain {
+  bool worked_before = errors_work();
+  Status kept = upshot::NotFound("kept");
+  ~OutsideMain() {
+    if (!errors_work() || kept.message() != "kept") std::abort();
+  }
+} const outside_main;
+
+// This one runs after the library's own clean-up when that is linked statically.
+[[gnu::destructor(101)]] void last_of_all() {
+  if (!errors_work()) std::abort();
+}
+
+template <class F>
+void on_eight_threads(F f) {
+  std::vector<std::jthread> threads;
+  threads.reserve(8);
+  for (int i = 0; i < 8; ++i) threads.emplace_back(f);
+}
+
+}  // namespace
+
+TEST_CASE("errors work before main") { CHECK(outside_main.worked_before); }
+
+TEST_CASE("many threads copy, extend and read one Status") {
+  const Status shared = pass(Status(WrongByteCount{1, 2}).caused_by(NotReady{})).with_stack_trace();
+  std::atomic<int> wrong = 0;
+  on_eight_threads([&] {
+    for (int i = 0; i < 300; ++i) {
+      const Status mine = pass(pass(shared).context("%d", i));
+      wrong += mine.message() != std::to_string(i) + ": got 1 bytes, need 2" || mine.return_trace().size() != 3;
+      wrong += shared.return_trace().size() != 1 || upshot::join(mine, shared).errors().size() != 2;
+      if (i % 100 == 0) wrong += mine.stack_trace().frames().empty() || mine.detached().report().empty();
+    }
+  });
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("the last owner of an error may be any thread") {
+  std::atomic<int> wrong = 0;
+  for (int round = 0; round < 30; ++round) {
+    std::vector<Status> copies(8, upshot::NotFound("x %d", round));
+    std::atomic<std::size_t> next = 0;
+    on_eight_threads([&] { wrong += pass(std::move(copies[next++])).return_trace().size() != 1; });
+  }
+  CHECK(wrong == 0);
+}
+
+TEST_CASE("errors work in the destructors of an ending thread") {
+  static std::atomic<int> worked = 0;
+  struct AtExit {
+    Status kept;
+    ~AtExit() { worked += errors_work(); }
+  };
+  pthread_key_t key{};
+  REQUIRE(pthread_key_create(&key, [](void* object) { delete static_cast<AtExit*>(object); }) == 0);
+  on_eight_threads([&] {
+    thread_local const AtExit local{upshot::NotFound("local")};
+    pthread_setspecific(key, new AtExit{pass(local.kept)});
+  });
+  pthread_key_delete(key);
+  CHECK(worked == 16);
+}

@@ -1,0 +1,185 @@
+#include "upshot/try.h"
+
+#include <any>
+#include <coroutine>
+#include <map>
+#include <memory>
+
+#include "death.h"
+#include "support.h"
+
+using upshot::Code;
+using upshot::Result;
+using upshot::Status;
+
+namespace {
+
+struct Reply {
+  int number;
+  std::string body;
+};
+
+enum class Verdict { kFine, kBad };
+
+}  // namespace
+
+template <>
+struct upshot::Adapter<Reply> {
+  static bool ok(const Reply& reply) { return reply.number == 200; }
+  static Status to_status(const Reply& reply) { return External("reply %d", reply.number); }
+  static std::string value(Reply&& reply) { return std::move(reply.body); }
+  static Reply from_status(const Status& status) { return {http_status(status.code()), status.message()}; }
+};
+
+// A faulty adapter, which calls a failure OK.
+template <>
+struct upshot::Adapter<Verdict> {
+  static bool ok(Verdict verdict) { return verdict == Verdict::kFine; }
+  static Status to_status(Verdict /*verdict*/) { return Ok(); }
+};
+
+namespace {
+
+Result<int> positive(int x) {
+  if (x <= 0) return upshot::OutOfRange("%d", x);
+  return x;
+}
+
+template <class A, class B>
+Result<std::pair<A, B>> pair_of(A a, B b) {
+  return std::pair{a, b};
+}
+
+struct Holder {
+  Result<std::string> result = std::string(50, 'x');
+  Result<std::string>& result_ref() { return result; }
+};
+
+struct Task {
+  struct promise_type {
+    std::shared_ptr<std::optional<Result<int>>> slot = std::make_shared<std::optional<Result<int>>>();
+    Task get_return_object() { return {slot}; }
+    static std::suspend_never initial_suspend() { return {}; }
+    static std::suspend_never final_suspend() noexcept { return {}; }
+    template <class U>
+    void return_value(U&& value) {
+      slot->emplace(std::forward<U>(value));
+    }
+    static void unhandled_exception() {}
+  };
+  std::shared_ptr<std::optional<Result<int>>> slot;
+
+  static bool await_ready() { return true; }
+  static void await_suspend(std::coroutine_handle<> /*handle*/) {}
+  Result<int> await_resume() const { return **slot; }
+};
+
+Task leaf(int x) { co_return positive(x); }
+
+Task sum(int a, int b) {
+  UPSHOT_CO_RETURN_IF_ERROR(positive(a));
+  UPSHOT_CO_ASSIGN_OR_RETURN(const int value, co_await leaf(b));
+  co_return a + value;
+}
+
+using Failure = upshot::internal::Failure<Status>;
+
+}  // namespace
+
+static_assert(!std::is_convertible_v<Failure, std::optional<int>> && !std::is_convertible_v<Failure, bool>);
+static_assert(!std::is_convertible_v<Failure, std::any> && !std::is_convertible_v<Failure, Verdict>);
+
+TEST_CASE("each macro returns the error and records its line, innermost first") {
+  const int line = __LINE__;
+  const auto a = []() -> Result<long> { return UPSHOT_TRY(positive(0)); };
+  const auto b = [&]() -> Result<std::any> {
+    UPSHOT_ASSIGN_OR_RETURN(const long x, a());
+    return x;
+  };
+  const auto c = [&]() -> Status {
+    UPSHOT_RETURN_IF_ERROR(b());
+    return upshot::Ok();
+  };
+  const Status error = c();
+  std::vector<int> lines;
+  for (const upshot::Location& place : error.return_trace()) lines.push_back(place.line() - line);
+  CHECK(lines == std::vector{1, 3, 7});
+  CHECK(error.to_string() == "OutOfRangeError: 0");
+}
+
+TEST_CASE("the macros nest, share a line, take template commas and assign to members") {
+  int calls = 0;
+  std::pair<int, char> member;
+  const auto run = [&](int x) -> Result<int> {
+    // clang-format off
+    UPSHOT_ASSIGN_OR_RETURN(member.first, positive(++calls)); UPSHOT_ASSIGN_OR_RETURN(auto pair, pair_of<int, int>(1, 2));
+    if (x == 0) UPSHOT_RETURN_IF_ERROR(positive(-7)); else UPSHOT_RETURN_IF_ERROR(pair_of<int, int>(++calls, 2));
+    // clang-format on
+    UPSHOT_TRY(Status());
+    UPSHOT_TRY(Result<void>());
+    UPSHOT_TRY(positive(++calls));
+    return UPSHOT_TRY(positive(UPSHOT_TRY(positive(x)) - 1)) + UPSHOT_TRY(pair_of<int, int>(10, 0)).first + pair.second;
+  };
+  CHECK(run(5) == 16);
+  CHECK((calls == 3 && member.first == 1));
+  CHECK(run(0).error().message() == "-7");
+  CHECK(run(1).error().message() == "0");
+}
+
+TEST_CASE("an lvalue operand is left intact") {
+  Result<std::string> text = std::string(50, 'x');
+  Result<std::unique_ptr<int>> pointer = std::make_unique<int>(1);
+  Status error = upshot::NotFound("x");
+  const auto run = [&]() -> Status {
+    UPSHOT_ASSIGN_OR_RETURN(const std::string copy, text);
+    CHECK(UPSHOT_TRY(text) == copy);
+    UPSHOT_RETURN_IF_ERROR(pointer);
+    CHECK(*UPSHOT_TRY(std::move(pointer)) == 1);
+    UPSHOT_RETURN_IF_ERROR(error);
+    return upshot::Ok();
+  };
+  CHECK(run().return_trace().size() == 1);
+  CHECK(error.return_trace().empty());
+  CHECK((error.message() == "x" && text->size() == 50));
+}
+
+TEST_CASE("a reference comes out as an lvalue, and a reference into a temporary does not dangle") {
+  int target = 0;
+  const auto run = [&]() -> Result<std::string> {
+    UPSHOT_TRY(Result<int&>(target)) = 1;
+    UPSHOT_ASSIGN_OR_RETURN(int& same, Result<int&>(target));
+    ++same;
+    UPSHOT_RETURN_IF_ERROR(Holder().result_ref());
+    UPSHOT_ASSIGN_OR_RETURN(const auto& first, Holder().result_ref());
+    const auto& second = UPSHOT_TRY(Holder().result_ref());
+    return first + second;
+  };
+  CHECK(run() == std::string(100, 'x'));
+  CHECK(target == 2);
+}
+
+TEST_CASE("the macros work in coroutines") {
+  CHECK(**sum(1, 2).slot == 3);
+  CHECK((*sum(-1, 2).slot)->error().message() == "-1");
+  CHECK((*sum(1, -2).slot)->error().return_trace().size() == 1);
+}
+
+TEST_CASE("a type with an Adapter is an operand and a return type") {
+  const auto in = [](const Reply& reply) -> Result<std::string> { return UPSHOT_TRY(reply); };
+  const auto out = [](int x) -> Reply { return {200, std::to_string(UPSHOT_TRY(positive(x)))}; };
+  const auto judge = [](Verdict verdict) -> Status {
+    UPSHOT_RETURN_IF_ERROR(verdict);
+    return upshot::Ok();
+  };
+  CHECK(in(out(4)) == "4");
+  CHECK(in(out(0)).error().to_string() == "ExternalError: reply 400");
+  CHECK(judge(Verdict::kFine).ok());
+  CHECK(judge(Verdict::kBad).code() == Code::Internal);
+}
+
+TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report") {
+  UPSHOT_CHECK_OK(positive(1));
+  const std::string words = last_words([] { UPSHOT_CHECK_OK(positive(4 % 2)); });
+  CHECK(words.starts_with("upshot: UPSHOT_CHECK_OK(positive(4 % 2)) failed\nOutOfRangeError: 0\n"));
+  CHECK(contains(words, "  via  "));
+}
