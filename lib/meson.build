@@ -8,12 +8,14 @@ private_dependencies = abseil + [dependency('threads')]
 
 # GCC keeps libbacktrace's header in its own directory, where Clang does not look.
 backtrace = cpp.find_library('backtrace', static: true, required: get_option('libbacktrace'))
+has_libbacktrace = false
 if backtrace.found()
   header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: false).stdout().strip()
   header_args = ['-idirafter', import('fs').parent(header)]
   if cpp.has_header('backtrace.h', args: header_args, required: get_option('libbacktrace'))
     library_args += header_args + ['-DUPSHOT_HAVE_LIBBACKTRACE']
     private_dependencies += backtrace
+    has_libbacktrace = true
   endif
 endif
 
@@ -67,5 +69,6 @@ libupshot = library(
 upshot_dep = declare_dependency(include_directories: include, link_with: libupshot)
 meson.override_dependency('upshot', upshot_dep)
 
+subdir('cmake')
 install_subdir('../include/upshot', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libupshot, description: 'Error values for C++20: Status and Result')

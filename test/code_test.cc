@@ -63,7 +63,8 @@ TEST_CASE("aliases have factories and names") {
 }
 
 TEST_CASE("other numbers and names are no code") {
-  for (const long long number : {-1LL, 20LL, 261LL, (1LL << 32) + 5}) CHECK_FALSE(upshot::code_from_int(number));
+  for (const long long number : {-1LL, 20LL, 261LL, (1LL << 32) + 5})
+    CHECK_FALSE(upshot::code_from_int(number));
   for (const char* name : {"", "notfound", "NOTFOUND", "NOT_FOUND_", "NotFoundErrors", "UndefinedError"}) {
     CHECK_FALSE(upshot::code_from_name(name));
   }

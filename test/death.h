@@ -24,7 +24,8 @@ std::string last_words(F f) {
   close(ends[1]);
   std::string words;
   char buffer[4096];
-  for (ssize_t size = 0; (size = read(ends[0], buffer, sizeof buffer)) > 0;) words.append(buffer, static_cast<std::size_t>(size));
+  for (ssize_t size = 0; (size = read(ends[0], buffer, sizeof buffer)) > 0;)
+    words.append(buffer, static_cast<std::size_t>(size));
   close(ends[0]);
   int outcome = 0;
   waitpid(child, &outcome, 0);

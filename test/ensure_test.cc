@@ -12,7 +12,8 @@ using upshot::Status;
   [&]() -> Status {                   \
     __VA_ARGS__;                      \
     return upshot::Unknown("passed"); \
-  }().message()
+  }()                                 \
+               .message()
 
 TEST_CASE("a failed check adds the expressions and both values") {
   const int rank = 3;
@@ -23,9 +24,11 @@ TEST_CASE("a failed check adds the expressions and both values") {
   CHECK(OUTCOME(UPSHOT_ENSURE_LT(rank, 2.5, bad())) == "bad rank (expected rank < 2.5, but got 3 and 2.5)");
   CHECK(OUTCOME(UPSHOT_ENSURE_LE(rank, 2, bad())) == "bad rank (expected rank <= 2, but got 3 and 2)");
   CHECK(OUTCOME(UPSHOT_ENSURE_GT(rank, 3, bad())) == "bad rank (expected rank > 3, but got 3 and 3)");
-  CHECK(OUTCOME(UPSHOT_ENSURE_GE(rank, 4, bad().context("c"))) == "c: bad rank (expected rank >= 4, but got 3 and 4)");
+  CHECK(OUTCOME(UPSHOT_ENSURE_GE(rank, 4, bad().context("c"))) ==
+        "c: bad rank (expected rank >= 4, but got 3 and 4)");
   CHECK(OUTCOME(UPSHOT_ENSURE(rank % 2 == 0, bad())) == "bad rank (expected rank % 2 == 0)");
-  CHECK(OUTCOME(UPSHOT_ENSURE_NOT_NULL(none, WrongByteCount{1, 2})) == "got 1 bytes, need 2 (expected none != nullptr)");
+  CHECK(OUTCOME(UPSHOT_ENSURE_NOT_NULL(none, WrongByteCount{1, 2})) ==
+        "got 1 bytes, need 2 (expected none != nullptr)");
 }
 
 TEST_CASE("a check that holds evaluates its operands once and its error never") {
@@ -53,12 +56,14 @@ TEST_CASE("the error defaults to Internal, and is never OK") {
   }();
   CHECK(error.to_string() == "InternalError: check failed (expected 1 > 2)");
   CHECK((error.origin().line() == line && error.return_trace().at(0).line() == line));
-  CHECK(OUTCOME(UPSHOT_ENSURE(false, Status())) == "an OK Status was given where an error was needed (expected false)");
+  CHECK(OUTCOME(UPSHOT_ENSURE(false, Status())) ==
+        "an OK Status was given where an error was needed (expected false)");
 }
 
 TEST_CASE("comparisons are right across signedness") {
   const std::size_t one = 1;
-  CHECK(OUTCOME(UPSHOT_ENSURE_LT(-1, one); UPSHOT_ENSURE_GT(one, -1); UPSHOT_ENSURE_NE(-1, SIZE_MAX)) == "passed");
+  CHECK(OUTCOME(UPSHOT_ENSURE_LT(-1, one); UPSHOT_ENSURE_GT(one, -1); UPSHOT_ENSURE_NE(-1, SIZE_MAX)) ==
+        "passed");
   CHECK(OUTCOME(UPSHOT_ENSURE_GE(-1, one)) == "check failed (expected -1 >= one, but got -1 and 1)");
   CHECK(OUTCOME(UPSHOT_ENSURE_LE(std::nan(""), 1)).ends_with("but got nan and 1)"));
 }
@@ -74,6 +79,8 @@ TEST_CASE("operands may be temporaries, bit-fields, ranges, pointers or unprinta
   CHECK(OUTCOME(UPSHOT_ENSURE_EQ(words()[0], "b")).ends_with("but got aaaaaaaaaaaaaaaaaaaa and b)"));
   CHECK(OUTCOME(UPSHOT_ENSURE_EQ(packed.bits, 4)).ends_with("but got 5 and 4)"));
   CHECK(OUTCOME(UPSHOT_ENSURE_EQ(dims, std::vector{2})).ends_with("but got [1, 3] and [2])"));
-  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(pointer, nullptr)).ends_with(upshot::format("but got %p and (nil))", pointer)));
-  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(dims.begin(), dims.end())).ends_with("but got (unprintable) and (unprintable))"));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(pointer, nullptr))
+            .ends_with(upshot::format("but got %p and (nil))", pointer)));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(dims.begin(), dims.end()))
+            .ends_with("but got (unprintable) and (unprintable))"));
 }

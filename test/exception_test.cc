@@ -5,6 +5,7 @@
 #include <future>
 #include <memory>
 #include <system_error>
+#include <thread>
 
 #include "death.h"
 #include "support.h"
@@ -65,19 +66,27 @@ Result<int> failing() { return UPSHOT_TRY(Result<int>(NoSuchKey{"k"}).context("c
 
 TEST_CASE("each code has its class, and a Request adds one unless the error is Fatal") {
   using namespace upshot;
-  check_classes_in_order_of_code<CancelledException, UnknownException, InvalidArgumentException, ExecutionTimeoutException, NotFoundException, AlreadyExistsException, PermissionDeniedException, ResourceExhaustedException, PreconditionNotMetException, AbortedException, OutOfRangeException, UnimplementedException, InternalException, UnavailableException, DataLossException, UnauthenticatedException, FatalException, ExternalException, InvalidTypeException>();
+  check_classes_in_order_of_code<
+      CancelledException, UnknownException, InvalidArgumentException, ExecutionTimeoutException,
+      NotFoundException, AlreadyExistsException, PermissionDeniedException, ResourceExhaustedException,
+      PreconditionNotMetException, AbortedException, OutOfRangeException, UnimplementedException,
+      InternalException, UnavailableException, DataLossException, UnauthenticatedException, FatalException,
+      ExternalException, InvalidTypeException>();
   CHECK(caught_as<InternalException>(Ok()));
 }
 
 TEST_CASE("an exception has the error, its origin and a stack") {
-  const Status error = upshot::NotFound("x").caused_by(NotReady{}).attach(upshot::Request{7, upshot::RequestErrorCode::Network});
+  const Status error = upshot::NotFound("x")
+                           .caused_by(NotReady{})
+                           .attach(upshot::Request{7, upshot::RequestErrorCode::Network});
   std::promise<int> promise;
   promise.set_exception(upshot::to_exception(error));
   try {
     promise.get_future().get();
     FAIL("nothing was thrown");
   } catch (const upshot::RequestException& e) {
-    CHECK(e.what() == upshot::format("NotFoundError: x; caused by UnavailableError: not ready (%s:%d)", __FILE__, error.origin().line()));
+    CHECK(e.what() == upshot::format("NotFoundError: x; caused by UnavailableError: not ready (%s:%d)",
+                                     __FILE__, error.origin().line()));
     CHECK(std::string(std::runtime_error(e).what()) == e.what());
     CHECK((e.status() == error && e.code() == Code::NotFound && !e.stack_trace().empty()));
     CHECK((e.request_id() == 7 && e.error_code() == upshot::RequestErrorCode::Network));
@@ -106,7 +115,8 @@ TEST_CASE("a round trip gives an equal Status with its traces") {
 TEST_CASE("catching wraps a value and passes an outcome through") {
   int target = 0;
   static_assert(std::is_same_v<decltype(upshot::catching([] {})), Status>);
-  static_assert(std::is_same_v<decltype(upshot::catching([] { return Result<int, NotReady>(1); })), Result<int>>);
+  static_assert(
+      std::is_same_v<decltype(upshot::catching([] { return Result<int, NotReady>(1); })), Result<int>>);
   CHECK(upshot::catching([] { return 1; }) == 1);
   CHECK(&*upshot::catching([&]() -> int& { return target; }) == &target);
   CHECK(upshot::catching(failing) == failing());
@@ -124,7 +134,8 @@ TEST_CASE("a foreign exception keeps its type and text, under a fitting code") {
   CHECK(thrown<const char*>("text") == "Error: char const*: text");
   CHECK(thrown(vendor::Opaque{}) == "Error: vendor::Opaque");
   CHECK(thrown(std::system_error(std::future_errc::no_state)).starts_with("Error: std::system_error"));
-  const Status system = upshot::catching([] { throw std::system_error(ENOENT, std::system_category(), "open"); });
+  const Status system =
+      upshot::catching([] { throw std::system_error(ENOENT, std::system_category(), "open"); });
   CHECK(system.to_string() == "NotFoundError: std::system_error: open: No such file or directory");
   CHECK(system.as<upshot::SystemError>()->value == ENOENT);
 }
@@ -141,7 +152,9 @@ TEST_CASE("nested exceptions become causes") {
       std::throw_with_nested(vendor::Opaque{});
     }
   });
-  CHECK(error.to_string() == "Error: vendor::Opaque; caused by OutOfRangeError: std::out_of_range: middle; caused by UnavailableError: not ready");
+  CHECK(error.to_string() ==
+        "Error: vendor::Opaque; caused by OutOfRangeError: std::out_of_range: middle; caused by "
+        "UnavailableError: not ready");
 }
 
 TEST_CASE("the original can be thrown again") {
@@ -178,8 +191,10 @@ TEST_CASE("the ENFORCE family throws what ENSURE would return") {
   const int* const none = nullptr;
   const auto message = [](auto f) { return upshot::catching(f).message(); };
   CHECK(message([&] { UPSHOT_ENFORCE(rank > 3); }) == "check failed (expected rank > 3)");
-  CHECK(message([&] { UPSHOT_ENFORCE_NOT_NULL(none, NotReady{}); }) == "not ready (expected none != nullptr)");
-  CHECK(message([&] { UPSHOT_ENFORCE_EQ(rank, 4U, WrongByteCount{1, 2}); }) == "got 1 bytes, need 2 (expected rank == 4U, but got 3 and 4)");
+  CHECK(message([&] { UPSHOT_ENFORCE_NOT_NULL(none, NotReady{}); }) ==
+        "not ready (expected none != nullptr)");
+  CHECK(message([&] { UPSHOT_ENFORCE_EQ(rank, 4U, WrongByteCount{1, 2}); }) ==
+        "got 1 bytes, need 2 (expected rank == 4U, but got 3 and 4)");
   CHECK(message([&] {
           UPSHOT_ENFORCE_NE(rank, 4);
           UPSHOT_ENFORCE_LT(rank, 4);

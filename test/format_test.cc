@@ -34,11 +34,15 @@ struct Both {
     sink.Append("stringified");
     sink.Append(2, '!');
   }
-  [[maybe_unused]] friend std::ostream& operator<<(std::ostream& out, const Both& /*both*/) { return out << "streamed"; }
+  [[maybe_unused]] friend std::ostream& operator<<(std::ostream& out, const Both& /*both*/) {
+    return out << "streamed";
+  }
 };
 
 struct Throws {
-  friend std::ostream& operator<<(std::ostream& /*out*/, const Throws& /*value*/) { throw std::runtime_error("no"); }
+  friend std::ostream& operator<<(std::ostream& /*out*/, const Throws& /*value*/) {
+    throw std::runtime_error("no");
+  }
 };
 
 // Printing at once and printing from an error are different paths, so each conversion takes both.
@@ -51,11 +55,14 @@ void check_against_printf(const std::string& spec, Args... args) {
 #pragma GCC diagnostic pop
   namespace internal = upshot::internal;
   const internal::FormatCheck check = internal::check_format(spec.c_str(), sizeof...(args));
-  const auto head = internal::head_of(internal::Role::kMessage, upshot::Code::Internal, check.bounded ? internal::kBounded : 0);
-  const upshot::Status error = internal::StatusAccess::adopt(internal::make_message<Args...>(head, spec.c_str(), {}, args...));
+  const auto head = internal::head_of(internal::Role::kMessage, upshot::Code::Internal,
+                                      check.bounded ? internal::kBounded : 0);
+  const upshot::Status error =
+      internal::StatusAccess::adopt(internal::make_message<Args...>(head, spec.c_str(), {}, args...));
   CAPTURE(spec);
   REQUIRE(check.fault == internal::FormatFault::kNone);
-  REQUIRE(internal::print(spec.c_str(), {internal::to_argument(args)...}) == std::string(expected, static_cast<std::size_t>(size)));
+  REQUIRE(internal::print(spec.c_str(), {internal::to_argument(args)...}) ==
+          std::string(expected, static_cast<std::size_t>(size)));
   REQUIRE(error.message() == std::string(expected, static_cast<std::size_t>(size)));
 }
 
@@ -63,7 +70,9 @@ void check_against_printf(const std::string& spec, Args... args) {
 
 TEST_CASE("any conversion that printf defines prints what printf prints") {
   std::mt19937_64 random(20261225);
-  const auto pick = [&](std::string_view letters) { return std::string(1, letters[random() % letters.size()]); };
+  const auto pick = [&](std::string_view letters) {
+    return std::string(1, letters[random() % letters.size()]);
+  };
   const auto start = [&](std::string_view flags, bool precision) {
     std::string spec = "a%%%";
     for (const char flag : flags) spec.append(random() % 3 == 0 ? 1 : 0, flag);
@@ -72,7 +81,16 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
     return spec;
   };
   using Limits = std::numeric_limits<double>;
-  const double specials[] = {0.0, -0.0, 0.5, 2.5, 1e-5, 100000, Limits::infinity(), Limits::quiet_NaN(), Limits::max(), Limits::denorm_min()};
+  const double specials[] = {0.0,
+                             -0.0,
+                             0.5,
+                             2.5,
+                             1e-5,
+                             100000,
+                             Limits::infinity(),
+                             Limits::quiet_NaN(),
+                             Limits::max(),
+                             Limits::denorm_min()};
   for (int round = 0; round < 3000; ++round) {
     const std::uint64_t bits = random() % 8 == 0 ? 0 : random() >> (random() % 64);
     const auto sign = random() % 2 == 0 ? 1 : ~std::uint64_t{0};
@@ -85,14 +103,16 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
     check_against_printf(start("-+ #0", true) + pick("xXo"), static_cast<int>(bits * sign));
     check_against_printf(start("-#0", true) + "hh" + pick("xXo"), static_cast<signed char>(bits));
     check_against_printf(start("-+ #0", true) + pick("fFeEgGaA"), real);
-    check_against_printf(start("-+ #0", true) + pick("feg"), static_cast<float>(static_cast<double>(bits % 1000) / 7));
+    check_against_printf(start("-+ #0", true) + pick("feg"),
+                         static_cast<float>(static_cast<double>(bits % 1000) / 7));
     check_against_printf(start("-+ #0", true) + "L" + pick("fega"), static_cast<long double>(real) / 3);
     check_against_printf(start("-", true) + "s", &"the quick brown fox"[bits % 20]);
     check_against_printf(start("-", false) + "c", static_cast<char>(bits));
     check_against_printf(start("-", false) + "p", reinterpret_cast<void*>(bits));
     const int width = static_cast<int>(random() % 41) - 20;
     const int precision = static_cast<int>(random() % 12) - 3;
-    check_against_printf("%*.*f|%0*.*d|%*.*s", width, precision, real, width, precision, width, width, precision, "abcdef");
+    check_against_printf("%*.*f|%0*.*d|%*.*s", width, precision, real, width, precision, width, width,
+                         precision, "abcdef");
     check_against_printf("%3$s %2$*1$d %3$.2s", width, precision, "text");
   }
 }
@@ -104,9 +124,11 @@ TEST_CASE("any other pair prints the value naturally") {
   CHECK(format("%5s|%-5d|%.1s|%.1d", 42, "ab", 123, "abc") == "   42|ab   |123|abc");
   CHECK(format("%x %x %o", std::int8_t{-1}, -1LL, short{-1}) == "ff ffffffffffffffff 177777");
   CHECK(format("%hhd %ld %s", 70000, UINT64_MAX, std::uint8_t{200}) == "70000 18446744073709551615 200");
-  CHECK(format("%s %s %p", static_cast<const char*>(nullptr), nullptr, static_cast<char*>(nullptr)) == "(null) (null) (nil)");
+  CHECK(format("%s %s %p", static_cast<const char*>(nullptr), nullptr, static_cast<char*>(nullptr)) ==
+        "(null) (null) (nil)");
   CHECK(format("%s %d", reinterpret_cast<int*>(0x10), reinterpret_cast<void*>(0x20)) == "0x10 0x20");
-  CHECK(format("%d %x", -(__int128_t{1} << 100), __uint128_t{1} << 64) == "-1267650600228229401496703205376 10000000000000000");
+  CHECK(format("%d %x", -(__int128_t{1} << 100), __uint128_t{1} << 64) ==
+        "-1267650600228229401496703205376 10000000000000000");
   CHECK(format("%s", reinterpret_cast<const unsigned char*>("bytes")) == "bytes");
   CHECK(format("%2$s %2$s", 1, 2, 3) == "2 2");
   CHECK(format("%*d", "wide", 1) == "1");
@@ -115,14 +137,16 @@ TEST_CASE("any other pair prints the value naturally") {
 }
 
 TEST_CASE("a type prints by the first way that fits") {
-  CHECK(format("%v %s %.3s %14s", Both{}, Streamed{1}, Streamed{1234}, Both{}) == "stringified!! <1> <12  stringified!!");
+  CHECK(format("%v %s %.3s %14s", Both{}, Streamed{1}, Streamed{1234}, Both{}) ==
+        "stringified!! <1> <12  stringified!!");
   CHECK(format("%s %s %x %d", Plain::kSeven, kSixtyFive, kSixtyFive, Colour::kRed) == "7 65 41 red");
   CHECK(format("%s %s", std::vector{'h', 'i'}, std::list{'h', 'i'}) == "hi [h, i]");
   const int dims[] = {1, 3, 224};
-  CHECK(format("%s %d %v", dims, std::span(dims).first(0), std::vector<bool>{true}) == "[1, 3, 224] [] [true]");
+  CHECK(format("%s %d %v", dims, std::span(dims).first(0), std::vector<bool>{true}) ==
+        "[1, 3, 224] [] [true]");
   CHECK(format("%s", std::vector<std::array<std::string, 2>>{{"a", "b"}}) == "[[a, b]]");
-  CHECK(format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(), NoSuchKey{"k"}) ==
-        "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
+  CHECK(format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(),
+               NoSuchKey{"k"}) == "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
   CHECK(upshot::Internal("%s|%6s|%s", Streamed{1}, Streamed{2}, dims).message() == "<1>|   <2>|[1, 3, 224]");
 }
 
@@ -132,7 +156,8 @@ TEST_CASE("run-time text is never read as a format") {
   const char* const pointer = "%s";
   CHECK(format(text) == text);
   CHECK(upshot::NotFound(text).message() == text);
-  CHECK(upshot::NotFound(std::string_view(text)).context(pointer).context(buffer).message() == "%d%d: %s: " + text);
+  CHECK(upshot::NotFound(std::string_view(text)).context(pointer).context(buffer).message() ==
+        "%d%d: %s: " + text);
   CHECK(upshot::NotFound(static_cast<const char*>(nullptr)).message() == "(null)");
   CHECK(upshot::NotFound("100%%").message() == "100%");
 }
@@ -144,7 +169,8 @@ TEST_CASE("text that need not be terminated is never measured") {
   const char array[2] = {'x', 'y'};
   const std::string address = format("%p", static_cast<void*>(abc));
   CHECK(format("%.*s %.3s %p %s", 2, abc, abc, abc, array) == "ab abc " + address + " xy");
-  const upshot::Status error = upshot::Internal("%.*s %.3s %p %s", 2, abc, abc, abc, array).context("%1$p %1$.1s", abc);
+  const upshot::Status error =
+      upshot::Internal("%.*s %.3s %p %s", 2, abc, abc, abc, array).context("%1$p %1$.1s", abc);
   const upshot::Status bytes = upshot::Internal("%v %s", reinterpret_cast<unsigned char*>(abc), array);
   std::fill_n(abc, 3, '?');
   CHECK(error.message() == address + " a: ab abc " + address + " xy");
@@ -172,7 +198,8 @@ TEST_CASE("a message is cut at 1 MiB, between characters, with a mark") {
   for (const char* lead : {"", "a", "ab"}) {
     std::string text = lead;
     while (text.size() < 2 * kMiB) text += "€";
-    for (const std::string& cut : {format(text), upshot::Internal("%s", text).message(), upshot::Internal("%s", text.c_str()).message()}) {
+    for (const std::string& cut : {format(text), upshot::Internal("%s", text).message(),
+                                   upshot::Internal("%s", text.c_str()).message()}) {
       CHECK(cut.size() <= kMiB);
       CHECK(cut.size() >= kMiB - 2);
       CHECK(cut.ends_with("€... [cut]"));
@@ -184,7 +211,8 @@ TEST_CASE("a message is cut at 1 MiB, between characters, with a mark") {
 }
 
 TEST_CASE("contexts are cut before the error's own text") {
-  const std::string message = upshot::NotFound("no tensor x").context(std::string(2 * kMiB, 'c')).context("outer").message();
+  const std::string message =
+      upshot::NotFound("no tensor x").context(std::string(2 * kMiB, 'c')).context("outer").message();
   CHECK(message.size() == kMiB);
   CHECK(message.starts_with("outer: ccc"));
   CHECK(message.ends_with("ccc... [cut]: no tensor x"));

@@ -22,7 +22,9 @@ void on_a_small_stack(std::function<void()> f) {
   pthread_attr_init(&attributes);
   pthread_attr_setstacksize(&attributes, std::size_t{1} << 20);
   pthread_t thread{};
-  const auto run = [](void* function) -> void* { return (*static_cast<std::function<void()>*>(function))(), nullptr; };
+  const auto run = [](void* function) -> void* {
+    return (*static_cast<std::function<void()>*>(function))(), nullptr;
+  };
   REQUIRE(pthread_create(&thread, &attributes, run, &f) == 0);
   pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
@@ -56,7 +58,8 @@ TEST_CASE("100,000 contexts") {
 }
 
 TEST_CASE("100,000 details") {
-  grow([](const Status& e) { return e.attach(upshot::RetryAfter{1}); }, [](const Status& e) { CHECK(e.is<WrongByteCount>()); });
+  grow([](const Status& e) { return e.attach(upshot::RetryAfter{1}); },
+       [](const Status& e) { CHECK(e.is<WrongByteCount>()); });
 }
 
 TEST_CASE("100,000 causes") {

@@ -19,7 +19,8 @@ std::string open(const Result<int>& result) {
   return upshot::match(
       result, [](int value) { return std::to_string(value); }, describe_key,
       upshot::on<Code::NotFound, Code::Unavailable>([](const Status& s) { return "code " + s.message(); }),
-      [](NotReady) { return "never: an earlier arm takes it"; }, upshot::on<Code::Aborted>([] { return "aborted"; }),
+      [](NotReady) { return "never: an earlier arm takes it"; },
+      upshot::on<Code::Aborted>([] { return "aborted"; }),
       [](const Status& other) { return "other " + other.message(); });
 }
 
@@ -51,23 +52,34 @@ TEST_CASE("a typed arm matches no detail, member of a join or cause") {
 TEST_CASE("match takes a Status, a void Result, a move-only value and a bare set") {
   int seen = 0;
   upshot::match(Status(), [&] { seen += 1; }, [&](const Status&) { seen += 100; });
-  upshot::match(Result<void>(NotReady{}), [&] { seen += 100; }, [&](const auto& s) { seen += s.ok() ? 100 : 2; });
+  upshot::match(
+      Result<void>(NotReady{}), [&] { seen += 100; }, [&](const auto& s) { seen += s.ok() ? 100 : 2; });
   CHECK(seen == 3);
-  CHECK(upshot::match(Result(std::make_unique<int>(5)), [](std::unique_ptr<int> p) { return *p; }, [](const Status&) { return 0; }) == 5);
-  CHECK(upshot::match(Errors(NoSuchKey{"k"}), [](NotReady) { return "a"; }, describe_key, [](WrongByteCount) { return "c"; }) == "key k");
+  CHECK(upshot::match(
+            Result(std::make_unique<int>(5)), [](std::unique_ptr<int> p) { return *p; },
+            [](const Status&) { return 0; }) == 5);
+  CHECK(upshot::match(
+            Errors(NoSuchKey{"k"}), [](NotReady) { return "a"; }, describe_key,
+            [](WrongByteCount) { return "c"; }) == "key k");
 }
 
 TEST_CASE("codes, a catch-all and a generic arm cover the cases of a set") {
   const Result<int, Errors> result = NoSuchKey{"k"};
   const auto value = [](int) { return std::string(); };
   const auto message = [](const Status& s) { return s.message(); };
-  CHECK(upshot::match(result, value, [](NotReady) { return ""; }, upshot::on<Code::NotFound, Code::InvalidArgument>(message)) == "no key k");
+  CHECK(upshot::match(
+            result, value, [](NotReady) { return ""; },
+            upshot::on<Code::NotFound, Code::InvalidArgument>(message)) == "no key k");
   CHECK(upshot::match(result, value, message) == "no key k");
-  CHECK(upshot::match(result, [](int) { return Code::Ok; }, [](const auto& e) { return e.spec.code; }) == Code::NotFound);
+  CHECK(upshot::match(
+            result, [](int) { return Code::Ok; }, [](const auto& e) { return e.spec.code; }) ==
+        Code::NotFound);
 }
 
 TEST_CASE("arms that return Ok and errors make a Status") {
-  const auto status = upshot::match(Result<int, NotReady>(NotReady{}), [](int) { return upshot::Ok(); }, [](NotReady) { return NoSuchKey{"k"}; });
+  const auto status = upshot::match(
+      Result<int, NotReady>(NotReady{}), [](int) { return upshot::Ok(); },
+      [](NotReady) { return NoSuchKey{"k"}; });
   static_assert(std::is_same_v<decltype(status), const Status>);
   CHECK(status.message() == "no key k");
 }
@@ -101,7 +113,8 @@ TEST_CASE("an open error stays open without a catch-all") {
 }
 
 TEST_CASE("an arm that can fail adds its cases") {
-  const auto result = upshot::recover(Result<int, OneOf<NotReady, WrongByteCount>>(NotReady{}), [](NotReady) -> Result<int, NoSuchKey> { return NoSuchKey{"k"}; });
+  const auto result = upshot::recover(Result<int, OneOf<NotReady, WrongByteCount>>(NotReady{}),
+                                      [](NotReady) -> Result<int, NoSuchKey> { return NoSuchKey{"k"}; });
   static_assert(std::is_same_v<decltype(result), const Result<int, OneOf<WrongByteCount, NoSuchKey>>>);
   CHECK(result == NoSuchKey{"k"});
 }

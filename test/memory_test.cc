@@ -27,7 +27,8 @@ constinit std::atomic<long> alive = 0;
 void* allocate(std::size_t size) {
   const long index = heap.count++;
   heap.bytes += size;
-  if (heap.first_failure >= 0 && index >= heap.first_failure && index - heap.first_failure < heap.failures) return nullptr;
+  if (heap.first_failure >= 0 && index >= heap.first_failure && index - heap.first_failure < heap.failures)
+    return nullptr;
   ++alive;
   return std::malloc(size);
 }
@@ -70,8 +71,10 @@ Result<int> deep(int depth, const std::string& name) {
 const NoSuchKey kLongKey{std::string(600, 'k')};
 
 Status elaborate() {
-  const Status cause = upshot::Internal("%s %s %.2s", kLongKey, kLongKey.key, kLongKey.key.c_str()).attach(upshot::Request{1});
-  const Status typed = Status(kLongKey).context(kLongKey.key).caused_by(cause).attach(WrongByteCount{1, 2}).with_stack_trace();
+  const Status cause =
+      upshot::Internal("%s %s %.2s", kLongKey, kLongKey.key, kLongKey.key.c_str()).attach(upshot::Request{1});
+  const Status typed =
+      Status(kLongKey).context(kLongKey.key).caused_by(cause).attach(WrongByteCount{1, 2}).with_stack_trace();
   const Status joined = upshot::join(typed, deep(40, kLongKey.key), upshot::from_errno(ENOENT, "open"));
   UPSHOT_ENSURE_EQ(kLongKey.key, "other", joined);
   return upshot::Ok();
@@ -154,9 +157,12 @@ TEST_CASE("without memory, an error keeps its code while it is created, extended
 }
 
 TEST_CASE("without memory, an error can still be read") {
-  const Status error = upshot::join(Status(kLongKey).context("%f", 1.5), deep(2, "x")).caused_by(NotReady{}).attach(WrongByteCount{});
+  const Status error = upshot::join(Status(kLongKey).context("%f", 1.5), deep(2, "x"))
+                           .caused_by(NotReady{})
+                           .attach(WrongByteCount{});
   check_keeps_code(Code::NotFound, [&] {
-    static_cast<void>(error.message().size() + error.to_string().size() + error.report().size() + std::hash<Status>{}(error));
+    static_cast<void>(error.message().size() + error.to_string().size() + error.report().size() +
+                      std::hash<Status>{}(error));
     static_cast<void>(error.is<NoSuchKey>());
     return error.code();
   });
@@ -166,14 +172,16 @@ TEST_CASE("without memory, an error keeps its code while it is converted") {
   const Status error = elaborate();
   check_keeps_code(Code::NotFound, [&] { return error.detached().code(); });
   check_keeps_code(Code::NotFound, [&] { return upshot::from_portable(upshot::to_portable(error)).code(); });
-  check_keeps_code(Code::NotFound, [&] { return upshot::catching([&] { upshot::throw_error(error); }).code(); });
+  check_keeps_code(Code::NotFound,
+                   [&] { return upshot::catching([&] { upshot::throw_error(error); }).code(); });
   const std::exception_ptr foreign = std::make_exception_ptr(std::out_of_range(kLongKey.key));
   check_keeps_code(Code::OutOfRange, [&] { return upshot::from_exception(foreign).code(); });
 }
 
 TEST_CASE("without memory, redacted() still hides, and an exception still has its class") {
   const Status error = elaborate();
-  for (long failing = 0, count = measure([&] { error.redacted().ignore(); }).count; failing < count; ++failing) {
+  for (long failing = 0, count = measure([&] { error.redacted().ignore(); }).count; failing < count;
+       ++failing) {
     Status hidden;
     measure([&] { hidden = error.redacted(); }, failing, 1);
     CHECK((hidden.code() == Code::NotFound && !contains(hidden.to_string(), "kk")));

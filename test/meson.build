@@ -42,5 +42,24 @@ foreach name : ['growth', 'memory', 'threads']
   test(name, program, timeout: 300)
 endforeach
 
+# These compile programs of their own against the library.
+script_env = {
+  'UPSHOT_CXX': ' '.join(cpp.cmd_array()),
+  'UPSHOT_STD': get_option('cpp_std'),
+  'UPSHOT_LIBRARY': libupshot.full_path(),
+  'UPSHOT_HAS_LIBBACKTRACE': has_libbacktrace.to_string(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+if not sanitized and get_option('default_library') != 'static'
+  foreach name : ['compile_fail', 'headers', 'mixed', 'stack_trace']
+    test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
+  endforeach
+endif
+if build_examples
+  programs = [example_programs['check_npy'], example_programs['model_runner'], example_programs['batch_server']]
+  test('examples', python, args: [files('examples_test.py'), programs], env: script_env, timeout: 300)
+endif
+
+subdir('bench')
 subdir('interop')
 subdir('remote')

@@ -64,16 +64,21 @@ constexpr Result<long, Small> doubled(int x) {
 
 }  // namespace
 
-static_assert(std::is_same_v<OneOf<Small, NotReady, OneOf<NoSuchKey>>, OneOf<WrongByteCount, NotReady, NoSuchKey>>);
+static_assert(
+    std::is_same_v<OneOf<Small, NotReady, OneOf<NoSuchKey>>, OneOf<WrongByteCount, NotReady, NoSuchKey>>);
 static_assert(std::is_convertible_v<Small, Large> && !std::is_constructible_v<Small, Large>);
 static_assert(std::is_convertible_v<Result<int, Small>, Result<long, Large>>);
 static_assert(!std::is_constructible_v<Result<int, Small>, Result<int, Large>>);
-static_assert(!std::is_constructible_v<Result<int, Small>, Status> && !std::is_constructible_v<Small, NoSuchKey>);
-static_assert(std::is_trivially_copyable_v<Result<int, Small>> && std::is_trivially_copyable_v<Result<void, Thirty>>);
+static_assert(!std::is_constructible_v<Result<int, Small>, Status> &&
+              !std::is_constructible_v<Small, NoSuchKey>);
+static_assert(std::is_trivially_copyable_v<Result<int, Small>> &&
+              std::is_trivially_copyable_v<Result<void, Thirty>>);
 static_assert(std::is_trivially_copyable_v<Result<int&, NotReady>> && sizeof(Result<int, Small>) == 16);
-static_assert(*doubled(4) == 8 && doubled(0).error().is<NotReady>() && doubled(0).code() == Code::Unavailable);
+static_assert(*doubled(4) == 8 && doubled(0).error().is<NotReady>() &&
+              doubled(0).code() == Code::Unavailable);
 static_assert(doubled(3).error().as<WrongByteCount>()->provided == 3 && doubled(3) == WrongByteCount{3, 4});
-static_assert(Thirty(Numbered<29>{5}).as<Numbered<29>>()->value == 5 && !Thirty(Numbered<8>{}).is<Numbered<0>>());
+static_assert(Thirty(Numbered<29>{5}).as<Numbered<29>>()->value == 5 &&
+              !Thirty(Numbered<8>{}).is<Numbered<0>>());
 
 TEST_CASE("a set shows the case that it holds") {
   const Large error = Small(WrongByteCount{1, 2});
@@ -88,7 +93,8 @@ TEST_CASE("a set shows the case that it holds") {
 
 TEST_CASE("sets compare and hash by case and fields") {
   std::unordered_map<Large, int> counts;
-  for (const Large& error : std::vector<Large>{NoSuchKey{"a"}, NoSuchKey{"b"}, NoSuchKey{"a"}, NotReady{}}) ++counts[error];
+  for (const Large& error : std::vector<Large>{NoSuchKey{"a"}, NoSuchKey{"b"}, NoSuchKey{"a"}, NotReady{}})
+    ++counts[error];
   CHECK(counts.size() == 3);
   CHECK(counts[NoSuchKey{"a"}] == 2);
   CHECK(std::hash<Large>{}(NoSuchKey{"a"}) != std::hash<Large>{}(NoSuchKey{"b"}));
@@ -110,7 +116,8 @@ TEST_CASE("a set of cases that own memory copies, moves and assigns") {
 }
 
 TEST_CASE("a typed error may have 16 fields, or any fields and describe()") {
-  CHECK(Status(Sixteen{1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, "end"}).message() == "123456789012345 end");
+  CHECK(Status(Sixteen{1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4, 5, "end"}).message() ==
+        "123456789012345 end");
   const Rich rich{5, {1, 2}, {3, 4}, {{1, "one"}}};
   Rich other = rich;
   other.names[1] = "uno";
@@ -128,7 +135,9 @@ TEST_CASE("a typed error is found after a thread, a future and a container") {
 }
 
 TEST_CASE("a set widens through the macros") {
-  const auto wide = [](int x) -> Result<std::string, Large> { return std::to_string(UPSHOT_TRY(doubled(x))); };
+  const auto wide = [](int x) -> Result<std::string, Large> {
+    return std::to_string(UPSHOT_TRY(doubled(x)));
+  };
   const auto bare = [](int x) -> Large {
     UPSHOT_RETURN_IF_ERROR(doubled(x));
     return NoSuchKey{"none"};

@@ -17,7 +17,8 @@ static upshot::Status refuse(const std::string& text) { return upshot::Unavailab
 }  // namespace store
 
 TEST_CASE("a report has the error, its details, where it began, the way up, and its causes") {
-  const upshot::Status error = store::load<int>(0).status().attach(upshot::Request{7}).caused_by(store::refuse("disk"));
+  const upshot::Status error =
+      store::load<int>(0).status().attach(upshot::Request{7}).caused_by(store::refuse("disk"));
   CHECK(error.report() ==
         "InvalidArgumentError: loading a.npy: got 3 bytes, need 64 (expected rank == 4, but got 3 and 4)\n"
         "  type WrongByteCount\n"
@@ -29,7 +30,8 @@ TEST_CASE("a report has the error, its details, where it began, the way up, and 
 }
 
 TEST_CASE("a report shows each joined message once") {
-  const upshot::Status error = upshot::join(store::refuse("a"), store::refuse("b").caused_by(store::refuse("c")));
+  const upshot::Status error =
+      upshot::join(store::refuse("a"), store::refuse("b").caused_by(store::refuse("c")));
   CHECK(error.context("batch").report() ==
         "UnavailableError: batch: 2 errors\n"
         "  1. UnavailableError: a\n"
@@ -47,9 +49,11 @@ TEST_CASE("a long return trace is shown by its ends") {
 }
 
 TEST_CASE("text cannot forge a line or drive the terminal") {
-  const std::string text = "é\n  at   x\r\x1b[2J\x7f\xc2\x9b\xe2\x80\xa8\xe2\x80\xae\x9b\t";  // NOLINT(misc-misleading-bidirectional)
+  const std::string text =
+      "é\n  at   x\r\x1b[2J\x7f\xc2\x9b\xe2\x80\xa8\xe2\x80\xae\x9b\t";  // NOLINT(misc-misleading-bidirectional)
   const std::string shown = R"(é\n  at   x\x0d\x1b[2J\x7f\u009b\u2028\u202e\x9b\t)";
   const upshot::Status error = store::refuse(text).attach(NoSuchKey{text});
-  CHECK(error.report() == "UnavailableError: " + shown + "\n  with no key " + shown + "\n  at   store.cc:108 in store::refuse\n");
+  CHECK(error.report() == "UnavailableError: " + shown + "\n  with no key " + shown +
+                              "\n  at   store.cc:108 in store::refuse\n");
   CHECK(error.message() == text);
 }

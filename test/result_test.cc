@@ -74,13 +74,17 @@ Result<int> missing() { return upshot::NotFound("a message that is too long for 
 
 static_assert(sizeof(Result<int>) == 2 * sizeof(void*) && sizeof(Result<void>) == sizeof(void*));
 static_assert(!std::is_default_constructible_v<Result<int>> && std::is_default_constructible_v<Result<void>>);
-static_assert(!std::is_constructible_v<Result<int>, upshot::Ok> && !std::is_constructible_v<Result<std::any>, upshot::Ok>);
+static_assert(!std::is_constructible_v<Result<int>, upshot::Ok> &&
+              !std::is_constructible_v<Result<std::any>, upshot::Ok>);
 static_assert(std::is_constructible_v<bool, Result<int>> && !std::is_constructible_v<bool, Result<bool>>);
-static_assert(!std::is_convertible_v<Result<int>, Status> && !std::is_convertible_v<Result<int>, Result<void>>);
+static_assert(!std::is_convertible_v<Result<int>, Status> &&
+              !std::is_convertible_v<Result<int>, Result<void>>);
 static_assert(!std::is_copy_constructible_v<Result<std::unique_ptr<int>>>);
-static_assert(!std::is_move_constructible_v<Result<std::mutex>> && !std::is_move_constructible_v<Result<std::mutex, NotReady>>);
+static_assert(!std::is_move_constructible_v<Result<std::mutex>> &&
+              !std::is_move_constructible_v<Result<std::mutex, NotReady>>);
 static_assert(std::is_convertible_v<int&, Result<const int&>>);
-static_assert(!std::is_constructible_v<Result<const int&>, int> && !std::is_constructible_v<Result<const int&>, long&>);
+static_assert(!std::is_constructible_v<Result<const int&>, int> &&
+              !std::is_constructible_v<Result<const int&>, long&>);
 static_assert(!std::is_constructible_v<Result<const int&>, std::in_place_t, const int&&>);
 static_assert(!std::is_constructible_v<Result<const int&>, Result<int>&>);
 static_assert(!std::is_convertible_v<int, Result<std::vector<int>>>);
@@ -109,7 +113,8 @@ TEST_CASE("the value may be a reference, move-only, immovable or recursive") {
   CHECK((a == 1 && b == 3));
   CHECK(&*Result<const int&>(reference) == &b);
 
-  const Result<std::shared_ptr<int>> shared = Result<std::unique_ptr<int>>(std::make_unique<int>(4)).context("c");
+  const Result<std::shared_ptr<int>> shared =
+      Result<std::unique_ptr<int>>(std::make_unique<int>(4)).context("c");
   CHECK(**shared == 4);
   Result<std::mutex> mutex(std::in_place);
   CHECK(mutex->try_lock());
@@ -119,7 +124,8 @@ TEST_CASE("the value may be a reference, move-only, immovable or recursive") {
 }
 
 TEST_CASE("an error never becomes a value") {
-  CHECK(Result<int>(Status()).error().to_string() == "InternalError: an OK Status was given where an error was needed");
+  CHECK(Result<int>(Status()).error().to_string() ==
+        "InternalError: an OK Status was given where an error was needed");
   CHECK(Result<std::any>(upshot::NotFound("x")).code() == Code::NotFound);
   CHECK(Result<std::any>(NotReady{}).code() == Code::Unavailable);
   CHECK(Result<std::any>(missing()).code() == Code::NotFound);
@@ -132,7 +138,8 @@ TEST_CASE("an error never becomes a value") {
   greedy = copy;
   const Result<Greedy> moved = std::move(greedy);
   CHECK((!copy.ok() && !moved.ok() && !greedy.ok()));  // NOLINT(bugprone-use-after-move)
-  CHECK(Result<void>(NotReady{}).transform_error([](const Status&) { return Status(); }).code() == Code::Internal);
+  CHECK(Result<void>(NotReady{}).transform_error([](const Status&) { return Status(); }).code() ==
+        Code::Internal);
 }
 
 TEST_CASE("assigning a Result to itself, or a part of itself, is safe") {
@@ -214,9 +221,11 @@ TEST_CASE("the combinators run one side and pass the other") {
 
 TEST_CASE("reading the wrong side aborts with the report") {
   const std::string words = last_words([] { static_cast<void>(*missing()); });
-  CHECK(words.starts_with("upshot: read the value of a Result that holds an error\nNotFoundError: a message"));
+  CHECK(
+      words.starts_with("upshot: read the value of a Result that holds an error\nNotFoundError: a message"));
   CHECK(contains(words, "result_test.cc:"));
-  CHECK(contains(last_words([] { static_cast<void>(Result<std::string, NotReady>(NotReady{})->size()); }), "not ready"));
+  CHECK(contains(last_words([] { static_cast<void>(Result<std::string, NotReady>(NotReady{})->size()); }),
+                 "not ready"));
   CHECK(contains(last_words([] { Result<void>(NotReady{}).value(); }), "not ready"));
   CHECK(contains(last_words([] { Result<int>(1).error().ignore(); }), "holds a value"));
 }

@@ -33,7 +33,13 @@ TEST_CASE("success has nothing to show, and stays success when extended") {
   CHECK(ok.return_trace().empty());
   CHECK(ok.errors().empty());
   CHECK_FALSE(ok.is<NotReady>());
-  CHECK(ok.context("c").caused_by(upshot::Internal("x")).attach(NotReady{}).with_stack_trace().redacted().detached().ok());
+  CHECK(ok.context("c")
+            .caused_by(upshot::Internal("x"))
+            .attach(NotReady{})
+            .with_stack_trace()
+            .redacted()
+            .detached()
+            .ok());
   CHECK(ok.root_cause().ok());
 }
 
@@ -89,7 +95,8 @@ TEST_CASE("a cause is printed, and is hidden from matching") {
 }
 
 TEST_CASE("a second cause loses neither") {
-  const Status error = upshot::Internal("a").caused_by(upshot::NotFound("b")).caused_by(upshot::NotFound("c"));
+  const Status error =
+      upshot::Internal("a").caused_by(upshot::NotFound("b")).caused_by(upshot::NotFound("c"));
   CHECK(error.to_string() == "InternalError: a; caused by NotFoundError: b; c");
 }
 
@@ -102,7 +109,10 @@ TEST_CASE("an error inherits its cause's Request unless it has one") {
 }
 
 TEST_CASE("attach leaves code and message alone, and the error itself is found first") {
-  const Status error = Status(NoSuchKey{"own"}).attach(NoSuchKey{"extra"}).attach(upshot::RetryAfter{1}).attach(upshot::RetryAfter{2});
+  const Status error = Status(NoSuchKey{"own"})
+                           .attach(NoSuchKey{"extra"})
+                           .attach(upshot::RetryAfter{1})
+                           .attach(upshot::RetryAfter{2});
   CHECK(error.to_string() == "NotFoundError: no key own");
   CHECK(error.as<NoSuchKey>()->key == "own");
   CHECK(error.as<upshot::RetryAfter>()->milliseconds == 2);
@@ -121,17 +131,25 @@ TEST_CASE("update keeps the first error") {
 
 TEST_CASE("equality and hashes go by code, message, details and cause") {
   const Status a = upshot::NotFound("c: x %d", 1).attach(NoSuchKey{"k"}).attach(WrongByteCount{1, 2});
-  const Status b = pass(upshot::NotFound("x 1").attach(WrongByteCount{1, 2}).context("c").attach(NoSuchKey{"k"})).with_stack_trace();
+  const Status b =
+      pass(upshot::NotFound("x 1").attach(WrongByteCount{1, 2}).context("c").attach(NoSuchKey{"k"}))
+          .with_stack_trace();
   CHECK(a == b);
   CHECK(std::hash<Status>{}(a) == std::hash<Status>{}(b));
   CHECK(absl::Hash<Status>{}(a) == absl::Hash<Status>{}(b));
-  const std::vector<Status> different = {
-      upshot::Ok(), upshot::NotFound("x"), upshot::Internal("x"), upshot::NotFound("y"),
-      upshot::NotFound("x").attach(NoSuchKey{"a"}), upshot::NotFound("x").attach(NoSuchKey{"b"}),
-      upshot::NotFound("x").attach(NoSuchKey{"a"}).attach(NoSuchKey{"a"}),
-      upshot::NotFound("x").attach(WrongByteCount{1, 2}), upshot::NotFound("x").attach(WrongByteCount{2, 1}),
-      upshot::NotFound("x").caused_by(upshot::Internal("a")), upshot::NotFound("x").caused_by(upshot::Internal("b")),
-      upshot::join(upshot::NotFound("x"), upshot::Internal("y")), upshot::join(upshot::NotFound("x"), upshot::Aborted("y"))};
+  const std::vector<Status> different = {upshot::Ok(),
+                                         upshot::NotFound("x"),
+                                         upshot::Internal("x"),
+                                         upshot::NotFound("y"),
+                                         upshot::NotFound("x").attach(NoSuchKey{"a"}),
+                                         upshot::NotFound("x").attach(NoSuchKey{"b"}),
+                                         upshot::NotFound("x").attach(NoSuchKey{"a"}).attach(NoSuchKey{"a"}),
+                                         upshot::NotFound("x").attach(WrongByteCount{1, 2}),
+                                         upshot::NotFound("x").attach(WrongByteCount{2, 1}),
+                                         upshot::NotFound("x").caused_by(upshot::Internal("a")),
+                                         upshot::NotFound("x").caused_by(upshot::Internal("b")),
+                                         upshot::join(upshot::NotFound("x"), upshot::Internal("y")),
+                                         upshot::join(upshot::NotFound("x"), upshot::Aborted("y"))};
   for (const Status& left : different) {
     for (const Status& right : different) CHECK((left == right) == (&left == &right));
   }
@@ -147,7 +165,8 @@ TEST_CASE("join keeps every failure, under the code that they share") {
   CHECK(upshot::join(upshot::Ok(), a).origin().line() == a.origin().line());
   CHECK(upshot::join(a, b).to_string() == "UnavailableError: not ready; b");
 
-  const Status all = upshot::join(pass(upshot::join(a, b)), std::vector{Status(), c}, WrongByteCount{1, 2}).context("batch");
+  const Status all =
+      upshot::join(pass(upshot::join(a, b)), std::vector{Status(), c}, WrongByteCount{1, 2}).context("batch");
   CHECK(all.to_string() == "Error: batch: not ready; b; reading: no key c; got 1 bytes, need 2");
   CHECK(all.errors() == std::vector<Status>{a, b, c, WrongByteCount{1, 2}});
   CHECK(all.is<NotReady>());
@@ -164,7 +183,8 @@ TEST_CASE("a join that doubles stops at its limit, with a mark") {
 }
 
 TEST_CASE("detached keeps all but the objects") {
-  const Status error = pass(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
+  const Status error =
+      pass(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
   const Status copy = pass(error.detached()).detached();
   CHECK(copy.to_string() == error.to_string());
   CHECK(copy.as<WrongByteCount>()->required == 2);

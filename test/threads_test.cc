@@ -52,7 +52,8 @@ TEST_CASE("many threads copy, extend and read one Status") {
   on_eight_threads([&] {
     for (int i = 0; i < 300; ++i) {
       const Status mine = pass(pass(shared).context("%d", i));
-      wrong += mine.message() != std::to_string(i) + ": got 1 bytes, need 2" || mine.return_trace().size() != 3;
+      wrong +=
+          mine.message() != std::to_string(i) + ": got 1 bytes, need 2" || mine.return_trace().size() != 3;
       wrong += shared.return_trace().size() != 1 || upshot::join(mine, shared).errors().size() != 2;
       if (i % 100 == 0) wrong += mine.stack_trace().frames().empty() || mine.detached().report().empty();
     }

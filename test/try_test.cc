@@ -118,7 +118,8 @@ TEST_CASE("the macros nest, share a line, take template commas and assign to mem
     UPSHOT_TRY(Status());
     UPSHOT_TRY(Result<void>());
     UPSHOT_TRY(positive(++calls));
-    return UPSHOT_TRY(positive(UPSHOT_TRY(positive(x)) - 1)) + UPSHOT_TRY(pair_of<int, int>(10, 0)).first + pair.second;
+    return UPSHOT_TRY(positive(UPSHOT_TRY(positive(x)) - 1)) + UPSHOT_TRY(pair_of<int, int>(10, 0)).first +
+           pair.second;
   };
   CHECK(run(5) == 16);
   CHECK((calls == 3 && member.first == 1));

@@ -8,6 +8,8 @@
 // compare correctly across signedness.
 #pragma once
 
+#include "upshot/result.h"
+
 #include "upshot/internal/check.h"
 
 #define UPSHOT_ENSURE(condition, ...) \

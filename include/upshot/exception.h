@@ -22,8 +22,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "upshot/internal/throwing.h"
 #include "upshot/upshot.h"
+
+#include "upshot/internal/throwing.h"
 
 namespace upshot {
 

@@ -16,6 +16,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "upshot/result.h"
+
 #include "upshot/internal/arms.h"
 
 namespace upshot {
@@ -37,7 +39,8 @@ constexpr auto match(X&& x, ValueArm&& on_value, Arms&&... arms) {
   using E = typename Subject<std::remove_cvref_t<X>>::Error;
   using Covered = Coverage<CasesOf<E>, PatternOf<Arms>...>;
   static_assert(takes_value<X, ValueArm>(), "the first arm takes the value, or nothing for void or Status");
-  static_assert(kCheckPatterns<E, PatternOf<Arms>...> + kCheckNoneLeft<typename Covered::Left> + 1 > 0);
+  static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) >
+                0);
   using First = std::remove_cvref_t<decltype(call_value_arm(std::forward<X>(x), on_value))>;
   using Out = typename decltype((Common<First>{}, ..., Common<ArmReturn<Arms, E>>{}))::Type;
   if (x.ok()) return static_cast<Out>(call_value_arm(std::forward<X>(x), on_value));
@@ -49,7 +52,8 @@ template <internal::ClosedError E, class... Arms>
 constexpr auto match(const E& error, Arms&&... arms) {
   using namespace internal;
   using Covered = Coverage<CasesOf<E>, PatternOf<Arms>...>;
-  static_assert(kCheckPatterns<E, PatternOf<Arms>...> + kCheckNoneLeft<typename Covered::Left> + 1 > 0);
+  static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) >
+                0);
   using Out = typename decltype((Common<Unused>{}, ..., Common<ArmReturn<Arms, E>>{}))::Type;
   if constexpr (Covered::kComplete) return dispatch<Out>(error, arms...);
 }
@@ -64,7 +68,7 @@ constexpr auto recover(R&& result, Arms&&... arms) ->
   using namespace internal;
   using T = ValueOf<R>;
   using Out = typename Recovered<T, ErrorOf<R>, Arms...>::Type;
-  static_assert(kCheckPatterns<ErrorOf<R>, PatternOf<Arms>...> > 0);
+  static_assert(sizeof(NoCaseFor<Outside<ErrorOf<R>, PatternOf<Arms>...>>) > 0);
   if (!result.ok()) return dispatch<Out>(result, arms...);
   if constexpr (std::is_same_v<Out, T>) {
     return unchecked_value(std::forward<R>(result));

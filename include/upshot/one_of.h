@@ -16,9 +16,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "upshot/status.h"
+
 #include "upshot/internal/case_set.h"
 #include "upshot/internal/variant.h"
-#include "upshot/status.h"
 
 namespace upshot {
 

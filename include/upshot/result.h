@@ -16,9 +16,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "upshot/internal/result_rules.h"
-#include "upshot/one_of.h"
 #include "upshot/status.h"
+
+#include "upshot/one_of.h"
+
+#include "upshot/internal/result_rules.h"
 
 namespace upshot {
 

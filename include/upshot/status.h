@@ -21,6 +21,8 @@
 #include <utility>
 #include <vector>
 
+#include "upshot/internal/spec_check.h"
+
 #include "upshot/code.h"
 #include "upshot/error_spec.h"
 #include "upshot/format.h"

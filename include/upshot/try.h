@@ -11,6 +11,8 @@
 // same kinds, and a lambda must say which.
 #pragma once
 
+#include "upshot/result.h"
+
 #include "upshot/internal/failure.h"
 
 // An expression: the value, which is an lvalue for Result<T&>. It needs GCC, Clang or nvcc. Keep it out of

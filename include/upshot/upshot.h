@@ -1,19 +1,25 @@
 // The core of Upshot. It needs neither exceptions nor RTTI.
 #pragma once
 
+// Each after what it needs, here and in the other headers: a compiler prints the chain of includes before
+// a diagnostic, and a long one pushes the explanation out of sight.
+// clang-format off
 // IWYU pragma: begin_exports
-#include "upshot/adapter.h"
 #include "upshot/code.h"
-#include "upshot/collect.h"
-#include "upshot/ensure.h"
 #include "upshot/error_spec.h"
+#include "upshot/internal/spec_check.h"
 #include "upshot/format.h"
 #include "upshot/location.h"
-#include "upshot/match.h"
-#include "upshot/one_of.h"
-#include "upshot/request.h"
-#include "upshot/result.h"
 #include "upshot/stack_trace.h"
 #include "upshot/status.h"
+#include "upshot/one_of.h"
+#include "upshot/result.h"
+#include "upshot/request.h"
+#include "upshot/adapter.h"
+#include "upshot/internal/operand.h"
 #include "upshot/try.h"
+#include "upshot/ensure.h"
+#include "upshot/match.h"
+#include "upshot/collect.h"
 // IWYU pragma: end_exports
+// clang-format on

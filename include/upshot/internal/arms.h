@@ -85,27 +85,28 @@ inline constexpr std::size_t kFirstFor = [] {
 }();
 
 // Classes, because compilers name their arguments on the first line of the diagnostic.
-template <class MissingCase, bool Handled>
-struct ArmFor {
-  static_assert(Handled || OpenError<MissingCase>,
-                "match is not exhaustive: a case of the closed set has no arm");
-  static_assert(Handled || !OpenError<MissingCase>,
+template <class Missing>
+struct NoArmFor {
+  static_assert(Missing::kEmpty || kHas<Status, Missing>,
+                "match is not exhaustive: these cases of the closed set have no arm");
+  static_assert(!kHas<Status, Missing>,
                 "match on an open error needs a catch-all arm that takes const upshot::Status&");
 };
 
-template <class Taken, bool Possible>
-struct ArmTaking {
-  static constexpr bool kPattern =
-      TypedError<Taken> || OpenError<Taken> || kIsCodePattern<Taken> || kIsCallPattern<Taken>;
-  static_assert(kPattern,
-                "an error arm takes a typed error or const upshot::Status&, or is an upshot::on<...>");
-  static_assert(Possible || !kPattern, "this arm takes a type that is not in the closed set");
+template <class Outside>
+struct NoCaseFor {
+  static_assert(Outside::kEmpty, "an arm takes a type that is not in the closed set");
 };
 
+template <class P>
+concept ArmPattern = TypedError<P> || OpenError<P> || kIsCodePattern<P> || kIsCallPattern<P>;
+
+// The typed errors that arms take and that E can never be.
 template <class E, class... Patterns>
-inline constexpr std::size_t kCheckPatterns =
-    (sizeof(ArmTaking<Patterns, OpenError<E> || !TypedError<Patterns> || kHas<Patterns, CasesOf<E>>>) + ... +
-     0);
+using Outside =
+    decltype((Cases<>{} | ... |
+              std::conditional_t<!OpenError<E> && TypedError<Patterns> && !kHas<Patterns, CasesOf<E>>,
+                                 Cases<Patterns>, Cases<>>{}));
 
 template <class Errors, class... Patterns>
 struct Coverage;
@@ -119,11 +120,6 @@ struct Coverage<Cases<Errors...>, Patterns...> {
   static constexpr bool kComplete = (kHandled<Errors> && ...);
   using Left = decltype((Cases<>{} | ... | std::conditional_t<kHandled<Errors>, Cases<>, Cases<Errors>>{}));
 };
-
-template <class Left>
-inline constexpr std::size_t kCheckNoneLeft = 0;
-template <class First, class... Others>
-inline constexpr std::size_t kCheckNoneLeft<Cases<First, Others...>> = sizeof(ArmFor<First, false>);
 
 template <std::size_t I, class Arm>
 struct Numbered {
@@ -196,7 +192,11 @@ auto generic_return() {
 template <class Arm, class... Errors>
 auto arm_return(Cases<Errors...>) {
   using P = PatternOf<Arm>;
-  if constexpr (kIsCallPattern<P>) {
+  if constexpr (!ArmPattern<P>) {
+    static_assert(ArmPattern<P>,
+                  "an error arm takes a typed error or const upshot::Status&, or is an upshot::on<...>");
+    return Common<Unused>{};
+  } else if constexpr (kIsCallPattern<P>) {
     return (Common<Unused>{}, ..., generic_return<Arm, Errors>());
   } else {
     return Common<ReturnFor<Arm, std::conditional_t<TypedError<P>, P, Status>>>{};

@@ -78,6 +78,7 @@ struct EraseCase {
 
 template <class E>
 UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, std::source_location origin) noexcept {
+  if constexpr (TypedErrorRef<E>) static_assert(sizeof(CheckTypedError<std::remove_cvref_t<E>>) > 0);
   const ErasedCase erased = with_case(error, EraseCase{});
   return new_typed(*erased.type, erased.object, kMovable<E>, origin);
 }

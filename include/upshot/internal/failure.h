@@ -18,6 +18,17 @@ concept HasWayBack = requires(E error) { Adapter<R>::from_status(std::move(error
 template <class R, class E>
 concept CanReturnAnError = ErrorType<R> || kIsResult<R> || HasWayBack<R, Status> || HasWayBack<R, E>;
 
+// The type that an error must become in order to be returned as an R.
+template <class R, class Error>
+auto error_type_for() {
+  if constexpr (kIsResult<R>) {
+    return std::type_identity<ErrorOf<R>>{};
+  } else {
+    return std::type_identity<
+        std::conditional_t<ErrorType<R>, R, std::conditional_t<HasWayBack<R, Status>, Status, Error>>>{};
+  }
+}
+
 template <class NotInTheSet>
 struct CannotPropagate {
   static_assert(!kHas<Status, NotInTheSet>, "an open Status cannot be returned as a closed set: match on it");
@@ -44,12 +55,12 @@ class Failure : FailureTag {
 
   template <CanReturnAnError<Error> R>
   UPSHOT_INTERNAL_INLINE constexpr operator R() && {
-    if constexpr (kIsResult<R>) {
-      return to<R, ErrorOf<R>>();
-    } else if constexpr (ErrorType<R>) {
-      return to<R, R>();
+    using E = typename decltype(error_type_for<R, Error>())::type;
+    if constexpr (!Widens<Error, E>) {
+      return CannotPropagate<Lacking<Error, E>>{};
+    } else if constexpr (kIsResult<R> || ErrorType<R>) {
+      return to<R, E>();
     } else {
-      using E = std::conditional_t<HasWayBack<R, Status>, Status, Error>;
       return Adapter<R>::from_status(to<E, E>());
     }
   }
@@ -73,10 +84,8 @@ class Failure : FailureTag {
       return fail<R>(traced(), where_);
     } else if constexpr (std::is_same_v<R, Operand> && std::is_trivially_copyable_v<R>) {
       return operand_;
-    } else if constexpr (Widens<Error, E>) {
-      return fail<R>(error_in(std::move(operand_), where_), where_);
     } else {
-      return CannotPropagate<Lacking<Error, E>>{};
+      return fail<R>(error_in(std::move(operand_), where_), where_);
     }
   }
 

@@ -1,0 +1,36 @@
+// Each with_*.h spells the same few operations in one library, as its own manual would.
+#pragma once
+
+#include <upshot/upshot.h>
+
+namespace {
+
+struct TooLong {
+  int length;
+  int limit;
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::OutOfRange, .format = "%d tokens, limit %d"};
+};
+struct Busy {
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::Unavailable, .format = "busy"};
+};
+
+using Outcome = upshot::Result<int>;
+using TypedOutcome = upshot::Result<int, upshot::OneOf<Busy, TooLong>>;
+
+int code_of(auto call) { return static_cast<int>(call().code()); }
+std::size_t message_size_of(auto call) { return call().error().message().size(); }
+int excess_of(auto call) {
+  return upshot::match(
+      call(), [](int) { return 0; }, [](Busy) { return -1; }, [](TooLong e) { return e.length - e.limit; });
+}
+
+}  // namespace
+
+#define FAIL_LITERAL() upshot::OutOfRange("the prompt is too long for this model")
+#define FAIL_FORMATTED(model, length, limit) \
+  upshot::OutOfRange("model %s: %d tokens, but the limit is %d", model, length, limit)
+#define FAIL_TYPED(length, limit) \
+  TooLong { length, limit }
+#define TAKE(value, call) UPSHOT_ASSIGN_OR_RETURN(const int value, call)
+#define TAKE_IN_STAGE(value, call, stage) \
+  UPSHOT_ASSIGN_OR_RETURN(const int value, (call).context("in stage %d", stage))

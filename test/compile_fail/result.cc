@@ -1,0 +1,31 @@
+#include <upshot/upshot.h>
+
+upshot::Result<int> number();
+
+#ifdef OK_AS_A_VALUE  // HERE | Ok
+upshot::Result<int> f() { return upshot::Ok(); }
+#endif
+#ifdef STATUS_AS_A_VALUE  // may not be Status
+upshot::Result<upshot::Status> f() { return upshot::Ok(); }
+#endif
+#ifdef BOUND_TO_A_TEMPORARY  // HERE | conver
+upshot::Result<const int&> f() { return 1; }
+#endif
+#ifdef STATUS_AS_BOOL  // HERE | bool
+bool f() { return static_cast<bool>(upshot::Status()); }
+#endif
+#ifdef VOID_FUNCTION  // void
+void f() { UPSHOT_RETURN_IF_ERROR(number()); }
+#endif
+#ifdef CHECK_IN_A_VOID_FUNCTION  // void
+void f() { UPSHOT_ENSURE(false); }
+#endif
+#ifdef INTO_OPTIONAL  // optional<int>
+std::optional<int> f() { return UPSHOT_TRY(number()); }
+#endif
+#ifdef BARE_INT  // operand must be a Status
+upshot::Result<int> f() { return UPSHOT_TRY(1), 2; }
+#endif
+#ifdef TEXT_AS_THE_ERROR  // last argument of a check is its error
+upshot::Status f() { UPSHOT_ENSURE(false, "text"); }
+#endif

@@ -1,0 +1,103 @@
+"""Runs the examples. check_npy gets files that NumPy itself wrote."""
+
+import io
+import os
+import sys
+import unittest
+
+import toolchain
+
+CHECK_NPY, MODEL_RUNNER, BATCH_SERVER = sys.argv[1:4]
+SHAPE = (1, 3, 224, 224)
+
+try:
+    import numpy
+except ImportError:
+    if os.environ.get("CI"):
+        raise
+    numpy = None
+
+
+def saved(array, version=None):
+    out = io.BytesIO()
+    numpy.lib.format.write_array(out, array, version)
+    return out.getvalue()
+
+
+@unittest.skipUnless(numpy, "NumPy is not installed")
+class NumpyFiles(toolchain.Case):
+    def verdict(self, data):
+        path = self.scratch / "100%s ü.npy"
+        path.write_bytes(data)
+        done = toolchain.run(CHECK_NPY, path)
+        self.assertEqual(done.returncode == 0, done.stdout == "OK\n")
+        self.assertGreaterEqual(done.returncode, 0)
+        return done.stdout.split(":")[0].strip()
+
+    def test_each_version_and_each_fault(self):
+        good = numpy.ones(SHAPE, "float32")
+        for version in [(1, 0), (2, 0), (3, 0)]:
+            whole = saved(good, version)
+            self.assertEqual(self.verdict(whole), "OK")
+            for size in [0, 3, 7, 9, 40, 128, len(whole) - 1]:
+                self.assertEqual(self.verdict(whole[:size]), "DataLossError", size)
+            for shape in [(), (0,), (3, 224, 224), (1, 224, 224, 3), (*SHAPE, 1)]:
+                self.assertEqual(self.verdict(saved(numpy.ones(shape, "float32"), version)), "InvalidArgumentError")
+            self.assertEqual(self.verdict(saved(numpy.asfortranarray(good), version)), "InvalidArgumentError")
+            for dtype in ["float64", "int32", ">f4", "U1", "O", [("descr", "<f4"), ("shape", "<f4")]]:
+                self.assertEqual(self.verdict(saved(numpy.zeros(SHAPE, dtype), version)), "InvalidTypeError", dtype)
+
+    def test_files_that_are_no_npy(self):
+        whole = saved(numpy.ones(SHAPE, "float32"))
+        zipped = io.BytesIO()
+        numpy.savez(zipped, numpy.ones(3))
+        for data in [
+            b"x",
+            b"1,2,3\r\n",
+            zipped.getvalue(),
+            whole.replace(b"NUMPY\x01", b"NUMPY\x09"),
+            whole.replace(b"'shape'", b"'shope'"),
+            whole.replace(b"224)", b"22x)"),
+            b"\x93NUMPY\x02\x00\xff\xff\xff\xff",
+        ]:
+            self.assertEqual(self.verdict(data), "InvalidArgumentError", data[:80])
+
+
+class Examples(toolchain.Case):
+    def test_an_absent_file_and_a_folder(self):
+        done = toolchain.run(CHECK_NPY, self.scratch / "absent.npy")
+        self.assertEqual((done.returncode, done.stdout.split(":")[0]), (2, "NotFoundError"))
+        self.assertIn("Is a directory", toolchain.run(CHECK_NPY, self.scratch).stdout)
+
+    def test_the_built_in_inputs(self):
+        output = self.succeeds(toolchain.run(CHECK_NPY))
+        self.assertIn("== a good input\nOK\n", output)
+        self.assertIn("but got [1, 224, 224, 3] and [1, 3, 224, 224])", output)
+        self.assertIn("DataLossError: reading the data: the file ends after 301056 of 602112 bytes", output)
+        self.assertRegex(output, r"InvalidTypeError: .*\n.*\n  stack\n    #0 (npy::require_input|main)")
+
+    def test_the_model_runner_meets_all_nine_cases(self):
+        lines = self.succeeds(toolchain.run(MODEL_RUNNER)).splitlines()
+        self.assertIn("NotFoundError: there is no output named 'x': check the model's signature", lines)
+        self.assertEqual(lines[-2:], ["9 different errors; 'median' was asked for 2 times", "mean: 3"])
+
+    def test_the_batch_server_fails_requests_alone_and_stops_on_fatal(self):
+        done = toolchain.run(BATCH_SERVER)
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual(
+            done.stdout.splitlines()[:7],
+            [
+                "request 1 gave 16",
+                "request 2 failed: InvalidArgumentError: the prompt is empty (expected !text.empty())",
+                "request 3 failed: InvalidArgumentError: tokenizing 'four': std::invalid_argument: stoi",
+                "request 4 gave 25",
+                "request 5 gave 36",
+                "the server stops:",
+                "FatalError: running the model: device 0 is lost",
+            ],
+        )
+        self.assertNotIn("request 7", done.stdout)
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])

@@ -1,0 +1,94 @@
+"""Stack traces in builds as users ship them: -O2 without frame pointers, with -g, without it, and stripped."""
+
+import collections
+import os
+import re
+import unittest
+
+import toolchain
+
+Frame = collections.namedtuple("Frame", "function file line module offset")
+FIRST = {
+    "capture": "app::capturing",
+    "with": "app::adding",
+    "promise": "app::promising",
+    "enforce": "app::enforcing",
+    "unwrap": "app::unwrapping",
+    "origin": "app::failing",
+    "typed": "app::typed",
+    "plugin": "plugin::fail",
+    "inlined": "app::outer",
+}
+SOURCES = [toolchain.PROGRAMS / "trace_host.cc", toolchain.PROGRAMS / "trace_plugin.cc"]
+PLACES = {
+    found[1]: (source, number)
+    for source in SOURCES
+    for number, line in enumerate(source.read_text().splitlines(), start=1)
+    if (found := re.search(r"// line: (\w+)", line))
+}
+
+
+class StackTraces(toolchain.Case):
+    def build(self, compiler, level):
+        self.host, self.plugin = self.scratch / "host", self.scratch / "plugin.so"
+        flags = [level, "-g", "-fomit-frame-pointer", "-fvisibility=hidden"]
+        jobs = [[SOURCES[0], "-o", self.host, "-ldl"], [SOURCES[1], "-o", self.plugin, "-shared", "-fPIC"]]
+        for _, done in toolchain.in_parallel(lambda job: toolchain.compile_with(compiler, *flags, *job, *toolchain.LINK), jobs):
+            self.succeeds(done)
+
+    def traces(self, strip=None, **options):
+        paths = [self.host, self.plugin]
+        if strip:
+            paths = [path.with_name(path.name + strip) for path in paths]
+            for original, copy in zip([self.host, self.plugin], paths):
+                self.succeeds(toolchain.run("strip", strip, original, "-o", copy))
+        done = toolchain.run(*paths, **options)
+        traces = collections.defaultdict(list)
+        for line in self.succeeds(done).splitlines():
+            way, *fields = line.split("|")
+            traces[way].append(Frame(*fields))
+        self.assertTrue(done.stderr.endswith("... [cut at 128 frames]\n"), done.stderr[-300:])
+        return traces
+
+    def check_lines(self):
+        if os.environ["UPSHOT_HAS_LIBBACKTRACE"] != "true":
+            return print("SKIPPED: files and lines, since the library was built without libbacktrace")
+        traces = self.traces()
+        for way, function in (FIRST | {"inlined": "inlined"}).items():
+            first = traces[way][0]
+            self.assertIn(function, first.function, way)
+            self.assertEqual((first.file, int(first.line)), (str(PLACES[way][0]), PLACES[way][1]), way)
+        self.assertEqual(traces["inlined"][1].function, "app::outer(int)")
+
+    def check_names(self):
+        traces = self.traces("--strip-debug")
+        for way, function in FIRST.items():
+            self.assertRegex(traces[way][0].function, rf"^(auto )?{function}(\[.*\])?\(.*\)", way)
+            self.assertEqual(traces[way][0].file, "")
+        self.assertIn("main", [frame.function for frame in traces["unwrap"]])
+
+    def check_offsets(self):
+        for way, frames in self.traces("--strip-all").items():
+            self.assertEqual(frames[0].function, "")
+            unstripped = frames[0].module.removesuffix("--strip-all")
+            places = self.succeeds(toolchain.run("addr2line", "-Cfi", "-e", unstripped, frames[0].offset))
+            self.assertIn(FIRST[way].split("::")[1], places)
+
+    def test_the_first_frame_is_the_users(self):
+        for compiler in toolchain.COMPILERS:
+            with self.subTest(compiler=compiler[-1]):
+                self.build(compiler, "-O2")
+                self.check_lines()
+                self.check_names()
+                self.check_offsets()
+
+    def test_an_unoptimised_build_and_the_environment(self):
+        self.build(toolchain.CXX, "-O0")
+        self.check_lines()
+        self.check_names()
+        self.assertNotIn("unasked", self.traces(env={"UPSHOT_BACKTRACE": "0"}))
+        self.assertIn("app::failing", self.traces(env={"UPSHOT_BACKTRACE": "1"})["unasked"][0].function)
+
+
+if __name__ == "__main__":
+    unittest.main()
