@@ -54,6 +54,8 @@ if not sanitized and get_option('default_library') != 'static'
   foreach name : ['compile_fail', 'headers', 'mixed', 'stack_trace']
     test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
   endforeach
+  docs_args = [files('docs_test.py'), adapter_tests.enabled() ? ['--all'] : []]
+  test('docs', python, args: docs_args, env: script_env, timeout: 900)
 endif
 if build_examples
   programs = [example_programs['check_npy'], example_programs['model_runner'], example_programs['batch_server']]

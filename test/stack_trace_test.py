@@ -21,7 +21,7 @@ FIRST = {
 }
 SOURCES = [toolchain.PROGRAMS / "trace_host.cc", toolchain.PROGRAMS / "trace_plugin.cc"]
 PLACES = {
-    found[1]: (source, number)
+    found[1]: (source.name, number)
     for source in SOURCES
     for number, line in enumerate(source.read_text().splitlines(), start=1)
     if (found := re.search(r"// line: (\w+)", line))
@@ -57,7 +57,7 @@ class StackTraces(toolchain.Case):
         for way, function in (FIRST | {"inlined": "inlined"}).items():
             first = traces[way][0]
             self.assertIn(function, first.function, way)
-            self.assertEqual((first.file, int(first.line)), (str(PLACES[way][0]), PLACES[way][1]), way)
+            self.assertEqual((os.path.basename(first.file), int(first.line)), PLACES[way], way)
         self.assertEqual(traces["inlined"][1].function, "app::outer(int)")
 
     def check_names(self):

@@ -19,6 +19,7 @@
 #include "upshot/result.h"
 
 #include "upshot/internal/arms.h"
+#include "upshot/internal/dispatch.h"
 
 namespace upshot {
 

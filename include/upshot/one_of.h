@@ -41,7 +41,7 @@ class [[nodiscard]] ErrorSet {
   template <class E>
     requires(!std::is_same_v<std::remove_cvref_t<E>, ErrorSet> && Widens<std::remove_cvref_t<E>, ErrorSet>)
   constexpr ErrorSet(E&& error)
-      : held_(with_case(std::forward<E>(error), typename Variant<Errors...>::Holding{})) {}
+      : held_(with_case(std::forward<E>(error), typename Variant<Errors...>::template Holding<>{})) {}
 
   // clang-format off
   template <ClosedErrorRef E, class NotInTheSet = Lacking<std::remove_cvref_t<E>, ErrorSet>> requires(!NotInTheSet::kEmpty)

@@ -52,7 +52,7 @@ struct Storage<V, E, Cases<Errors...>> {
 
   template <class G>
   constexpr Storage(Failed, G&& error, std::source_location)
-      : variant(with_case(std::forward<G>(error), typename Alternatives::Holding{})) {}
+      : variant(with_case(std::forward<G>(error), typename Alternatives::template Holding<>{})) {}
 
   constexpr bool ok() const noexcept { return variant.index == 0; }
 

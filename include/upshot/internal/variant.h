@@ -132,11 +132,12 @@ struct Variant {
   constexpr explicit Variant(Index<I> at, Args&&... args)
       : index(I), slots(at, std::forward<Args>(args)...) {}
 
-  // Makes the Variant that holds its argument.
+  // Makes the Variant, or its Slots, that holds the argument.
+  template <class Made = Variant>
   struct Holding {
     template <class T>
-    constexpr Variant operator()(T&& alternative) const {
-      return Variant(IndexOf<T>{}, std::forward<T>(alternative));
+    constexpr Made operator()(T&& alternative) const {
+      return Made(IndexOf<T>{}, std::forward<T>(alternative));
     }
   };
 
@@ -158,10 +159,10 @@ struct Variant {
 
   constexpr Variant(const Variant& other)
     requires(!kTrivial && kCopies)
-      : Variant(visit_variant(other, Holding{})) {}
+      : index(other.index), slots(visit_variant(other, Holding<Slots<Ts...>>{})) {}
   constexpr Variant(Variant&& other) noexcept(kMovesSafely)
     requires(!kTrivial && kMoves)
-      : Variant(visit_variant(std::move(other), Holding{})) {}
+      : index(other.index), slots(visit_variant(std::move(other), Holding<Slots<Ts...>>{})) {}
   Variant& operator=(const Variant& other)
     requires(!kTrivial && kCopies && (std::is_copy_assignable_v<Ts> && ...))
   {

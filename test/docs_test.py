@@ -1,0 +1,55 @@
+"""The C++ in the README and the manual compiles, page by page, and each link between pages leads somewhere."""
+
+import re
+import shlex
+import sys
+import unittest
+
+import toolchain
+
+PAGES = [toolchain.ROOT / "README.md", *sorted((toolchain.ROOT / "docs").glob("*.md"))]
+# What the README's first screen leaves to the reader's imagination.
+README_PRELUDE = """
+#include <absl/status/statusor.h>
+#include <absl/strings/str_cat.h>
+#include <absl/strings/str_format.h>
+#include <upshot/upshot.h>
+struct Tensor { explicit Tensor(std::string bytes); };
+absl::StatusOr<std::string> old_read_file(const std::string& path);
+upshot::Result<std::string> read_file(const std::string& path);
+"""
+
+
+def compile_page(page):
+    blocks = re.findall(r"^```cpp\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    source = (README_PRELUDE if page.name == "README.md" else "") + "\n".join(blocks)
+    flags = shlex.split(toolchain.run("pkg-config", "--cflags", "absl_status").stdout)
+    flags += shlex.split(toolchain.run("pkg-config", "--cflags", "python3").stdout)
+    return toolchain.check_syntax(toolchain.CXX, source, "-std=c++2b", *flags)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(), re.MULTILINE)
+    return [re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-")) for heading in headings]
+
+
+class Docs(toolchain.Case):
+    def test_the_code_compiles(self):
+        for page, done in toolchain.in_parallel(compile_page, PAGES):
+            missing = re.search(r"fatal error: '?(?!upshot/)([\w/.+]+)'?:? (No such file|file not found)", done.stderr)
+            if missing and "--all" not in sys.argv:
+                print(f"SKIPPED: {page.name} needs {missing[1]}")
+                continue
+            with self.subTest(page.name):
+                self.succeeds(done)
+
+    def test_the_links_lead_somewhere(self):
+        for page in PAGES:
+            prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
+            for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+                target = page.parent / path if path else page
+                self.assertTrue(target.exists() and (not anchor or anchor in anchors(target)), f"{page}: {path}#{anchor}")
+
+
+if __name__ == "__main__":
+    unittest.main(argv=sys.argv[:1])
