@@ -32,28 +32,29 @@ static_assert(std::tuple_size_v<Classes> == kCodeCount - 1);
 // The unwinder pays for each frame, and again for each frame with a destructor. So all of this is inlined
 // into the public function, and the error travels as a plain Rep until the exception owns it.
 template <std::size_t I = 0>
-[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_as_class(Rep error, bool fails_a_request) {
+[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_as_class(Rep error, bool as_request) {
   using Class = std::tuple_element_t<I, Classes>;
   if constexpr (I + 1 < std::tuple_size_v<Classes>) {
-    if (code_of(error) != static_cast<Code>(I + 1)) throw_as_class<I + 1>(error, fails_a_request);
+    if (code_of(error) != static_cast<Code>(I + 1)) throw_as_class<I + 1>(error, as_request);
   }
-  if (fails_a_request) throw Thrown<Class, RequestException>(error);
+  if (as_request) throw Thrown<Class, RequestException>(error);
   throw Thrown<Class>(error);
 }
 
-[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_from(const Status& status, const void* caller) {
-  const bool fails_a_request = status.code() != Code::Fatal && status.is<Request>();
-  Rep error = status.ok() ? ok_is_no_error({}) : StatusAccess::share(status);
+bool fails_a_request(Rep error) noexcept { return code_of(error) != Code::Fatal && copy_of(error).is<Request>(); }
+
+[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_from(Rep error, const void* caller) {
+  if (error == 0) error = ok_is_no_error({});
   if (!has_flag(error, kHasStack)) {
     StackTrace trace;
     StackAccess::fill(trace, caller);
     error = StackAccess::store(error, trace);
   }
-  throw_as_class(error, fails_a_request);
+  throw_as_class(error, fails_a_request(error));
 }
 
 [[noreturn]] UPSHOT_INTERNAL_NOINLINE void throw_for(const Status& status, const void* caller) {
-  throw_from(status, caller);
+  throw_from(StatusAccess::share(status), caller);
 }
 
 [[noreturn]] void report_and_abort() {
@@ -64,6 +65,8 @@ template <std::size_t I = 0>
 }
 
 }  // namespace
+
+UPSHOT_INTERNAL_NOINLINE void throw_rep(Rep error) { throw_from(error, UPSHOT_INTERNAL_CALLER); }
 
 UPSHOT_INTERNAL_NOINLINE void make_exception(const Status& error, std::exception_ptr& exception) noexcept {
   try {
@@ -96,10 +99,6 @@ std::uint64_t RequestException::request_id() const { return status().as<Request>
 
 RequestErrorCode RequestException::error_code() const {
   return status().as<Request>().value_or(Request{}).error_code;
-}
-
-UPSHOT_INTERNAL_NOINLINE void throw_error(const Status& error) {
-  internal::throw_from(error, UPSHOT_INTERNAL_CALLER);
 }
 
 UPSHOT_INTERNAL_NOINLINE void rethrow_original(const Status& error) {

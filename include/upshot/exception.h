@@ -87,7 +87,9 @@ using FailedPreconditionException = PreconditionNotMetException;
 
 // Going out. An OK Status given as the error becomes an Internal one.
 
-[[noreturn]] UPSHOT_INTERNAL_API void throw_error(const Status& error);
+[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_error(Status error) {
+  internal::throw_rep(internal::StatusAccess::take(error));
+}
 
 // For std::promise::set_exception.
 [[nodiscard]] UPSHOT_INTERNAL_INLINE std::exception_ptr to_exception(const Status& error) noexcept {

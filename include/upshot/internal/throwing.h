@@ -12,6 +12,9 @@
 
 namespace upshot::internal {
 
+// Takes over the error, so that the thrower has nothing left to destroy and is quicker to unwind.
+[[noreturn]] UPSHOT_INTERNAL_API void throw_rep(Rep error);
+
 UPSHOT_INTERNAL_API void make_exception(const Status& error, std::exception_ptr& exception) noexcept;
 
 // The exception that is being handled. It throws thread cancellation on.
