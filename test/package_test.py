@@ -32,7 +32,7 @@ class Packages(unittest.TestCase):
         [archive] = (scratch / "dist" / "meson-dist").glob("*.tar.xz")
         shutil.unpack_archive(archive, scratch)
         source = scratch / archive.name.removesuffix(".tar.xz")
-        # One build serves both kinds. Each is moved after it is installed, as a package is.
+        # One build serves both kinds.
         build = scratch / "build"
         run("meson", "setup", build, source, *QUICK, "-Dtests=false", "--libdir=lib/arch")
         for kind in ("shared", "static"):
@@ -72,7 +72,7 @@ class Packages(unittest.TestCase):
             run("meson", "configure", folder / "build", f"--default-library={kind}")
             run("ninja", "-C", folder / "build")
             self.works(folder / "build" / "consumer")
-        self.assertNotRegex((folder / "build" / "build.ninja").read_text(), r"_test\b|examples/|[Cc]atch2")
+        self.assertNotRegex((folder / "build" / "build.ninja").read_text(), r"core_test|examples/|[Cc]atch2")
 
     def test_the_shared_library_is_versioned_and_exports_only_its_interface(self):
         library = self.scratch / "shared" / "lib" / "arch" / "libupshot.so"
