@@ -25,6 +25,11 @@
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)
 #endif
 
+// nvcc takes `status = other;` for a dropped [[nodiscard]] value. Its host compiler finds the real ones.
+#ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
+#pragma nv_diag_suppress 2810
+#endif
+
 #define UPSHOT_INTERNAL_PASTE(a, b) a##b
 #define UPSHOT_INTERNAL_NAME(counter) UPSHOT_INTERNAL_PASTE(upshot_internal_, counter)
 // A variable name that no other macro on the same line, or around this one, uses.

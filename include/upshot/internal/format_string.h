@@ -58,6 +58,6 @@ struct FormatString {
 };
 
 template <class... Args>
-using Format = FormatString<sizeof...(Args)>;
+using Format = std::type_identity_t<FormatString<sizeof...(Args)>>;  // Else nvcc deduces no Args.
 
 }  // namespace upshot::internal

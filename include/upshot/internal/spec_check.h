@@ -108,7 +108,7 @@ struct CheckTypedError {
 template <class E>
 struct CheckTypedError<E, true> {
   using Facts = decltype(facts_of(FieldTypes<E>{}));
-  static constexpr const ErrorSpec& kSpec = E::spec;
+  static constexpr ErrorSpec kSpec = E::spec;
   static constexpr FormatFault kFault =
       kSpec.format == nullptr ? FormatFault::kNone : check_format(kSpec.format, kFieldCount<E>).fault;
 
