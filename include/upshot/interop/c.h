@@ -1,0 +1,90 @@
+// Errors across a C API. This header is valid C99.
+//
+//   extern "C" upshot_status* model_load(const char* path, model** out) {  // In the C++ library.
+//     return upshot::c_guard([&]() -> upshot::Status {
+//       auto tensor = UPSHOT_TRY(load(path));
+//       *out = new model{std::move(tensor)};
+//       return upshot::Ok();
+//     });
+//   }
+//
+//   upshot_status* status = model_load("a.npy", &model);                   // In its C caller.
+//   if (status != NULL) fprintf(stderr, "%s\n", upshot_status_message(status));
+//   upshot_status_free(status);
+#pragma once
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+// A handle owns an error, and null is success. A failure is never null: without memory it keeps its code.
+// Any number of threads may read one handle.
+typedef struct upshot_status upshot_status;
+
+// Always an error: code 0 gives Internal, and a number that is no code Unknown. The text is copied, is no
+// format, and may be null.
+upshot_status* upshot_status_create(int code, const char* text);
+
+// The number of the upshot::Code, and 0 for null.
+int upshot_status_code(const upshot_status* status);
+
+// Never null, and empty for success. It lasts as long as the handle.
+const char* upshot_status_message(const upshot_status* status);
+
+// Takes null too.
+void upshot_status_free(upshot_status* status);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+
+// A caller in older C++ gets the C half alone.
+#if defined(__cplusplus) && (__cplusplus >= 202002L || (defined(_MSVC_LANG) && _MSVC_LANG >= 202002L))
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
+extern "C++" {  // In case this header is included inside extern "C".
+
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/throwing.h"
+#include "upshot/upshot.h"
+
+#ifdef __cpp_exceptions
+#include "upshot/exception.h"
+#endif
+
+namespace upshot {
+
+// The error is detached(), so the handle may outlive the library that made it.
+[[nodiscard]] UPSHOT_INTERNAL_API upshot_status* to_c(const Status& status) noexcept;
+
+// Takes ownership of the handle.
+UPSHOT_INTERNAL_API Status from_c(upshot_status* handle) noexcept;
+
+// Calls f as catching() does, so that nothing escapes but thread cancellation, and returns its error as a
+// handle. A handle that f returns passes through, and any other value is dropped.
+template <class F>
+[[nodiscard]] upshot_status* c_guard(F&& f, std::source_location origin = std::source_location::current()) {
+#ifdef __cpp_exceptions
+  auto outcome = catching(std::forward<F>(f), origin);
+#else
+  auto outcome = internal::call_for_outcome(std::forward<F>(f), origin);
+#endif
+  if constexpr (std::is_same_v<std::remove_cvref_t<internal::Kept<decltype(outcome)>>, upshot_status*>) {
+    if (outcome.ok()) return *outcome;
+  }
+  return to_c(internal::status_in(outcome, origin));
+}
+
+}  // namespace upshot
+}
+#pragma pop_macro("Status")
+#endif
