@@ -1,0 +1,108 @@
+// Errors as Python exceptions, and Python exceptions as errors.
+//
+//   PYBIND11_MODULE(models, m) {
+//     upshot::register_python_errors(m);
+//     m.def("load", &load);  // It returns an upshot::Result<Tensor>.
+//   }
+//
+//   try:
+//       tensor = models.load("a.npy")
+//   except models.NotFoundError as e:  # Or models.Error, or LookupError.
+//       print(e, e.code, e.details)
+//
+// A bound function may return a Status (None for OK) or a Result, or throw an upshot::Exception. Include
+// this header in every file that binds one.
+#pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
+
+#include <pybind11/pybind11.h>
+
+#include <exception>
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/exception.h"
+#include "upshot/internal/python_classes.h"
+#include "upshot/internal/python_import.h"
+
+#pragma GCC visibility push(hidden)
+
+namespace upshot {
+
+// Adds the class Error to the module, and one subclass for each code, named as error_name() has it, but
+// UnknownError for Unknown. Each is also the builtin that fits: ValueError for InvalidArgument, LookupError
+// for NotFound, IndexError for OutOfRange, TypeError for InvalidType, MemoryError for ResourceExhausted,
+// NotImplementedError for Unimplemented, OSError for External, SystemError for Fatal, else RuntimeError.
+//
+//   str(e)                      the message
+//   e.code                      the number of the Code
+//   e.request_id, e.error_code  those of the Request, or None
+//   e.details                   the named ones, each a dict of "domain", "reason" and "fields"
+//   e.__cause__                 the cause
+//
+// The exceptions pickle. Further modules in the same shared library get the classes of the first.
+inline void register_python_errors(const pybind11::module_& module) {
+  namespace python = internal::python;
+  if (!python::classes()) {
+    pybind11::set_shared_data(python::classes_key(), python::make_classes(module).release().ptr());
+    // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 chooses the signature.
+    pybind11::register_local_exception_translator([](std::exception_ptr thrown) {
+      try {
+        if (thrown != nullptr) std::rethrow_exception(thrown);
+      } catch (const Exception&) {
+        const pybind11::object exception = python::make_exception(from_exception(thrown, {}));
+        PyErr_SetObject(pybind11::type::handle_of(exception).ptr(), exception.ptr());
+      }
+    });
+  }
+  for (const pybind11::handle each : python::classes()) module.attr(each.attr("__name__")) = each;
+}
+
+// An Error of any module gives its Status back. Any other exception becomes "<type>: <text>", by the table
+// above read backwards, but with Internal for SystemError and Unknown for the rest. __cause__ becomes the
+// cause, and report() shows the traceback. This takes the GIL, and the Status never needs it.
+//
+// What is no Exception, such as KeyboardInterrupt and SystemExit, is thrown on.
+inline Status from_python(const pybind11::error_already_set& error,
+                          std::source_location origin = std::source_location::current()) {
+  const pybind11::gil_scoped_acquire gil;
+  if (!error.matches(PyExc_Exception)) throw error;
+  return internal::python::import_chain(error, origin);
+}
+
+}  // namespace upshot
+
+#pragma GCC visibility pop
+
+namespace PYBIND11_NAMESPACE {
+namespace detail {
+
+template <class Outcome>
+  requires upshot::internal::OpenError<Outcome> || upshot::internal::kIsResult<Outcome> ||
+           std::is_same_v<Outcome, upshot::Ok>
+class type_caster<Outcome> {
+  using Value = upshot::internal::Kept<Outcome>;
+  using Caster = make_caster<std::conditional_t<std::is_void_v<Value>, void_type, Value>>;
+
+ public:
+  static constexpr auto name = Caster::name;
+
+  template <class Given>
+  static handle cast(Given&& outcome, [[maybe_unused]] return_value_policy policy,
+                     [[maybe_unused]] handle parent) {
+    upshot::throw_if_error(outcome, {});
+    if constexpr (std::is_void_v<Value>) {
+      return none().release();
+    } else {
+      if (!std::is_lvalue_reference_v<Given>) policy = return_value_policy_override<Value>::policy(policy);
+      return Caster::cast(upshot::internal::value_in(std::forward<Given>(outcome)), policy, parent);
+    }
+  }
+};
+
+}  // namespace detail
+}  // namespace PYBIND11_NAMESPACE
+
+#pragma pop_macro("Status")
