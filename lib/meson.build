@@ -72,3 +72,5 @@ meson.override_dependency('upshot', upshot_dep)
 subdir('cmake')
 install_subdir('../include/upshot', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libupshot, description: 'Error values for C++20: Status and Result')
+
+subdir('gdb')
