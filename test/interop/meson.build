@@ -1,1 +1,157 @@
 # The adapters that stay within a process.
+interop = {'suite': 'interop', 'timeout': 120}
+skipped = {}  # The name of each test that cannot run, and why.
+
+allocations = static_library('allocations', 'allocations.cc', override_options: quick)
+failures_test = files('failures_test.py')
+
+# One program has all that need only Catch2 and C++20.
+interop_sources = ['abseil_test.cc', 'c_test.cc', 'catch2_test.cc', 'system_test.cc']
+adapted = []
+foreach name : ['absl_status', 'absl_statusor']
+  adapted += dependency(name, include_type: 'system')
+endforeach
+
+fmt = dependency('fmt', include_type: 'system', required: adapter_tests)
+if fmt.found()
+  interop_sources += 'fmt_test.cc'
+  adapted += fmt
+else
+  skipped += {'fmt': 'fmt is missing'}
+endif
+
+interop_test = executable(
+  'interop_test',
+  interop_sources,
+  dependencies: test_deps + adapted,
+  link_whole: allocations,
+  override_options: quick,
+)
+test('interop', interop_test, kwargs: interop)
+test('catch2_failures', python, args: [failures_test, 'catch2', interop_test], kwargs: interop)
+
+no_exceptions = executable(
+  'no_exceptions',
+  'no_exceptions.cc',
+  dependencies: [upshot_dep] + adapted,
+  override_options: quick + ['cpp_eh=none', 'cpp_rtti=false'],
+)
+test('adapters_without_exceptions', no_exceptions, kwargs: interop)
+
+if cpp.has_header_symbol('version', '__cpp_lib_expected', args: '-std=c++2b', required: adapter_tests)
+  expected_test = executable(
+    'expected_test',
+    'expected_test.cc',
+    dependencies: test_deps,
+    cpp_args: '-std=c++2b',
+    override_options: quick + ['cpp_std=none'],
+  )
+  test('expected', expected_test, kwargs: interop)
+else
+  skipped += {'expected': 'std::expected is missing'}
+endif
+
+if add_languages('c', native: false, required: adapter_tests)
+  c_program = executable(
+    'c_program',
+    'c_program.c',
+    'c_library.cc',
+    dependencies: upshot_dep,
+    link_whole: allocations,
+    c_args: '-pedantic-errors',
+    override_options: quick + ['c_std=c99'],
+  )
+  test('c_program', c_program, kwargs: interop)
+else
+  skipped += {'c_program': 'a C compiler is missing'}
+endif
+
+gmock = dependency('gmock_main', include_type: 'system', required: adapter_tests)
+if gmock.found()
+  gtest_test = executable(
+    'gtest_test',
+    'gtest_test.cc',
+    dependencies: [upshot_dep, gmock],
+    override_options: quick,
+  )
+  test('gtest', gtest_test, kwargs: interop)
+  test('gtest_failures', python, args: [failures_test, 'gtest', gtest_test], kwargs: interop)
+else
+  skipped += {'gtest': 'GoogleTest with gmock is missing'}
+endif
+
+# Python, gdb and nvcc bring programs and objects that were built without the sanitizers.
+if sanitized
+  foreach name : ['pybind11', 'gdb', 'cuda']
+    skipped += {name: 'this build is sanitized'}
+  endforeach
+else
+  pybind11 = dependency('pybind11', include_type: 'system', required: adapter_tests)
+  python_headers = run_command(
+    python,
+    ['-c', 'import sysconfig; print(sysconfig.get_path("include"))'],
+    check: true,
+  ).stdout().strip()
+  python_args = ['-isystem', python_headers]
+  if pybind11.found() and cpp.has_header('Python.h', args: python_args, required: adapter_tests)
+    # With default visibility, in which two modules could get each other's classes.
+    errors_module = shared_module(
+      'errors',
+      'pybind11_module.cc',
+      name_prefix: '',
+      dependencies: [upshot_dep, pybind11, threads],
+      cpp_args: python_args,
+      override_options: quick,
+    )
+    test(
+      'pybind11',
+      python,
+      args: [files('pybind11_test.py'), errors_module.full_path()],
+      depends: errors_module,
+      kwargs: interop,
+    )
+  else
+    skipped += {'pybind11': 'pybind11 or Python.h is missing'}
+  endif
+
+  gdb = find_program('gdb', required: adapter_tests)
+  if gdb.found()
+    gdb_program = executable(
+      'gdb_program',
+      'gdb_program.cc',
+      dependencies: upshot_dep,
+      override_options: quick + ['debug=true'],
+    )
+    gdb_args = [files('gdb_test.py'), gdb.full_path(), gdb_printer, gdb_program]
+    test('gdb', python, args: gdb_args, kwargs: interop)
+  else
+    skipped += {'gdb': 'gdb is missing'}
+  endif
+
+  # Few machines have nvcc, so it is never required. It uses the system's g++.
+  if_present = adapter_tests.disabled() ? adapter_tests : false
+  nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: if_present)
+  cuda = dependency('cuda', modules: 'cudart', static: true, required: if_present)
+  if nvcc.found() and cuda.found()
+    cuda_object = custom_target(
+      input: 'cuda_test.cu',
+      output: 'cuda_test.o',
+      depfile: 'cuda_test.d',
+      command: [
+        [nvcc, '-std=c++20', '-Werror=all-warnings', '-Xcompiler=-fPIC,-Wall,-Wextra,-Wshadow'],
+        ['-I', meson.project_source_root() / 'include', '-MD', '-MF', '@DEPFILE@'],
+        ['-c', '@INPUT@', '-o', '@OUTPUT@'],
+      ],
+    )
+    cuda_test = executable('cuda_test', cuda_object, dependencies: [upshot_dep, cuda], link_language: 'cpp')
+    test('cuda', cuda_test, kwargs: interop)
+    test('cuda_gpu', cuda_test, args: 'gpu', kwargs: interop)
+  else
+    skipped += {'cuda': 'nvcc is missing'}
+  endif
+endif
+
+foreach name, why : skipped
+  message('Skipping the @0@ test: @1@'.format(name, why))
+  test(name, python, args: ['-c', 'print("skipped: @0@"); raise SystemExit(77)'.format(why)], kwargs: interop)
+endforeach
