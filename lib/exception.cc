@@ -41,7 +41,10 @@ template <std::size_t I = 0>
   throw Thrown<Class>(error);
 }
 
-bool fails_a_request(Rep error) noexcept { return code_of(error) != Code::Fatal && copy_of(error).is<Request>(); }
+// By its own Request. One on a member of a join says nothing of the other members, which may be Fatal.
+bool fails_a_request(Rep error) noexcept {
+  return code_of(error) != Code::Fatal && has_flag(error, kHasRequest);
+}
 
 [[noreturn]] UPSHOT_INTERNAL_INLINE void throw_from(Rep error, const void* caller) {
   if (error == 0) error = ok_is_no_error({});
@@ -78,7 +81,9 @@ UPSHOT_INTERNAL_NOINLINE void make_exception(const Status& error, std::exception
 
 }  // namespace internal
 
-Exception::Exception() noexcept : Exception(Status()) {}
+// For a class of a user's, derived from one of ours: it has no error, and must not read as success.
+Exception::Exception() noexcept
+    : std::runtime_error(""), status_(internal::copy_of(static_cast<internal::Rep>(Code::Internal))) {}
 
 Exception::Exception(const Status& status) noexcept : std::runtime_error(""), status_(status) {
   internal::attempt([&] {

@@ -13,6 +13,12 @@ TEST_CASE("collect copies from a container that stays, and moves from one that d
   CHECK(upshot::collect(texts) == std::vector<std::string>{"a", "b"});
   CHECK(upshot::collect(std::span(texts))->size() == 2);
   CHECK(upshot::collect(texts | std::views::reverse)->front() == "b");
+  const struct Slice {
+    Result<std::string>* first;
+    auto* begin() const { return first; }
+    auto* end() const { return first + 1; }
+  } slice{texts.data()};
+  CHECK(upshot::collect(Slice(slice))->front() == "a");
   CHECK(texts[0] == "a");
   std::vector<Result<std::unique_ptr<int>>> pointers;
   pointers.emplace_back(std::make_unique<int>(3));

@@ -157,6 +157,24 @@ TEST_CASE("nested exceptions become causes") {
         "UnavailableError: not ready");
 }
 
+TEST_CASE("a class derived from one of ours never reads as success") {
+  const Status nested = upshot::catching([] {
+    try {
+      upshot::throw_error(NoSuchKey{"k"});
+    } catch (const upshot::NotFoundException& e) {
+      std::throw_with_nested(e);
+    }
+  });
+  CHECK(nested.to_string() == "NotFoundError: no key k; caused by NotFoundError: no key k");
+  struct Mine : upshot::NotFoundException {};
+  CHECK(upshot::catching([] { throw Mine(); }).code() == Code::Internal);
+}
+
+TEST_CASE("a join does not fail one request because a member does") {
+  const Status batch = upshot::join(upshot::Fatal("f"), upshot::NotFound("n").attach(upshot::Request{1}));
+  CHECK_FALSE(caught_as<upshot::RequestException>(batch));
+}
+
 TEST_CASE("the original can be thrown again") {
   const Status error = upshot::catching([] { throw vendor::Trouble(42); }).context("c");
   try {

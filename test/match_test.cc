@@ -118,3 +118,14 @@ TEST_CASE("an arm that can fail adds its cases") {
   static_assert(std::is_same_v<decltype(result), const Result<int, OneOf<WrongByteCount, NoSuchKey>>>);
   CHECK(result == NoSuchKey{"k"});
 }
+
+TEST_CASE("the common type of a string and a view is the string") {
+  const auto text = upshot::match(
+      Result<int>(1), [](int) { return std::string(40, 'x'); },
+      [](const Status&) { return std::string_view("none"); });
+  static_assert(std::is_same_v<decltype(text), const std::string>);
+  CHECK(text == std::string(40, 'x'));
+  CHECK(upshot::match(
+            Status(), [] { return Result<void>(NotReady{}); }, [](const Status& s) { return s; })
+            .is<NotReady>());
+}

@@ -21,6 +21,9 @@ struct Greedy {
   Greedy(T&& /*anything*/) {}  // NOLINT(bugprone-forwarding-reference-overload)
 };
 
+struct OwnStatus : Status {};
+struct OwnResult : Result<int> {};
+
 struct Incomplete;
 [[maybe_unused]] Result<Incomplete>* only_named = nullptr;
 
@@ -88,6 +91,9 @@ static_assert(!std::is_constructible_v<Result<const int&>, int> &&
 static_assert(!std::is_constructible_v<Result<const int&>, std::in_place_t, const int&&>);
 static_assert(!std::is_constructible_v<Result<const int&>, Result<int>&>);
 static_assert(!std::is_convertible_v<int, Result<std::vector<int>>>);
+static_assert(!std::is_constructible_v<Result<std::any>, OwnStatus> &&
+              !std::is_constructible_v<Result<bool>, OwnResult>);
+static_assert(!std::is_constructible_v<Result<std::string_view>, Result<std::string>>);
 static_assert(std::is_same_v<decltype(*numbers()), std::vector<int>>);
 
 TEST_CASE("a Result holds a value or an error") {
@@ -228,4 +234,10 @@ TEST_CASE("reading the wrong side aborts with the report") {
                  "not ready"));
   CHECK(contains(last_words([] { Result<void>(NotReady{}).value(); }), "not ready"));
   CHECK(contains(last_words([] { Result<int>(1).error().ignore(); }), "holds a value"));
+}
+
+TEST_CASE("a literal converts without a warning") {
+  CHECK([]() -> Result<std::size_t> { return 0; }() == 0);
+  CHECK([]() -> Result<std::uint8_t, NotReady> { return 1; }() == 1);
+  CHECK([]() -> Result<float> { return 1.5; }() == 1.5);
 }

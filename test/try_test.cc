@@ -184,3 +184,14 @@ TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report") {
   CHECK(words.starts_with("upshot: UPSHOT_CHECK_OK(positive(4 % 2)) failed\nOutOfRangeError: 0\n"));
   CHECK(contains(words, "  via  "));
 }
+
+TEST_CASE("a target in parentheses may have a comma") {
+  std::pair<int, int> target;
+  auto* const pointer = &target;
+  const auto run = [&]() -> Result<int> {
+    UPSHOT_ASSIGN_OR_RETURN((const auto [a, b]), pair_of(1, 2));
+    UPSHOT_ASSIGN_OR_RETURN((*pointer).second, positive(a + b));
+    return target.second;
+  };
+  CHECK(run() == 3);
+}

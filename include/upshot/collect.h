@@ -18,9 +18,10 @@ auto collect(Results&& results) {
   using Value = std::remove_cvref_t<internal::ValueOf<Element>>;
   using Out = Result<std::vector<Value>, internal::ErrorOf<Element>>;
   static_assert(!std::is_void_v<Value>, "collect needs values: for Result<void>, use join");
-  constexpr bool kOwned = !std::is_reference_v<Results> &&
-                          !std::ranges::enable_view<std::remove_cvref_t<Results>> &&
-                          !std::ranges::enable_borrowed_range<std::remove_cvref_t<Results>>;
+  // A range owns its elements if they are const whenever it is.
+  constexpr bool kOwned = !std::is_reference_v<Results> && requires(const Results& frozen) {
+    requires std::is_const_v<std::remove_reference_t<decltype(*std::ranges::begin(frozen))>>;
+  };
   using Source = std::conditional_t<kOwned, std::remove_reference_t<Element>&&, Element&&>;
 
   std::vector<Value> values;

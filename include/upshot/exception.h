@@ -57,8 +57,7 @@ class UPSHOT_INTERNAL_API RequestException : public virtual Exception {
   std::uint64_t request_id() const;
   RequestErrorCode error_code() const;
 
- protected:
-  RequestException() noexcept = default;
+  UPSHOT_INTERNAL_EXCEPTION_MEMBERS(RequestException);
 };
 
 // A class for each code.

@@ -10,7 +10,8 @@
 //   - a callable that takes a typed error. It matches the error itself, never an attached detail, a
 //     member of a join or a cause: handling one part must not swallow the rest.
 //   - on<Code...>(f).
-//   - a catch-all that takes `const Status&`. On a closed set a generic lambda gets the case itself.
+//   - a catch-all that takes `const Status&`. A generic lambda or an overload set is given the case itself
+//     of a closed set, and the Status of an open error.
 #pragma once
 
 #include <type_traits>
@@ -70,6 +71,8 @@ constexpr auto recover(R&& result, Arms&&... arms) ->
   using T = ValueOf<R>;
   using Out = typename Recovered<T, ErrorOf<R>, Arms...>::Type;
   static_assert(sizeof(NoCaseFor<Outside<ErrorOf<R>, PatternOf<Arms>...>>) > 0);
+  static_assert((recovers<T, Arms>(CasesOf<ErrorOf<R>>{}) && ...),
+                "each arm of recover must return a T, or a Result of one, that does not dangle");
   if (!result.ok()) return dispatch<Out>(result, arms...);
   if constexpr (std::is_same_v<Out, T>) {
     return unchecked_value(std::forward<R>(result));

@@ -54,7 +54,7 @@ class [[nodiscard]] Result {
   // From a value. A reference never binds to a temporary.
   template <internal::ValueFor<T> U = std::conditional_t<kVoid, internal::Unit, Value>>
   constexpr explicit(!std::is_convertible_v<U, T>) Result(U&& value)
-      : held_(std::in_place, std::forward<U>(value)) {}
+      : held_(std::in_place, internal::as_value<T>(std::forward<U>(value))) {}
 
   template <class... Args>
     requires std::is_constructible_v<internal::Boxed<T>, Args...> &&
@@ -114,11 +114,13 @@ class [[nodiscard]] Result {
 
   // By value, also where T is a reference.
   template <class U = std::remove_cvref_t<T>>
+    requires std::is_convertible_v<U, std::remove_cvref_t<T>>
   [[nodiscard]] constexpr std::remove_cvref_t<T> value_or(U&& fallback) const& {
     if (ok()) return internal::unchecked_value(*this);
     return static_cast<std::remove_cvref_t<T>>(std::forward<U>(fallback));
   }
   template <class U = std::remove_cvref_t<T>>
+    requires std::is_convertible_v<U, std::remove_cvref_t<T>>
   [[nodiscard]] constexpr std::remove_cvref_t<T> value_or(U&& fallback) && {
     if (ok()) return internal::unchecked_value(std::move(*this));
     return static_cast<std::remove_cvref_t<T>>(std::forward<U>(fallback));
@@ -155,6 +157,8 @@ class [[nodiscard]] Result {
   }
   template <class... Args>
   UPSHOT_INTERNAL_INLINE Result<T> context(internal::Format<Args...> format, const Args&... args) const& {
+    static_assert(std::is_copy_constructible_v<Storage>,
+                  "context() would copy this value: std::move the Result");
     return Result(*this).context(format, args...);
   }
 
@@ -173,8 +177,12 @@ class [[nodiscard]] Result {
   constexpr auto transform(auto&& f) && { return internal::transform(std::move(*this), f, {}); }
 
   // f(error) returns a Result to take this one's place.
-  constexpr auto or_else(auto&& f) const& { return internal::or_else(*this, f); }
-  constexpr auto or_else(auto&& f) && { return internal::or_else(std::move(*this), f); }
+  constexpr auto or_else(auto&& f, Here at = Here::current()) const& {
+    return internal::or_else(*this, f, at);
+  }
+  constexpr auto or_else(auto&& f, Here at = Here::current()) && {
+    return internal::or_else(std::move(*this), f, at);
+  }
 
   // f(error) returns the new error.
   constexpr auto transform_error(auto&& f, Here at = Here::current()) const& {

@@ -8,7 +8,8 @@
 //
 // The operand is a Status, a Result or a type with an Adapter, and is evaluated once. An lvalue stays
 // intact: its value is copied, so std::move a move-only one. The enclosing function returns one of the
-// same kinds, and a lambda must say which.
+// same kinds, and a lambda must say which. Temporaries in the operand end with it, before the value is used,
+// so a value that is a view or a reference must not point into one.
 #pragma once
 
 #include "upshot/result.h"
@@ -23,7 +24,7 @@
   UPSHOT_INTERNAL_RETURN_IF_ERROR(return, UPSHOT_INTERNAL_UNIQUE, __VA_ARGS__)
 
 // `lhs` is a declaration or something to assign to. The macro declares a variable of its own, so an `if`
-// or a loop around it needs braces.
+// or a loop around it needs braces. Put a declaration with a comma in parentheses: (auto [a, b]).
 #define UPSHOT_ASSIGN_OR_RETURN(lhs, ...) \
   UPSHOT_INTERNAL_ASSIGN_OR_RETURN(return, UPSHOT_INTERNAL_UNIQUE, lhs, __VA_ARGS__)
 
@@ -35,4 +36,4 @@
 
 // Prints the report and aborts, in every build mode. For start-up code and invariants.
 #define UPSHOT_CHECK_OK(...) \
-  ::upshot::internal::check_ok((__VA_ARGS__), "UPSHOT_CHECK_OK(" #__VA_ARGS__ ") failed")
+  ::upshot::internal::check_ok("UPSHOT_CHECK_OK(" #__VA_ARGS__ ") failed", __VA_ARGS__)

@@ -66,3 +66,11 @@ Narrow f() { return UPSHOT_TRY(open()); }
 #ifdef IS_OUTSIDE  // Stranger | not in the closed set
 bool f(Both both) { return both.is<Stranger>(); }
 #endif
+#ifdef RECOVER_FORGETS_TO_RETURN  // HERE | must return a T
+auto f() {
+  return upshot::recover(closed(), [](Busy) {});
+}
+#endif
+#ifdef RECOVER_DANGLES  // HERE | does not dangle
+auto f(upshot::Result<const int&, Both> r) { return upshot::recover(r, kBusy); }
+#endif

@@ -29,3 +29,20 @@ upshot::Result<int> f() { return UPSHOT_TRY(1), 2; }
 #ifdef TEXT_AS_THE_ERROR  // last argument of a check is its error
 upshot::Status f() { UPSHOT_ENSURE(false, "text"); }
 #endif
+#ifdef SECOND_OPERAND  // HERE
+upshot::Result<int> f() { return UPSHOT_TRY(number(), number()); }
+#endif
+#ifdef SECOND_OPERAND_TO_CHECK  // check_ok|source_location
+void f() { UPSHOT_CHECK_OK(number(), number()); }
+#endif
+#ifdef DEDUCED_RETURN_TYPE  // deleted
+auto f() { UPSHOT_RETURN_IF_ERROR(number()); }
+#endif
+#ifdef EXPLICIT_FALLBACK  // value_or
+int f() { return number().value_or(upshot::Code::NotFound); }
+#endif
+#ifdef OR_ELSE_CHANGES_THE_TYPE  // same value type
+auto f() {
+  return number().or_else([](auto&&) { return upshot::Result<char>('a'); });
+}
+#endif

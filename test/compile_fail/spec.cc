@@ -65,6 +65,14 @@ struct Bad {
 };
 #define DEFINED
 #endif
+#ifdef VIEW_IN_A_PAIR  // Bad | must own its fields
+struct Bad {
+  int a;
+  std::pair<int, std::string_view> b;
+  static constexpr upshot::ErrorSpec spec{.format = "%1$d"};
+};
+#define DEFINED
+#endif
 #ifdef REFERENCE  // Bad | reference fields
 struct Bad {
   const std::string& a;

@@ -195,7 +195,13 @@ Argument number_to_argument(const T& value) noexcept {
 template <class T>
 Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
   if constexpr (std::is_volatile_v<T>) {
-    return number_to_argument(static_cast<std::remove_cv_t<T>>(value));
+    static_assert(std::is_scalar_v<T> && sizeof value <= 8, "copy this volatile value before printing it");
+    using Plain = std::remove_cv_t<T>;
+    if constexpr (std::is_enum_v<T>) {
+      return number_to_argument(+static_cast<std::underlying_type_t<Plain>>(value));
+    } else {
+      return to_argument(static_cast<Plain>(value));
+    }
   } else if constexpr (!is_printable<T>()) {
     static_assert(is_printable<T>(), "this type cannot be printed: give it AbslStringify or operator<<");
     return {};

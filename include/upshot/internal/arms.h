@@ -76,11 +76,7 @@ inline constexpr bool kHandles<CodePattern<Codes...>, E> = CodePattern<Codes...>
 
 // The index of the first pattern that handles E, or their count.
 template <class E, class... Patterns>
-inline constexpr std::size_t kFirstFor = [] {
-  std::size_t index = 0;
-  static_cast<void>(((kHandles<Patterns, E> || (++index, false)) || ...));
-  return index;
-}();
+inline constexpr std::size_t kFirstFor = first_true({kHandles<Patterns, E>...});
 
 // Classes, because compilers name their arguments on the first line of the diagnostic.
 template <class Missing>

@@ -100,8 +100,10 @@ struct GivenError {
         make_message<>(head_of(Role::kMessage, Code::Internal), "check failed", where));
   }
 
-  template <class E>
-  UPSHOT_INTERNAL_INLINE constexpr auto operator()(E&& error) const {
+  template <class E, class... More>
+  UPSHOT_INTERNAL_INLINE constexpr auto operator()(E&& error, const More&...) const {
+    static_assert(sizeof...(More) == 0,
+                  "a check takes one error: put a format and its arguments inside a factory");
     using Type = std::remove_cvref_t<E>;
     if constexpr (ClosedError<Type>) {
       return Type(std::forward<E>(error));
@@ -135,6 +137,6 @@ struct GivenError {
       UPSHOT_INTERNAL_UNIQUE, action,                              \
       ::upshot::internal::check<::upshot::internal::Relation::relation>((a), (b), text), __VA_ARGS__)
 
-#define UPSHOT_INTERNAL_RETURN return ::upshot::internal::Failure
+#define UPSHOT_INTERNAL_RETURN(error, hint) return ::upshot::internal::Failure(error, hint).to_return()
 
 #pragma pop_macro("Status")

@@ -59,11 +59,13 @@ auto operator,(Common<A>, Common<B>) {
     return Common<A>{};
   } else if constexpr (std::is_same_v<A, Unused>) {
     return Common<B>{};
+  } else if constexpr (WouldDangle<A, B> || WouldDangle<B, A>) {
+    return Common<std::conditional_t<WouldDangle<A, B>, B, A>>{};
   } else if constexpr (requires { typename std::common_type_t<A, B>; }) {
     return Common<std::common_type_t<A, B>>{};
   } else if constexpr (ErrorType<A> && ErrorType<B>) {
     return Common<Widest<A, B>>{};
-  } else if constexpr ((std::is_same_v<A, Ok> && ErrorType<B>) || (ErrorType<A> && std::is_same_v<B, Ok>)) {
+  } else if constexpr (std::is_convertible_v<A, Status> && std::is_convertible_v<B, Status>) {
     return Common<Status>{};
   } else {
     static_assert(kNever<A, B>, "the arms must return a common type: give each lambda the same `-> Type`");
@@ -71,7 +73,9 @@ auto operator,(Common<A>, Common<B>) {
 }
 
 template <class Arm, class E>
-using ReturnFor = std::remove_cvref_t<decltype(call_arm(std::declval<Arm&>(), std::declval<const E&>(), {}))>;
+using ExactReturn = decltype(call_arm(std::declval<Arm&>(), std::declval<const E&>(), {}));
+template <class Arm, class E>
+using ReturnFor = std::remove_cvref_t<ExactReturn<Arm, E>>;
 
 template <class Arm, class E>
 auto generic_return() {
@@ -196,6 +200,36 @@ constexpr bool takes_value() {
   } else {
     return std::is_invocable_v<ValueArm&, decltype(unchecked_value(std::declval<X>()))>;
   }
+}
+
+// Whether what an arm of recover returns can stand for a T, as it is and with nothing left dangling.
+template <class T, class Returned, class Plain = std::remove_cvref_t<Returned>>
+constexpr bool stands_for() {
+  if constexpr (std::is_void_v<Plain> || std::is_same_v<Plain, Ok>) {
+    return std::is_void_v<T>;
+  } else if constexpr (kIsResult<Plain>) {
+    return std::is_convertible_v<Returned, Result<T>>;
+  } else {
+    return ErrorType<Plain> ||
+           (ValueFor<Returned, T> && std::is_convertible_v<Returned, T> && !WouldDangle<T, Returned>);
+  }
+}
+
+template <class T, class Arm, class E>
+constexpr bool recovers_from() {
+  using P = PatternOf<Arm>;
+  if constexpr (!ArmPattern<P> || (kIsCallPattern<P> && !kHandles<P, E>)) {
+    return true;
+  } else {
+    return stands_for<T,
+                      ExactReturn<Arm, std::conditional_t<kIsCallPattern<P>, E,
+                                                          std::conditional_t<TypedError<P>, P, Status>>>>();
+  }
+}
+
+template <class T, class Arm, class... Errors>
+constexpr bool recovers(Cases<Errors...>) {
+  return (recovers_from<T, Arm, Errors>() && ...);
 }
 
 // What recover returns: the errors that no arm handles, and those that the arms may return themselves.

@@ -31,7 +31,9 @@ auto error_type_for() {
 
 template <class NotInTheSet>
 struct CannotPropagate {
-  static_assert(!kHas<Status, NotInTheSet>, "an open Status cannot be returned as a closed set: match on it");
+  static_assert(
+      !kHas<Status, NotInTheSet>,
+      "an open Status cannot be returned as a closed set: match on it, or give the check a typed error");
   static_assert(
       kHas<Status, NotInTheSet>,
       "the function's closed set lacks these cases, and a set never narrows: add them, or recover()");
@@ -50,8 +52,12 @@ class Failure : FailureTag {
   constexpr explicit Failure(Operand&& operand, Hint hint = {},
                              std::source_location where = std::source_location::current()) noexcept
       : operand_(operand), hint_(std::move(hint)), where_(where) {}
-  Failure(const Failure&) = delete;
+  Failure(const Failure&) =
+      delete;  // A lambda or `auto` function that uses the macros must name its return type.
   Failure& operator=(const Failure&) = delete;
+
+  // A reference, so that a deduced return type needs the deleted copy and does not compile.
+  constexpr Failure&& to_return() noexcept { return std::move(*this); }
 
   template <CanReturnAnError<Error> R>
   UPSHOT_INTERNAL_INLINE constexpr operator R() && {
@@ -119,7 +125,7 @@ UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
                                                    std::source_location where) noexcept;
 
 template <class T>
-UPSHOT_INTERNAL_INLINE void check_ok(T&& operand, const char* why,
+UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
                                      std::source_location where = std::source_location::current()) {
   if (failed(operand)) [[unlikely]] {
     check_failed(why, status_in(std::forward<T>(operand), where), where);
@@ -128,11 +134,12 @@ UPSHOT_INTERNAL_INLINE void check_ok(T&& operand, const char* why,
 
 }  // namespace upshot::internal
 
-// The operand is held by value: a reference could point into a temporary that has gone.
-#define UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ...)                       \
-  auto name = (__VA_ARGS__);                                                       \
-  if (::upshot::internal::failed(name)) [[unlikely]] {                             \
-    return_keyword ::upshot::internal::Failure<decltype(name)>(::std::move(name)); \
+// The operand is held by value: a reference could point into a temporary that has gone. It has no
+// parentheses, in which one argument too many would be a comma expression that drops the error.
+#define UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ...)                                   \
+  auto name = __VA_ARGS__;                                                                     \
+  if (::upshot::internal::failed(name)) [[unlikely]] {                                         \
+    return_keyword ::upshot::internal::Failure<decltype(name)>(::std::move(name)).to_return(); \
   }
 
 #define UPSHOT_INTERNAL_TRY(name, ...)                   \
@@ -141,13 +148,20 @@ UPSHOT_INTERNAL_INLINE void check_ok(T&& operand, const char* why,
     ::upshot::internal::carry(name);                     \
   }))
 
-#define UPSHOT_INTERNAL_RETURN_IF_ERROR(return_keyword, name, ...)                                    \
-  do {                                                                                                \
-    UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ::upshot::internal::without_value((__VA_ARGS__))) \
+#define UPSHOT_INTERNAL_RETURN_IF_ERROR(return_keyword, name, ...)                                  \
+  do {                                                                                              \
+    UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ::upshot::internal::without_value(__VA_ARGS__)) \
   } while (false)
+
+// Takes off parentheses that enclose the whole of `lhs`, which are there to protect a comma.
+#define UPSHOT_INTERNAL_NOTHING(...)
+#define UPSHOT_INTERNAL_ALL(...) __VA_ARGS__
+#define UPSHOT_INTERNAL_FIRST(first, ...) first
+#define UPSHOT_INTERNAL_TARGET_IF(lhs, ...) UPSHOT_INTERNAL_FIRST(__VA_OPT__(lhs, ) UPSHOT_INTERNAL_ALL lhs, )
+#define UPSHOT_INTERNAL_TARGET(lhs) UPSHOT_INTERNAL_TARGET_IF(lhs, UPSHOT_INTERNAL_NOTHING lhs)
 
 #define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(return_keyword, name, lhs, ...) \
   UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, __VA_ARGS__)           \
-  lhs = ::upshot::internal::value_in(::std::move(name))
+  UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::value_in(::std::move(name))
 
 #pragma pop_macro("Status")

@@ -23,9 +23,17 @@ struct FailureTag {};
 template <class U>
 concept Adapted = requires(const U& foreign) { Adapter<U>::to_status(foreign); };
 
+template <class T, class E>
+void point_to_outcome(const Result<T, E>*);
+void point_to_outcome(const Status*);
+
+// A Status or a Result, or a class derived from one.
+template <class U>
+concept Outcome = requires(U* pointer) { internal::point_to_outcome(pointer); };
+
 // These never become a value, even of a T that takes anything, or an error would turn into success.
 template <class U>
-concept NeverAValue = ErrorType<U> || kIsResult<U> || std::is_same_v<U, Ok> ||
+concept NeverAValue = ClosedError<U> || Outcome<U> || std::is_same_v<U, Ok> ||
                       std::is_same_v<U, std::in_place_t> || std::is_base_of_v<FailureTag, U> || Adapted<U>;
 
 // A reference binds only to an lvalue, and only where no temporary would come between.
@@ -44,14 +52,29 @@ using ValueOf = typename std::remove_cvref_t<R>::value_type;
 template <class R>
 using ErrorOf = typename std::remove_cvref_t<R>::error_type;
 
-// R is another Result whose value converts to a T. A reference never binds to a value inside R.
+// A T made from a temporary of type From would point into it.
+template <class T, class From>
+concept WouldDangle =
+    !std::is_reference_v<From> &&
+    (std::is_reference_v<T> || (std::is_class_v<From> && is_view<std::remove_cv_t<T>>() && !is_view<From>()));
+
+// A number is converted explicitly, or `return 0;` for a Result<size_t> would warn inside Upshot.
+template <class T, class U>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) as_value(U&& value) noexcept {
+  if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<std::remove_cvref_t<U>>) {
+    return static_cast<std::remove_cv_t<T>>(value);
+  } else {
+    return std::forward<U>(value);
+  }
+}
+
+// R is another Result whose value converts to a T.
 template <class R, class T, class E>
 concept OtherResult =
     kIsResult<std::remove_cvref_t<R>> && !std::is_same_v<std::remove_cvref_t<R>, Result<T, E>> &&
     !std::is_same_v<std::remove_cvref_t<R>, std::remove_cvref_t<T>> &&
     ((std::is_void_v<T> && std::is_void_v<ValueOf<R>>) ||
-     ((!std::is_reference_v<T> || std::is_reference_v<ValueOf<R>>) &&
-      ValueFor<decltype(unchecked_value(std::declval<R>())), T> &&
+     (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(unchecked_value(std::declval<R>())), T> &&
       std::is_convertible_v<decltype(unchecked_value(std::declval<R>())), T>));
 
 template <class From, class To>
@@ -63,7 +86,7 @@ UPSHOT_INTERNAL_INLINE constexpr Storage<Boxed<T>, E> convert_value(R&& source) 
   if constexpr (std::is_void_v<T>) {
     return Storage<Unit, E>(std::in_place);
   } else {
-    return Storage<Boxed<T>, E>(std::in_place, unchecked_value(std::forward<R>(source)));
+    return Storage<Boxed<T>, E>(std::in_place, as_value<T>(unchecked_value(std::forward<R>(source))));
   }
 }
 
@@ -132,11 +155,17 @@ constexpr auto transform(R&& result, F&& f, std::source_location where) {
 }
 
 template <class R, class F>
-constexpr auto or_else(R&& result, F&& f) {
+constexpr auto or_else(R&& result, F&& f, std::source_location where) {
   using Next = std::remove_cvref_t<decltype(f(unchecked_error(std::forward<R>(result))))>;
   using Out = std::conditional_t<kIsResult<Next>, Next, Result<ValueOf<R>>>;
+  static_assert(std::is_same_v<ValueOf<Out>, ValueOf<R>> && !std::is_void_v<Next>,
+                "or_else's function must return a Result of the same value type");
   if (result.ok()) return succeed<Out>(std::forward<R>(result));
-  return Out(f(unchecked_error(std::forward<R>(result))));
+  if constexpr (ErrorType<Next>) {
+    return Out(f(unchecked_error(std::forward<R>(result))), where);
+  } else {
+    return [&]() -> Out { return f(unchecked_error(std::forward<R>(result))); }();
+  }
 }
 
 template <class R, class F>

@@ -19,8 +19,20 @@ template <class E>
 inline constexpr bool kNamed = E::spec.reason != nullptr;
 
 template <class T>
+constexpr bool is_view();
+
+// A pair, a tuple, a variant and the like.
+template <template <class...> class Holder, class... Ts>
+constexpr bool holds_views(const Holder<Ts...>*) {
+  return (is_view<std::remove_cv_t<Ts>>() || ...);
+}
+constexpr bool holds_views(const void*) { return false; }
+
+template <class T>
 constexpr bool is_view() {
-  if constexpr (std::is_pointer_v<T>) {
+  if constexpr (!std::is_object_v<T>) {
+    return std::is_reference_v<T>;
+  } else if constexpr (std::is_pointer_v<T>) {
     using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
     return std::is_same_v<Target, char> || std::is_same_v<Target, unsigned char> ||
            std::is_same_v<Target, signed char>;
@@ -29,10 +41,8 @@ constexpr bool is_view() {
     return true;
   } else if constexpr (requires { requires !std::is_same_v<typename T::value_type, T>; }) {
     return is_view<std::remove_cv_t<typename T::value_type>>();
-  } else if constexpr (requires { typename T::second_type; }) {
-    return is_view<std::remove_cv_t<typename T::first_type>>() || is_view<typename T::second_type>();
   } else {
-    return false;
+    return holds_views(static_cast<const T*>(nullptr));
   }
 }
 

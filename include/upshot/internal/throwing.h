@@ -51,10 +51,19 @@ using Caught = decltype(call_for_outcome(std::declval<F>(), {}));
 
 }  // namespace upshot::internal
 
+// Only the most derived class constructs a virtual base, and the one that std::throw_with_nested derives
+// would leave it without the error. So a copy assigns it as well.
+#define UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name)                                        \
+ public:                                                                               \
+  name(const name& other) noexcept : Exception(other) { Exception::operator=(other); } \
+  name& operator=(const name&) noexcept = default;                                     \
+                                                                                       \
+ protected:                                                                            \
+  name() noexcept = default
+
 #define UPSHOT_INTERNAL_EXCEPTION(name)                       \
   class UPSHOT_INTERNAL_API name : public virtual Exception { \
-   protected:                                                 \
-    name() noexcept = default;                                \
+    UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name);                  \
   }
 
 #define UPSHOT_INTERNAL_THROW(error, hint) \

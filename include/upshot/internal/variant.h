@@ -7,6 +7,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <new>
 #include <type_traits>
 #include <utility>
@@ -108,13 +109,15 @@ constexpr decltype(auto) visit_variant(V&& variant, F&& f) {
   return visit_slots<Skip, std::remove_cvref_t<V>::kSize>(variant.index, static_cast<V&&>(variant).slots, f);
 }
 
-// The position of T among Ts, or their count.
-template <class T, class... Ts>
-inline constexpr std::size_t kIndexOf = [] {
+// The position of the first that is true, or their count.
+constexpr std::size_t first_true(std::initializer_list<bool> flags) noexcept {
   std::size_t index = 0;
-  static_cast<void>(((std::is_same_v<T, Ts> || (++index, false)) || ...));
+  while (index < flags.size() && !flags.begin()[index]) ++index;
   return index;
-}();
+}
+
+template <class T, class... Ts>
+inline constexpr std::size_t kIndexOf = first_true({std::is_same_v<T, Ts>...});
 
 // The alternatives are all different. A Variant is as trivial as they are, and never valueless.
 template <class... Ts>
