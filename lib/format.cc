@@ -216,9 +216,10 @@ Conversion read_conversion(FormatReader& reader, const char*& at, const Argument
   return conversion;
 }
 
-// Nearly every conversion is a bare %s or %d, and needs neither the full reader nor Abseil.
-UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument& argument) {
+// Nearly every conversion is a bare %s, %d or %zu, and needs neither the full reader nor Abseil.
+UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* next) {
   if (letter != 's' && letter != 'd' && letter != 'v' && letter != 'u') return false;
+  const Argument& argument = *next;
   if (argument.kind == Kind::kText) {
     out.append({static_cast<const char*>(argument.pointer), argument.size});
   } else if (argument.kind == Kind::kSigned) {
@@ -231,11 +232,25 @@ UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument& 
   return true;
 }
 
-UPSHOT_INTERNAL_NOINLINE const char* write_general(Text& out, FormatReader& reader, const char* at,
-                                                   const Argument* arguments) {
-  const Conversion conversion = read_conversion(reader, at, arguments);
-  write_conversion(out, conversion, arguments[conversion.argument]);
-  return at;
+// The rest of a format, of whose arguments `used` have been written.
+UPSHOT_INTERNAL_NOINLINE void write_general(Text& out, const char* format, const Argument* arguments,
+                                            int used) {
+  FormatReader reader(used);
+  while (const char* at = std::strchr(format, '%')) {
+    out.append(std::string_view(format, static_cast<std::size_t>(at - format)));
+    if (*++at == '%') {
+      out.append(1, *at++);
+    } else {
+      const Conversion conversion = read_conversion(reader, at, arguments);
+      const Argument* const argument = arguments + conversion.argument;
+      const bool bare = conversion.width.value == 0 && conversion.precision.value < 0 && !conversion.plus &&
+                        !conversion.space;
+      if (!bare || !write_plain(out, conversion.letter, argument))
+        write_conversion(out, conversion, *argument);
+    }
+    format = at;
+  }
+  out.append(format);
 }
 
 class TextStreamBuffer final : public std::streambuf {
@@ -258,23 +273,16 @@ class TextStreamBuffer final : public std::streambuf {
 }  // namespace
 
 void write_format(Text& out, const char* format, const Argument* arguments) {
-  FormatReader reader;
-  while (const char* at = std::strchr(format, '%')) {
+  for (const Argument* next = arguments; *format != 0; ++next) {
+    const char* const at = std::strchr(format, '%');
+    if (at == nullptr) return out.append(format);
     out.append(std::string_view(format, static_cast<std::size_t>(at - format)));
-    ++at;
-    if (*at == '%') {
-      out.append(1, *at++);
-    } else if (!reader.positional() && write_plain(out, *at, arguments[reader.arguments_needed()]))
-        [[likely]] {
-      reader.next_argument();
-      ++at;
-    } else {
-      at = write_general(out, reader, at, arguments);
+    for (format = at + 1; !write_plain(out, *format, next); ++format) {
+      if (*format != 'l' && *format != 'z')
+        return write_general(out, at, arguments, static_cast<int>(next - arguments));
     }
-    if (*at == 0) return;
-    format = at;
+    ++format;
   }
-  out.append(format);
 }
 
 std::size_t bytes_read(const char* format, const Argument* arguments, std::size_t index) noexcept {

@@ -1,9 +1,5 @@
 // Counts allocations, and fails each in turn. It is a program of its own, since it replaces operator new.
-#include <atomic>
-#include <cstdlib>
-#include <new>
-#include <thread>
-
+#include "allocations.h"
 #include "support.h"
 #include "upshot/exception.h"
 #include "upshot/interop/portable.h"
@@ -15,52 +11,30 @@ using upshot::Status;
 
 namespace {
 
-struct Heap {
-  long count = 0;
-  std::size_t bytes = 0;
-  long first_failure = -1;  // Counted from 0; negative for never.
-  long failures = 0;
-};
-constinit thread_local Heap heap;
-constinit std::atomic<long> alive = 0;
-
-void* allocate(std::size_t size) {
-  const long index = heap.count++;
-  heap.bytes += size;
-  if (heap.first_failure >= 0 && index >= heap.first_failure && index - heap.first_failure < heap.failures)
-    return nullptr;
-  ++alive;
-  return std::malloc(size);
-}
-
 // What f allocates on a new thread, which has no nodes to reuse.
 template <class F>
-Heap measure(F f, long first_failure = -1, long failures = 0) {
-  Heap used;
+Allocated measure(F f) {
+  Allocated used;
   std::thread([&] {
-    heap = {.first_failure = first_failure, .failures = failures};
     f();
-    used = std::exchange(heap, {});
+    used = allocated();
   }).join();
   return used;
 }
 
-// Fails each allocation of f in turn, alone and with all that follow. f returns the code that it ends with.
+// f returns the code that it ends with.
 template <class F>
 void check_keeps_code(Code expected, F f) {
-  const long count = measure(f).count;  // It also makes whatever the library keeps for good.
-  REQUIRE(count > 0);
-  for (long failing = 0; failing < count; ++failing) {
-    for (const long failures : {1L, 1'000'000L}) {
-      Code code = Code::Ok;
-      const long before = alive;
-      measure([&] { code = f(); }, failing, failures);
-      const long leaked = alive - before;
-      CAPTURE(failing, failures);
-      CHECK(code == expected);
-      CHECK(leaked == 0);
-    }
-  }
+  measure(f);  // This makes whatever the library keeps for good.
+  Code code = Code::Ok;
+  long wrong = 0;
+  const long before = live_allocations();
+  const int failed_calls =
+      with_each_allocation_failing([&] { code = f(); }, [&] { wrong += code != expected; });
+  const long leaked = live_allocations() - before;
+  CHECK(failed_calls > 0);
+  CHECK(wrong == 0);
+  CHECK(leaked == 0);
 }
 
 Result<int> deep(int depth, const std::string& name) {
@@ -82,20 +56,9 @@ Status elaborate() {
 
 }  // namespace
 
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept { return allocate(size); }
-void* operator new(std::size_t size) {
-  void* const memory = allocate(size);
-  return memory != nullptr ? memory : throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
-  alive -= memory != nullptr ? 1 : 0;
-  std::free(memory);
-}
-void operator delete(void* memory, std::size_t /*size*/) noexcept { ::operator delete(memory); }
-
 TEST_CASE("success and copies allocate nothing") {
   const Status error = elaborate();
-  const Heap used = measure([&] {
+  const Allocated used = measure([&] {
     Status().context("%s", kLongKey.key).attach(kLongKey).caused_by(error).with_stack_trace().ignore();
     Result<int>(1).context("%s", kLongKey).ignore();
     Status copy = error;
@@ -107,7 +70,7 @@ TEST_CASE("success and copies allocate nothing") {
 TEST_CASE("a closed set of plain errors allocates nothing") {
   using Errors = upshot::OneOf<WrongByteCount, NotReady>;
   int matched = 0;
-  const Heap used = measure([&] {
+  const Allocated used = measure([&] {
     const auto inner = [](int x) -> Result<int, WrongByteCount> {
       UPSHOT_ENSURE_EQ(x, 64, WrongByteCount{x, 64});
       return x;
@@ -122,28 +85,28 @@ TEST_CASE("a closed set of plain errors allocates nothing") {
 TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes plus its arguments") {
   for (const std::size_t size : {0UL, 22UL, 104UL, 105UL, 4000UL}) {
     const std::string name(size, 'n');
-    const Heap used = measure([&] { deep(8, name).ignore(); });
+    const Allocated used = measure([&] { deep(8, name).ignore(); });
     CHECK(used.count == 1);
     CHECK(used.bytes == (size <= 104 ? 256 : 256 + 3 * 16 + size));
   }
 }
 
 TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends") {
-  const long before = alive;
+  const long before = live_allocations();
   long kept = 0;
   long reused = 0;
   measure([&] {
-    const long start = alive;
+    const long start = live_allocations();
     {
       std::vector<Status> errors(1000);
       for (Status& error : errors) error = upshot::NotFound("x");
     }
-    kept = alive - start;
-    const long count = heap.count;
+    kept = live_allocations() - start;
+    const long count = allocated().count;
     upshot::NotFound("x").ignore();
-    reused = 1 - (heap.count - count);
+    reused = 1 - (allocated().count - count);
   });
-  const long leaked = alive - before;
+  const long leaked = live_allocations() - before;
   CHECK(leaked == 0);
 #ifdef SANITIZED
   CHECK((kept == 0 && reused == 0));  // So that AddressSanitizer sees each use after free.
@@ -180,21 +143,17 @@ TEST_CASE("without memory, an error keeps its code while it is converted") {
 
 TEST_CASE("without memory, redacted() still hides, and an exception still has its class") {
   const Status error = elaborate();
-  for (long failing = 0, count = measure([&] { error.redacted().ignore(); }).count; failing < count;
-       ++failing) {
-    Status hidden;
-    measure([&] { hidden = error.redacted(); }, failing, 1);
-    CHECK((hidden.code() == Code::NotFound && !contains(hidden.to_string(), "kk")));
-  }
+  Status hidden;
+  with_each_allocation_failing(
+      [&] { hidden = error.redacted(); },
+      [&] { CHECK((hidden.code() == Code::NotFound && !contains(hidden.to_string(), "kk"))); });
   bool named = false;
-  measure(
-      [&] {
-        try {
-          upshot::throw_error(upshot::NotFound("x"));
-        } catch (const upshot::NotFoundException& e) {
-          named = std::string_view(e.what()).starts_with("NotFoundError");
-        }
-      },
-      0, 1'000'000);
-  CHECK(named);
+  const auto throw_and_catch = [&] {
+    try {
+      upshot::throw_error(upshot::NotFound("x"));
+    } catch (const upshot::NotFoundException& e) {
+      named = std::string_view(e.what()).starts_with("NotFoundError");
+    }
+  };
+  with_each_allocation_failing(throw_and_catch, [&] { CHECK(std::exchange(named, false)); });
 }

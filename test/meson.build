@@ -17,6 +17,7 @@ adapter_tests = get_option('adapter_tests')
 # Debian's Python packages belong to this one, whatever else is on the PATH.
 python = find_program('/usr/bin/python3', 'python3')
 
+allocations = static_library('allocations', 'allocations.cc', override_options: quick)
 own_args = sanitized ? ['-DSANITIZED'] : []
 core = executable(
   'core_test',
@@ -38,7 +39,14 @@ core = executable(
 test('core', core, timeout: 300)
 
 foreach name : ['growth', 'memory', 'threads']
-  program = executable(name + '_test', name + '_test.cc', dependencies: test_deps, cpp_args: own_args, override_options: quick)
+  program = executable(
+    name + '_test',
+    name + '_test.cc',
+    dependencies: test_deps,
+    link_whole: name == 'memory' ? allocations : [],
+    cpp_args: own_args,
+    override_options: quick,
+  )
   test(name, program, timeout: 300)
 endforeach
 

@@ -66,7 +66,7 @@ Narrow f() { return UPSHOT_TRY(open()); }
 #ifdef IS_OUTSIDE  // Stranger | not in the closed set
 bool f(Both both) { return both.is<Stranger>(); }
 #endif
-#ifdef RECOVER_FORGETS_TO_RETURN  // HERE | must return a T
+#ifdef RECOVER_FORGETS_TO_RETURN  // closed_set.cc | must return a T
 auto f() {
   return upshot::recover(closed(), [](Busy) {});
 }

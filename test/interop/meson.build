@@ -2,7 +2,6 @@
 interop = {'suite': 'interop', 'timeout': 120}
 skipped = {}  # The name of each test that cannot run, and why.
 
-allocations = static_library('allocations', 'allocations.cc', override_options: quick)
 failures_test = files('failures_test.py')
 
 # One program has all that need only Catch2 and C++20.

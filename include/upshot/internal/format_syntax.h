@@ -29,6 +29,8 @@ struct Conversion {
 
 class FormatReader {
  public:
+  constexpr explicit FormatReader(int arguments_used = 0) noexcept : next_(arguments_used) {}
+
   // Reads the conversion after a '%' (other than "%%") and moves `at` past it.
   constexpr FormatFault read(const char*& at, Conversion& out) noexcept {
     const int position = read_position(at);
@@ -42,9 +44,6 @@ class FormatReader {
     out.argument = use(position);
     return positional_ && next_ > 0 ? FormatFault::kMixedPositions : FormatFault::kNone;
   }
-
-  // For a conversion that the caller has read itself, and that has no position.
-  constexpr int next_argument() noexcept { return next_++; }
 
   constexpr bool positional() const noexcept { return positional_; }
   constexpr int arguments_needed() const noexcept { return positional_ ? highest_ : next_; }
@@ -88,7 +87,7 @@ class FormatReader {
   }
 
   constexpr int use(int position) noexcept {
-    if (position == 0) return next_argument();
+    if (position == 0) return next_++;
     positional_ = true;
     if (position > highest_) highest_ = position;
     return position - 1;

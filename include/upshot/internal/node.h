@@ -107,10 +107,14 @@ UPSHOT_INTERNAL_API Rep add_stack(Rep inner) noexcept;  // From the caller outwa
 
 // Records a hop in place if the node is unshared and has room.
 UPSHOT_INTERNAL_INLINE bool try_hop(Rep rep, std::source_location where) noexcept {
-  if (!is_node(rep)) return false;
+  if (!is_node(rep)) [[unlikely]] {
+    return false;
+  }
   Node* const node = node_of(rep);
   const std::uint64_t state = UPSHOT_INTERNAL_LOAD_ACQUIRE(node->state);
-  if (state > kLastHop) return false;
+  if (state > kLastHop) [[unlikely]] {
+    return false;
+  }
   node->state = state + sizeof where;
   ::new (reinterpret_cast<char*>(node) + state) std::source_location(where);
   return true;

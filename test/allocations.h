@@ -1,9 +1,17 @@
 // A program that links allocations.cc can count its allocations, and make them fail.
 #pragma once
 
+#include <cstddef>
 #include <thread>
 
 extern "C" long live_allocations();
+
+struct Allocated {
+  long count = 0;
+  std::size_t bytes = 0;
+};
+// What this thread has asked for so far.
+Allocated allocated();
 
 // On this thread, lets `successes` allocations through and fails the next `failures`.
 void fail_allocations(long successes, long failures);

@@ -7,6 +7,7 @@
 namespace {
 
 std::atomic<long> live = 0;
+thread_local Allocated total;
 thread_local long successes_left = 0;
 thread_local long failures_left = 0;
 thread_local bool has_failed = false;
@@ -14,6 +15,8 @@ thread_local bool has_failed = false;
 }  // namespace
 
 long live_allocations() { return live; }
+
+Allocated allocated() { return total; }
 
 void fail_allocations(long successes, long failures) {
   successes_left = successes;
@@ -33,6 +36,7 @@ void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
     return nullptr;
   }
   ++live;
+  total = {total.count + 1, total.bytes + size};
   return std::malloc(size != 0 ? size : 1);
 }
 
