@@ -8,7 +8,7 @@
 
 #include "text.h"
 #include "upshot/internal/node.h"
-#include "upshot/status.h"
+#include "upshot/internal/status_access.h"
 
 namespace upshot::internal {
 

@@ -67,6 +67,9 @@ void add_members(Status& error, std::span<const Status> members) {
   extend(error, head_of(Role::kMembers), nullptr, join_arguments(members));
 }
 
+Joiner::Joiner() noexcept = default;
+Joiner::~Joiner() = default;
+
 void Joiner::add_status(const Status& status) noexcept {
   if (status.ok()) return;
   code_ = code_ == Code::Ok || code_ == status.code() ? status.code() : Code::Unknown;
@@ -79,15 +82,14 @@ void Joiner::add_status(const Status& status) noexcept {
   }
 }
 
-Rep Joiner::finish() noexcept {
-  if (left_out_ == 0 && failures_.size() <= 1)
-    return failures_.empty() ? 0 : StatusAccess::take(failures_[0]);
+Status Joiner::finish() noexcept {
+  if (left_out_ == 0 && failures_.size() <= 1) return failures_.empty() ? Status() : failures_[0];
   Rep joined = static_cast<Rep>(code_);
   attempt([&] {
     if (left_out_ != 0) failures_.push_back(Status(code_, "[%d more errors were left out]", safe(left_out_)));
     joined = new_node(0, head_of(Role::kJoin, code_), nullptr, join_arguments(failures_));
   });
-  return joined;
+  return StatusAccess::adopt(joined);
 }
 
 }  // namespace upshot::internal

@@ -28,6 +28,7 @@
 #include "upshot/format.h"
 #include "upshot/internal/detail_type.h"
 #include "upshot/internal/error_kinds.h"
+#include "upshot/internal/joiner.h"
 #include "upshot/internal/make.h"
 #include "upshot/location.h"
 #include "upshot/stack_trace.h"
@@ -180,14 +181,14 @@ class [[nodiscard]] Status {
   internal::Rep rep_ = 0;  // internal/node.h explains it.
 };
 
-}  // namespace upshot
-
-#include "upshot/internal/status_access.h"
-
-namespace upshot {
-
 // A factory for each code, called as upshot::NotFound(format, args...); format.h has the syntax. Numbers
 // and strings are copied into the error, and no text is built until someone reads it.
+#define UPSHOT_INTERNAL_FACTORY(name)                                                \
+  template <class... Args>                                                           \
+  [[nodiscard]] UPSHOT_INTERNAL_INLINE Status name(internal::Format<Args...> format, \
+                                                   const Args&... args) noexcept {   \
+    return Status(Code::name, format, args...);                                      \
+  }
 UPSHOT_INTERNAL_FACTORY(Cancelled)
 UPSHOT_INTERNAL_FACTORY(Unknown)
 UPSHOT_INTERNAL_FACTORY(InvalidArgument)
@@ -210,15 +211,16 @@ UPSHOT_INTERNAL_FACTORY(InvalidType)
 UPSHOT_INTERNAL_FACTORY(Legacy)
 UPSHOT_INTERNAL_FACTORY(DeadlineExceeded)
 UPSHOT_INTERNAL_FACTORY(FailedPrecondition)
+#undef UPSHOT_INTERNAL_FACTORY
 
 // One error that keeps every failure among Statuses, Results and typed errors, or in a range of them.
 // Its code is the one that they share, else Unknown. With one failure it is that failure, and with none
 // OK. A join inside a join is flattened, unless it has gained a context, detail or cause of its own.
 template <class... Parts>
-UPSHOT_INTERNAL_INLINE Status join(const Parts&... parts) noexcept {
+Status join(const Parts&... parts) noexcept {
   internal::Joiner joiner;
   (joiner.add(parts), ...);
-  return internal::StatusAccess::adopt(joiner.finish());
+  return joiner.finish();
 }
 
 }  // namespace upshot

@@ -5,7 +5,7 @@
 
 #include <source_location>
 
-#include "upshot/status.h"
+#include "upshot/internal/status_access.h"
 
 namespace upshot::internal {
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "upshot/internal/status_access.h"
 #include "upshot/one_of.h"
 #include "upshot/status.h"
 
