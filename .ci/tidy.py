@@ -17,8 +17,10 @@ def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags = [word for word in words[: words.index("-MD")] if not word.startswith("-fdiagnostics")]
-        flags = flags[next(i for i, word in enumerate(flags) if word.startswith("-")):]
-        known.setdefault((build / entry["file"]).resolve(), []).append([f"-working-directory={build}", *flags])
+        flags = flags[next(i for i, word in enumerate(flags) if word.startswith("-")) :]
+        known.setdefault((build / entry["file"]).resolve(), []).append(
+            [f"-working-directory={build}", *flags]
+        )
     return known
 
 

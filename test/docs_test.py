@@ -36,7 +36,9 @@ def anchors(page):
 class Docs(toolchain.Case):
     def test_the_code_compiles(self):
         for page, done in toolchain.in_parallel(compile_page, PAGES):
-            missing = re.search(r"fatal error: '?(?!upshot/)([\w/.+]+)'?:? (No such file|file not found)", done.stderr)
+            missing = re.search(
+                r"fatal error: '?(?!upshot/)([\w/.+]+)'?:? (No such file|file not found)", done.stderr
+            )
             if missing and "--all" not in sys.argv:
                 print(f"SKIPPED: {page.name} needs {missing[1]}")
                 continue
@@ -48,7 +50,9 @@ class Docs(toolchain.Case):
             prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
             for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
                 target = page.parent / path if path else page
-                self.assertTrue(target.exists() and (not anchor or anchor in anchors(target)), f"{page}: {path}#{anchor}")
+                self.assertTrue(
+                    target.exists() and (not anchor or anchor in anchors(target)), f"{page}: {path}#{anchor}"
+                )
 
 
 if __name__ == "__main__":

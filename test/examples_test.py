@@ -42,10 +42,14 @@ class NumpyFiles(toolchain.Case):
             for size in [0, 3, 7, 9, 40, 128, len(whole) - 1]:
                 self.assertEqual(self.verdict(whole[:size]), "DataLossError", size)
             for shape in [(), (0,), (3, 224, 224), (1, 224, 224, 3), (*SHAPE, 1)]:
-                self.assertEqual(self.verdict(saved(numpy.ones(shape, "float32"), version)), "InvalidArgumentError")
+                self.assertEqual(
+                    self.verdict(saved(numpy.ones(shape, "float32"), version)), "InvalidArgumentError"
+                )
             self.assertEqual(self.verdict(saved(numpy.asfortranarray(good), version)), "InvalidArgumentError")
             for dtype in ["float64", "int32", ">f4", "U1", "O", [("descr", "<f4"), ("shape", "<f4")]]:
-                self.assertEqual(self.verdict(saved(numpy.zeros(SHAPE, dtype), version)), "InvalidTypeError", dtype)
+                self.assertEqual(
+                    self.verdict(saved(numpy.zeros(SHAPE, dtype), version)), "InvalidTypeError", dtype
+                )
 
     def test_files_that_are_no_npy(self):
         whole = saved(numpy.ones(SHAPE, "float32"))

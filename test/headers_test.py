@@ -35,7 +35,9 @@ def includes(name, seen=None):
 
 class Headers(toolchain.Case):
     def test_every_public_header_has_a_layer(self):
-        found = {str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.h") if path.parent.name != "internal"}
+        found = {
+            str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.h") if path.parent.name != "internal"
+        }
         self.assertEqual(found, set(LAYER_OF))
 
     def test_a_header_includes_only_its_own_layer_and_those_above(self):
@@ -67,13 +69,26 @@ class Headers(toolchain.Case):
         def build_and_run(job):
             number, (compiler, order) = job
             program = self.scratch / f"hostile{number}"
-            flags = [*toolchain.STRICT, *BARE, "-O2", order, "-idirafter", "/usr/include"]  # Xlib, for a compiler with a sysroot
-            done = toolchain.compile_with(compiler, *flags, toolchain.PROGRAMS / "hostile.cc", "-o", program, *toolchain.LINK)
+            flags = [
+                *toolchain.STRICT,
+                *BARE,
+                "-O2",
+                order,
+                "-idirafter",
+                "/usr/include",
+            ]  # Xlib, for a compiler with a sysroot
+            done = toolchain.compile_with(
+                compiler, *flags, toolchain.PROGRAMS / "hostile.cc", "-o", program, *toolchain.LINK
+            )
             return done if done.returncode else toolchain.run(program)
 
-        jobs = [(compiler, order) for compiler in toolchain.COMPILERS for order in ("-DX11_FIRST", "-DX11_LAST")]
+        jobs = [
+            (compiler, order) for compiler in toolchain.COMPILERS for order in ("-DX11_FIRST", "-DX11_LAST")
+        ]
         for _, done in toolchain.in_parallel(build_and_run, enumerate(jobs)):
-            self.assertEqual(self.succeeds(done), "opening: no display 0 (expected number > 0, but got 0 and 0)\n")
+            self.assertEqual(
+                self.succeeds(done), "opening: no display 0 (expected number > 0, but got 0 and 0)\n"
+            )
 
 
 if __name__ == "__main__":

@@ -20,7 +20,10 @@ class Mixed(toolchain.Case):
         for _, done in toolchain.in_parallel(lambda job: toolchain.compile_with(*job, *flags), jobs):
             self.succeeds(done)
         lines = self.succeeds(toolchain.run(host, plugin)).splitlines()
-        self.assertEqual(lines[0], "AbortedError: c 1: unnamed plugin (expected 1 + 1 == 3, but got 2 and 3); caused by NotFoundError: no file")
+        self.assertEqual(
+            lines[0],
+            "AbortedError: c 1: unnamed plugin (expected 1 + 1 == 3, but got 2 and 3); caused by NotFoundError: no file",
+        )
         self.assertEqual(lines[1], f"7 {source}")
         self.assertTrue(any(line.startswith(f"  at   {source}:") for line in lines), lines)
 

@@ -48,8 +48,18 @@ class Packages(unittest.TestCase):
     def test_pkg_config(self):
         for kind in ("shared", "static"):
             folder, libdir = self.consumer("pkg-config-" + kind), self.scratch / kind / "lib" / "arch"
-            flags = run("env", f"PKG_CONFIG_PATH={libdir}/pkgconfig", "pkg-config", "--cflags", "--libs", "upshot")
-            run("c++", "-std=c++20", folder / "main.cc", "-o", folder / "consumer", *shlex.split(flags), f"-Wl,-rpath,{libdir}")
+            flags = run(
+                "env", f"PKG_CONFIG_PATH={libdir}/pkgconfig", "pkg-config", "--cflags", "--libs", "upshot"
+            )
+            run(
+                "c++",
+                "-std=c++20",
+                folder / "main.cc",
+                "-o",
+                folder / "consumer",
+                *shlex.split(flags),
+                f"-Wl,-rpath,{libdir}",
+            )
             self.works(folder / "consumer")
             self.assertEqual("libupshot" in run("readelf", "-d", folder / "consumer"), kind == "shared")
 
@@ -57,7 +67,15 @@ class Packages(unittest.TestCase):
         for kind in ("shared", "static"):
             folder = self.consumer("cmake-" + kind)
             prefix = shutil.copytree(self.scratch / kind, folder / "moved", symlinks=True)
-            run("cmake", "-GNinja", "-S", folder, "-B", folder / "build", f"-DCMAKE_PREFIX_PATH={prefix}/lib/arch/cmake")
+            run(
+                "cmake",
+                "-GNinja",
+                "-S",
+                folder,
+                "-B",
+                folder / "build",
+                f"-DCMAKE_PREFIX_PATH={prefix}/lib/arch/cmake",
+            )
             run("cmake", "--build", folder / "build")
             self.works(folder / "build" / "consumer")
             self.assertNotIn(str(self.scratch / kind), (folder / "build" / "build.ninja").read_text())
@@ -87,10 +105,34 @@ class Packages(unittest.TestCase):
 
     def test_the_library_builds_without_exceptions_or_rtti(self):
         build = self.scratch / "bare"
-        run("meson", "setup", build, self.scratch / "clone", *QUICK, "-Dtests=false", "-Dcpp_eh=none", "-Dcpp_rtti=false", "--werror")
+        run(
+            "meson",
+            "setup",
+            build,
+            self.scratch / "clone",
+            *QUICK,
+            "-Dtests=false",
+            "-Dcpp_eh=none",
+            "-Dcpp_rtti=false",
+            "--werror",
+        )
         run("ninja", "-C", build)
-        program = [ROOT / "test" / "programs" / "hostile.cc", "-o", build / "hostile", "-fno-exceptions", "-fno-rtti"]
-        run("c++", "-std=c++20", f"-I{ROOT}/include", *program, f"-L{build}/lib", "-lupshot", f"-Wl,-rpath,{build}/lib")
+        program = [
+            ROOT / "test" / "programs" / "hostile.cc",
+            "-o",
+            build / "hostile",
+            "-fno-exceptions",
+            "-fno-rtti",
+        ]
+        run(
+            "c++",
+            "-std=c++20",
+            f"-I{ROOT}/include",
+            *program,
+            f"-L{build}/lib",
+            "-lupshot",
+            f"-Wl,-rpath,{build}/lib",
+        )
         self.assertTrue(run(build / "hostile").startswith("opening: no display 0"))
 
 

@@ -33,7 +33,9 @@ class StackTraces(toolchain.Case):
         self.host, self.plugin = self.scratch / "host", self.scratch / "plugin.so"
         flags = [level, "-g", "-fomit-frame-pointer", "-fvisibility=hidden"]
         jobs = [[SOURCES[0], "-o", self.host, "-ldl"], [SOURCES[1], "-o", self.plugin, "-shared", "-fPIC"]]
-        for _, done in toolchain.in_parallel(lambda job: toolchain.compile_with(compiler, *flags, *job, *toolchain.LINK), jobs):
+        for _, done in toolchain.in_parallel(
+            lambda job: toolchain.compile_with(compiler, *flags, *job, *toolchain.LINK), jobs
+        ):
             self.succeeds(done)
 
     def traces(self, strip=None, **options):

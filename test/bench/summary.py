@@ -63,7 +63,9 @@ def add_build_costs(build: Path, table: Table) -> None:
         library = next(word.split('"')[1] for word in words if word.startswith("-DLIBRARY="))
         compiler = [words[0], f"-I{HERE}", f"-I{HERE.parent.parent / 'include'}"]
         compiler += [word for word in words if word.startswith(("-D", "-O", "-std", "-isystem"))]
-        table["code for one call site, bytes"][library] = (code_bytes(compiler, 60) - code_bytes(compiler, 20)) / 40
+        table["code for one call site, bytes"][library] = (
+            code_bytes(compiler, 60) - code_bytes(compiler, 20)
+        ) / 40
         seconds = compile_seconds(compiler, "#include <string>\n#include WITH\n", "-fsyntax-only")
         table["including the headers, ms"][library] = 1000 * seconds
         if library == "Upshot":

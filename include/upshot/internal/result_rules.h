@@ -29,11 +29,11 @@ void point_to_outcome(const Status*);
 
 // A Status or a Result, or a class derived from one.
 template <class U>
-concept Outcome = requires(U* pointer) { internal::point_to_outcome(pointer); };
+concept StatusOrResult = requires(U* pointer) { internal::point_to_outcome(pointer); };
 
 // These never become a value, even of a T that takes anything, or an error would turn into success.
 template <class U>
-concept NeverAValue = ClosedError<U> || Outcome<U> || std::is_same_v<U, Ok> ||
+concept NeverAValue = ClosedError<U> || StatusOrResult<U> || std::is_same_v<U, Ok> ||
                       std::is_same_v<U, std::in_place_t> || std::is_base_of_v<FailureTag, U> || Adapted<U>;
 
 // A reference binds only to an lvalue, and only where no temporary would come between.
