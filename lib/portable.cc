@@ -3,13 +3,15 @@
 
 #include "attempt.h"
 #include "detail.h"
+#include "remote.h"
 #include "report.h"
 
 namespace upshot {
 namespace internal {
 namespace {
 
-constexpr const char* kCutMessage = "[more errors were cut]";
+// Errors may share their text, so a small Status can stand for more than memory holds.
+constexpr std::size_t kMostText = std::size_t{256} << 20;
 
 enum class Audience { kProgram, kStranger, kDebugger };
 
@@ -27,17 +29,28 @@ void make_valid(PortableError& error) {
   }
 }
 
+// Of the error itself, without its cause and members.
+std::size_t text_in(const PortableError& error) {
+  std::size_t size = error.message.size() + error.hint.size();
+  for (const std::string& line : error.debug_lines) size += sizeof line + line.size();
+  for (const PortableDetail& detail : error.details) {
+    size += sizeof detail;
+    for (const auto& field : detail.fields) size += sizeof field + field.second.size();
+  }
+  return size;
+}
+
 class Exporter {
  public:
   explicit Exporter(Audience audience) : audience_(audience) {}
 
   PortableError convert(const Status& status, std::size_t depth) {
     PortableError error{.code = status.code()};
+    const bool was_spent = spent();
     ++count_;
     const Status cause = audience_ != Audience::kStranger ? status.cause() : Status();
     const std::vector<Status> members = members_of(rep_of(status));
-    // What is left of the count must hold a mark for each level that is still open.
-    if ((depth == kDeepestPortable && (!cause.ok() || !members.empty())) || spent()) {
+    if ((depth == kDeepestPortable && (!cause.ok() || !members.empty())) || was_spent) {
       error.message = kCutMessage;
       return error;
     }
@@ -48,22 +61,24 @@ class Exporter {
       for (std::string& line : debug_lines(status)) error.debug_lines.push_back(std::move(line));
     }
     if (audience_ != Audience::kProgram) make_valid(error);
+    text_ += text_in(error);
     for (const Status& member : members) {
+      const bool is_mark = spent();
       error.joined.push_back(convert(member, depth + 1));
-      if (spent()) break;
+      if (is_mark) break;
     }
     if (!cause.ok()) error.cause.push_back(convert(cause, depth + 1));
     return error;
   }
 
  private:
-  bool spent() const { return count_ + kDeepestPortable >= kMostPortable; }
+  // What is left of the count must hold two marks, a member and a cause, for each level that is still open.
+  bool spent() const { return count_ + 2 * kDeepestPortable >= kMostPortable || text_ >= kMostText; }
 
   void add(const Node& node, PortableError& error) const {
     if (is_detail(node) && is_named(node)) {
       PortableDetail detail = named_form(node);
-      if (audience_ == Audience::kStranger && detail.domain == kOwnDomain && detail.reason == kAbseilPayload)
-        return;
+      if (audience_ == Audience::kStranger && is_own(detail, kAbseilPayload)) return;
       if (is_the_error(node)) error.error_detail = error.details.size();
       error.details.push_back(std::move(detail));
     } else if (node.head.role == Role::kDetail && audience_ != Audience::kStranger) {
@@ -76,6 +91,7 @@ class Exporter {
 
   Audience audience_;
   std::size_t count_ = 0;
+  std::size_t text_ = 0;
 };
 
 PortableError export_for(const Status& status, Audience audience) {

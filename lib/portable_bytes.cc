@@ -21,18 +21,14 @@ enum ErrorField : std::uint8_t {
 enum DetailField : std::uint8_t { kDomain = 1, kReason, kFields };
 enum PairField : std::uint8_t { kName = 1, kValue };
 
-void put_text(std::string& out, std::uint32_t field, std::string_view text) {
-  if (!text.empty()) wire::put_bytes(out, field, text);
-}
-
 std::string encode(const PortableDetail& detail) {
   std::string out;
-  put_text(out, kDomain, detail.domain);
-  put_text(out, kReason, detail.reason);
+  wire::put_text(out, kDomain, detail.domain);
+  wire::put_text(out, kReason, detail.reason);
   for (const auto& [name, value] : detail.fields) {
     std::string pair;
-    put_text(pair, kName, name);
-    put_text(pair, kValue, value);
+    wire::put_text(pair, kName, name);
+    wire::put_text(pair, kValue, value);
     wire::put_bytes(out, kFields, pair);
   }
   return out;
@@ -41,8 +37,8 @@ std::string encode(const PortableDetail& detail) {
 std::string encode(const PortableError& error) {
   std::string out;
   wire::put_number(out, kCode, static_cast<std::uint64_t>(error.code));
-  put_text(out, kMessage, error.message);
-  put_text(out, kHint, error.hint);
+  wire::put_text(out, kMessage, error.message);
+  wire::put_text(out, kHint, error.hint);
   for (const PortableDetail& detail : error.details) wire::put_bytes(out, kDetails, encode(detail));
   if (error.error_detail) wire::put_number(out, kErrorDetail, *error.error_detail);
   if (!error.cause.empty()) wire::put_bytes(out, kCause, encode(error.cause[0]));
@@ -51,21 +47,15 @@ std::string encode(const PortableError& error) {
   return out;
 }
 
-bool decode(std::string_view bytes, std::pair<std::string, std::string>& pair) {
-  wire::Reader reader(bytes);
-  for (wire::Field field; reader.next(field);) {
-    if (field.is_bytes(kName)) pair.first = field.bytes;
-    if (field.is_bytes(kValue)) pair.second = field.bytes;
-  }
-  return reader.ok();
-}
-
 bool decode(std::string_view bytes, PortableDetail& detail) {
   wire::Reader reader(bytes);
   for (wire::Field field; reader.next(field);) {
     if (field.is_bytes(kDomain)) detail.domain = field.bytes;
     if (field.is_bytes(kReason)) detail.reason = field.bytes;
-    if (field.is_bytes(kFields) && !decode(field.bytes, detail.fields.emplace_back())) return false;
+    if (!field.is_bytes(kFields)) continue;
+    const std::optional<wire::Pair> pair = wire::read_pair(field.bytes);
+    if (!pair) return false;
+    detail.fields.emplace_back(*pair);
   }
   return reader.ok();
 }

@@ -118,7 +118,12 @@ class Rewriter {
 
   void copy_named(Status& copy, const Node& node) const {
     PortableDetail detail = named_form(node);
-    if (hide_ && !is_request(detail.domain, detail.reason)) {
+    if (hide_ && is_request(detail.domain, detail.reason)) {
+      // A peer may have added fields of its own.
+      std::erase_if(detail.fields, [](const auto& field) {
+        return field.first != "id" && field.first != "error_code" && field.first != "name";
+      });
+    } else if (hide_) {
       // Upshot's other details say nothing once hidden, and the names of some are a peer's data.
       if (detail.domain == kOwnDomain) return;
       for (auto& field : detail.fields) field.second = "<redacted>";

@@ -23,6 +23,10 @@ void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes) {
   out += bytes;
 }
 
+void put_text(std::string& out, std::uint32_t field, std::string_view text) {
+  if (!text.empty()) put_bytes(out, field, text);
+}
+
 std::string_view Reader::take(std::uint64_t size) {
   ok_ &= size <= rest_.size();
   const std::string_view taken = rest_.substr(0, ok_ ? size : 0);
@@ -66,6 +70,16 @@ bool Reader::next(Field& field) {
       ok_ = false;
   }
   return ok_;
+}
+
+std::optional<Pair> read_pair(std::string_view bytes) {
+  Pair pair;
+  Reader reader(bytes);
+  for (Field field; reader.next(field);) {
+    if (field.is_bytes(1)) pair.first = field.bytes;
+    if (field.is_bytes(2)) pair.second = field.bytes;
+  }
+  return reader.ok() ? std::optional(pair) : std::nullopt;
 }
 
 }  // namespace upshot::internal::wire

@@ -4,13 +4,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 namespace upshot::internal::wire {
 
 void put_number(std::string& out, std::uint32_t field, std::uint64_t number);
 void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes);
+// Leaves out an empty one, as proto3 does.
+void put_text(std::string& out, std::uint32_t field, std::string_view text);
 
 struct Field {
   enum class Type { kNumber, kBytes, kFixed };
@@ -43,5 +47,9 @@ class Reader {
   std::string_view rest_;
   bool ok_ = true;
 };
+
+// Fields 1 and 2 of a message in which both are bytes, such as an Any or a map's entry. Nothing if malformed.
+using Pair = std::pair<std::string_view, std::string_view>;
+std::optional<Pair> read_pair(std::string_view bytes);
 
 }  // namespace upshot::internal::wire

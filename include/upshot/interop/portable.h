@@ -8,8 +8,9 @@
 // On the far side is(), as() and match() find a named typed error, with no registration. A round trip gives
 // an equal Status, but for unnamed details, which leave only their message.
 //
-// Causes and joins nest at most 100 deep and hold at most 1,048,576 errors; a last one says so where more
-// were cut. None of these functions throws: without memory, the error keeps its code.
+// Causes and joins nest at most 100 deep and hold at most 1,048,576 errors, and to_portable() stops at
+// 256 MiB of text; a last error says so where more were cut. None of these functions throws: without
+// memory, the error keeps its code.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
