@@ -1,1 +1,122 @@
 # The adapters between processes.
+grpc = dependency('grpc++', required: adapter_tests, include_type: 'system')
+protobuf = dependency('protobuf', required: adapter_tests, include_type: 'system')
+nlohmann = dependency('nlohmann_json', required: adapter_tests, include_type: 'system')
+protoc = find_program('protoc', required: adapter_tests)
+
+google_protos = '/usr/share/gocode/src/github.com/gogo/googleapis'
+has_google_protos = adapter_tests.require(
+  import('fs').is_file(google_protos / 'google/rpc/status.proto'),
+  error_message: 'the google.rpc protos are missing: install golang-github-gogo-googleapis-dev',
+).allowed()
+has_python_grpc = adapter_tests.require(
+  run_command(python, '-c', 'import grpc, google.protobuf', check: false).returncode() == 0,
+  error_message: 'install python3-grpcio and python3-protobuf',
+).allowed()
+has_protobuf = protobuf.found() and protoc.found()
+has_rich_grpc = grpc.found() and has_protobuf and has_google_protos
+
+samples = static_library(
+  'samples',
+  'samples.cc',
+  cpp_args: '-DGOLDEN_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'golden'),
+  dependencies: test_deps,
+  override_options: quick,
+)
+remote_deps = [test_deps, declare_dependency(link_with: samples)]
+# Generated code is not held to the project's warnings.
+generated = declare_dependency(compile_args: '-isystem' + meson.current_build_dir(), dependencies: protobuf)
+
+# Each test's sources and dependencies, or else the packages that it lacks.
+runnable = {'portable': [['portable_test.cc'], []]}
+lacking = {}
+
+if has_protobuf
+  # The schema that is tested is the one in the manual.
+  schema = custom_target(
+    input: '../../docs/formats.md',
+    output: 'portable_error.proto',
+    command: ['sed', '-e', '1,/^```proto/d', '-e', '/^```/,$d', '@INPUT@'],
+    capture: true,
+  )
+  schema_code = custom_target(
+    input: schema,
+    output: ['portable_error.pb.h', 'portable_error.pb.cc'],
+    command: [protoc, '--proto_path=@OUTDIR@', '--cpp_out=@OUTDIR@', '@INPUT@'],
+  )
+  schema_library = static_library('schema', schema_code, dependencies: protobuf, cpp_args: '-w', override_options: quick)
+  runnable += {
+    'protobuf': [['protobuf_test.cc', schema_code[0]], [generated, declare_dependency(link_with: schema_library)]],
+  }
+else
+  lacking += {'protobuf': 'libprotobuf-dev and protobuf-compiler'}
+endif
+
+grpc_packages = 'libgrpc++-dev, libprotobuf-dev, protobuf-compiler and golang-github-gogo-googleapis-dev'
+if has_rich_grpc
+  google_code = custom_target(
+    input: [google_protos / 'google/rpc/status.proto', google_protos / 'google/rpc/error_details.proto'],
+    output: [
+      'status.pb.h',
+      'error_details.pb.h',
+      'status.pb.cc',
+      'error_details.pb.cc',
+      'status_pb2.py',
+      'error_details_pb2.py',
+    ],
+    command: [protoc, '--proto_path', google_protos / 'google/rpc', '--cpp_out=@OUTDIR@', '--python_out=@OUTDIR@', '@INPUT@'],
+  )
+  google_library = static_library(
+    'google_rpc',
+    [google_code[0], google_code[1], google_code[2], google_code[3]],
+    dependencies: protobuf,
+    cpp_args: '-w',
+    override_options: quick,
+  )
+  loopback_library = static_library('loopback', 'loopback.cc', dependencies: grpc, override_options: quick)
+  loopback = declare_dependency(link_with: loopback_library, dependencies: grpc)
+  runnable += {
+    'grpc': [
+      ['grpc_test.cc', google_code[0], google_code[1]],
+      [generated, loopback, declare_dependency(link_with: google_library)],
+    ],
+  }
+else
+  lacking += {'grpc': grpc_packages}
+endif
+
+if has_rich_grpc and has_python_grpc
+  peer = executable('grpc_peer', 'grpc_peer.cc', dependencies: [remote_deps, loopback], override_options: quick)
+  test(
+    'grpc_python',
+    python,
+    args: files('grpc_python_test.py'),
+    env: {'UPSHOT_PEER': peer.full_path(), 'PYTHONPATH': meson.current_build_dir()},
+    depends: [peer, google_code],
+    timeout: 300,
+  )
+else
+  lacking += {'grpc_python': 'python3-grpcio, python3-protobuf, ' + grpc_packages}
+endif
+
+if nlohmann.found()
+  runnable += {'http': [['http_test.cc'], [nlohmann]]}
+else
+  lacking += {'http': 'nlohmann-json3-dev'}
+endif
+
+foreach name : ['redaction', 'remote_memory']
+  if grpc.found() and nlohmann.found()
+    runnable += {name: [[name + '_test.cc'], [grpc, nlohmann]]}
+  else
+    lacking += {name: 'libgrpc++-dev and nlohmann-json3-dev'}
+  endif
+endforeach
+
+foreach name, parts : runnable
+  program = executable(name + '_test', parts[0], dependencies: [remote_deps, parts[1]], override_options: quick)
+  test(name, program, timeout: 300)
+endforeach
+foreach name, packages : lacking
+  test(name, python, args: ['-c', 'print("skipped: needs @0@"); raise SystemExit(77)'.format(packages)])
+endforeach

@@ -1,0 +1,44 @@
+// The C++ end of grpc_python_test.py.
+//
+//   grpc_peer               serves until its standard input ends, and prints its port first
+//   grpc_peer PORT METHOD   calls that port on 127.0.0.1, and prints what it finds in the error
+#include <iostream>
+#include <limits>
+
+#include "loopback.h"
+#include "samples.h"
+#include "upshot/interop/grpc.h"
+
+using upshot::Status;
+
+namespace {
+
+grpc::Status answer(const std::string& method) {
+  const Status typed = Status(WrongByteCount{3, 64}).context("loading caf\u00e9");
+  const Status checked = failed_check().caused_by(upshot::DataLoss("disk 7"));
+  if (method == "Typed")
+    return upshot::to_grpc(typed.attach(upshot::Request{7}).attach(upshot::RetryAfter{1500}));
+  if (method == "Huge") return upshot::to_grpc(typed.context(std::string(200'000, '%')));
+  if (method == "Checked") return upshot::to_grpc(checked);
+  if (method == "Debug") return upshot::to_grpc(checked, {.debug = true});
+  if (method == "Fatal") return upshot::to_grpc(upshot::Fatal("bad \xff byte"));
+  // Any other method is a port, whose error is relayed.
+  return upshot::to_grpc(upshot::from_grpc(call_loopback(std::stoi(method), "Rich")).context("relaying"));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  if (argc == 3) {
+    const Status error = upshot::from_grpc(call_loopback(std::stoi(argv[1]), argv[2]));
+    std::cout << error << '\n';
+    if (const auto typed = error.as<WrongByteCount>()) std::cout << "required " << typed->required << '\n';
+    if (const auto request = error.as<upshot::Request>()) std::cout << request->describe() << '\n';
+    if (const auto retry = error.as<upshot::RetryAfter>())
+      std::cout << "wait " << retry->milliseconds << '\n';
+    return 0;
+  }
+  const LoopbackServer server(answer);
+  std::cout << server.port() << '\n' << std::flush;
+  std::cin.ignore(std::numeric_limits<std::streamsize>::max());
+}

@@ -1,0 +1,198 @@
+#include "upshot/interop/portable.h"
+
+#include <functional>
+
+#include "samples.h"
+
+using upshot::Code;
+using upshot::PortableDetail;
+using upshot::PortableError;
+using upshot::Status;
+using namespace std::string_literals;
+
+namespace {
+
+Status through_bytes(const Status& error) {
+  return upshot::from_portable(upshot::from_bytes(upshot::to_bytes(upshot::to_portable(error))).value());
+}
+
+Status with_fields(const Status& error, const std::function<void(PortableDetail&)>& change) {
+  PortableError portable = upshot::to_portable(error);
+  change(portable.details.at(0));
+  return upshot::from_portable(portable);
+}
+
+PortableError nested(int depth) {
+  PortableError error;
+  for (int i = 1; i < depth; ++i) {
+    PortableError outer;
+    (i % 2 == 0 ? outer.cause : outer.joined).push_back(std::move(error));
+    error = std::move(outer);
+  }
+  return error;
+}
+
+}  // namespace
+
+TEST_CASE("any error comes back equal through its bytes") {
+  RandomErrors errors(1, {.debug = true, .trusted = true});
+  for (int i = 0; i < 500; ++i) {
+    const Status error = errors.next(3);
+    const Status back = through_bytes(error);
+    REQUIRE(back == error);
+    REQUIRE(std::hash<Status>{}(back) == std::hash<Status>{}(error));
+    REQUIRE(back.as<upshot::Request>() == error.as<upshot::Request>());
+    REQUIRE(upshot::to_portable(back) == upshot::to_portable(error));
+  }
+}
+
+TEST_CASE("success crosses between friends, and never comes from a stranger") {
+  CHECK(through_bytes(Status()).ok());
+  CHECK(upshot::from_portable({.code = Code::Ok}, Code::Ok).code() == Code::Internal);
+  CHECK(upshot::from_portable({.code = Code::Ok}, Code::NotFound).code() == Code::NotFound);
+  CHECK(upshot::from_portable({.cause = {{.code = Code::Ok}}}).cause().code() == Code::Internal);
+}
+
+TEST_CASE("each kind of field crosses as text and is read back exactly") {
+  const Status error = OverQuota{"ann", -128, UINT64_MAX, 0.1, true, Tier::Paid};
+  CHECK(upshot::to_portable(error).details.at(0) == PortableDetail{"acme.com",
+                                                                   "OVER_QUOTA",
+                                                                   {{"user", "ann"},
+                                                                    {"small", "-128"},
+                                                                    {"large", "18446744073709551615"},
+                                                                    {"share", "0.1"},
+                                                                    {"hard", "true"},
+                                                                    {"tier", "1"}}});
+  CHECK(Status(through_bytes(error).as<OverQuota>().value()) == error);
+}
+
+TEST_CASE("unknown fields are ignored, a missing one is no match, and both pass through a relay") {
+  const Status newer = with_fields(WrongByteCount{3, 64}, [](PortableDetail& detail) {
+    detail.fields.insert(detail.fields.begin(), {"unit", "B"});
+  });
+  CHECK(newer.as<WrongByteCount>().value().required == 64);
+  CHECK(*upshot::to_portable(newer).details.at(0).find("unit") == "B");
+
+  const Status older =
+      with_fields(WrongByteCount{3, 64}, [](PortableDetail& detail) { detail.fields.pop_back(); });
+  CHECK_FALSE(older.is<WrongByteCount>());
+  CHECK(older.to_string() == "InvalidArgumentError: got 3 bytes, need 64");
+  CHECK(upshot::to_portable(older).details.at(0) ==
+        PortableDetail{"acme.com", "WRONG_BYTE_COUNT", {{"provided", "3"}}});
+}
+
+TEST_CASE("a value that does not fit its field is no match") {
+  const std::pair<std::size_t, std::string> misfits[] = {
+      {1, "128"},
+      {1, "-129"},
+      {1, ""},
+      {1, " 1"},
+      {1, "1 "},
+      {1, "+1"},
+      {1, "1.0"},
+      {1, "0x1"},
+      {1, "1\0"s},
+      {2, "-1"},
+      {2, "18446744073709551616"},
+      {3, "1e999"},
+      {3, "0,5"},
+      {4, "1"},
+      {4, "True"},
+      {5, "256"},
+      {5, "Paid"},
+  };
+  for (const auto& misfit : misfits) {
+    CAPTURE(misfit.first, misfit.second);
+    const Status error = with_fields(
+        OverQuota{}, [&](PortableDetail& detail) { detail.fields[misfit.first].second = misfit.second; });
+    CHECK_FALSE(error.is<OverQuota>());
+    CHECK(error.code() == Code::ResourceExhausted);
+  }
+}
+
+TEST_CASE("an unnamed typed error leaves its code and message") {
+  CHECK(through_bytes(NoSuchKey{"k"}) == upshot::NotFound("no key k"));
+}
+
+TEST_CASE("a stranger gets no cause, hint, place or Abseil payload without debug") {
+  const Status foreign = upshot::from_portable({.message = "m", .details = {{"upshot", "ABSEIL_PAYLOAD"}}});
+  const Status error =
+      upshot::join(failed_check().caused_by(upshot::DataLoss("disk")).with_stack_trace(), foreign)
+          .attach(NoSuchKey{"k"});
+  CHECK(upshot::to_portable(error, {}) ==
+        PortableError{.message = "bad rank; m",
+                      .joined = {{.code = Code::InvalidArgument, .message = "bad rank"}, {.message = "m"}}});
+
+  const PortableError all = upshot::to_portable(error, {.debug = true});
+  CHECK(all.debug_lines.at(0) == "no key k");
+  CHECK(all.joined.at(0).hint == "expected rank == 4, but got 3 and 4");
+  CHECK(all.joined.at(0).cause.at(0).message == "disk");
+  CHECK(contains(all.joined.at(0).debug_lines.at(0), "samples.cc:"));
+  CHECK(all.joined.at(1).details.size() == 1);
+}
+
+TEST_CASE("text for a stranger is valid UTF-8") {
+  const PortableError sent = upshot::to_portable(upshot::NotFound("a\xff").attach(Shard{"\xc3"}), {});
+  CHECK(sent.message == "a\ufffd");
+  CHECK(*sent.details.at(0).find("name") == "\ufffd");
+}
+
+TEST_CASE("the transport's code wins, and Fatal arrives as Internal at any depth") {
+  CHECK(upshot::from_portable({.code = Code::External}, Code::Internal).code() == Code::External);
+  CHECK(upshot::from_portable({.code = Code::External}, Code::NotFound).code() == Code::NotFound);
+  const PortableError fatal{.code = Code::Fatal};
+  const PortableError everywhere{
+      .code = Code::Fatal, .message = "; ", .cause = {fatal}, .joined = {fatal, fatal}};
+  CHECK(holds_fatal(upshot::from_portable(everywhere)));
+  for (const Code transport : {Code::Internal, Code::Fatal}) {
+    CHECK(upshot::from_portable(everywhere, transport).code() == Code::Internal);
+    CHECK_FALSE(holds_fatal(upshot::from_portable(everywhere, transport)));
+  }
+}
+
+TEST_CASE("100 levels cross whole, and more are cut with a mark") {
+  CHECK(through_bytes(with_causes(99)) == with_causes(99));
+  CHECK(through_bytes(with_causes(100'000)).root_cause().message() == "[more errors were cut]");
+  CHECK(upshot::from_bytes(upshot::to_bytes(nested(100))) == nested(100));
+  CHECK_FALSE(upshot::from_bytes(upshot::to_bytes(nested(101))));
+}
+
+TEST_CASE("bytes with too many errors are refused") {
+  std::string bytes = "\x08\x02";
+  for (int i = 0; i < 1'048'576; ++i) bytes += "\x3a\x02\x08\x02";
+  CHECK_FALSE(upshot::from_bytes(bytes));
+}
+
+TEST_CASE("a small error that stands for 64 GiB of text is cut with a mark") {
+  Status error = upshot::Aborted(std::string(1 << 20, 'x'));
+  for (int i = 0; i < 16; ++i) error = upshot::join(error, error);
+  const PortableError portable = upshot::to_portable(error);
+  CHECK(portable.joined.size() == 256);
+  CHECK(portable.joined.back().message == "[more errors were cut]");
+}
+
+TEST_CASE("malformed bytes are refused") {
+  for (const std::string& bytes : {""s, "\x12\x01m"s, "\x08"s, "\x08\x05\x12\x02m"s, "\x08\x05\x00\x00"s,
+                                   "\x08\x05\x4b"s, "\x08\x05\x22\x03\x1a\x01\x0a"s, "\x08\x05\x32\x00"s,
+                                   "\x08\x05\x12\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"s,
+                                   "\x08\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"s}) {
+    CAPTURE(bytes);
+    CHECK_FALSE(upshot::from_bytes(bytes));
+  }
+}
+
+TEST_CASE("bytes from a later release are read") {
+  const std::string more = "\x48\x01"s + "\x52\x02hi" + "\x5d....\x61........";
+  CHECK(upshot::from_bytes("\x08\x05\x12\x01m" + more) ==
+        PortableError{.code = Code::NotFound, .message = "m"});
+  CHECK(upshot::from_bytes("\x08\x63") == PortableError{.code = Code::Unknown});
+}
+
+TEST_CASE("an index past the details names no error") {
+  CHECK(upshot::from_bytes("\x08\x05\x28\x07") == PortableError{.code = Code::NotFound});
+}
+
+TEST_CASE("the golden bytes are read and written") {
+  CHECK(upshot::from_bytes(golden("portable_error.hex")) == golden_error());
+  CHECK(upshot::to_bytes(golden_error()) == golden("portable_error.hex"));
+}
