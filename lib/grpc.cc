@@ -64,6 +64,11 @@ const PortableDetail* find_own(const PortableError& error, std::string_view reas
   return found;
 }
 
+std::optional<std::string> write_twin(const Twin& twin, const PortableError& error) {
+  const PortableDetail* const detail = find_own(error, twin.reason);
+  return detail != nullptr ? twin.write(*detail) : std::nullopt;
+}
+
 // Going out.
 
 void put_any(std::string& out, std::string_view url, std::string_view value) {
@@ -80,12 +85,11 @@ void put_known(std::string& out, std::string_view type, std::string_view value) 
 // Each of these four writes one kind of Any, and takes from `rest` what that says in full.
 
 void put_twin(std::string& out, const Twin& twin, PortableError& rest) {
-  const PortableDetail* const detail = find_own(rest, twin.reason);
-  const std::optional<std::string> value = detail != nullptr ? twin.write(*detail) : std::nullopt;
+  const std::optional<std::string> value = write_twin(twin, rest);
   if (!value) return;
   put_known(out, twin.type, *value);
   const auto is_twin = [&](const PortableDetail& each) { return is_own(each, twin.reason); };
-  if (std::ranges::count_if(rest.details, is_twin) == 1 && twin.read(*value) == *detail)
+  if (std::ranges::count_if(rest.details, is_twin) == 1 && twin.read(*value) == *find_own(rest, twin.reason))
     drop_details(rest, [&](const PortableDetail& each, bool is_error) { return !is_error && is_twin(each); });
 }
 
@@ -161,12 +165,12 @@ bool take_error_info(std::string_view value, PortableError& error) {
   return true;
 }
 
-bool take_twin(const Twin& twin, std::string_view value, PortableError& error) {
+// `shown` is what the detail that came exactly, if any, looks like as this message.
+bool take_twin(const Twin& twin, const std::optional<std::string>& shown, std::string_view value,
+               PortableError& error) {
   std::optional<PortableDetail> detail = twin.read(value);
   if (!detail) return false;
-  const PortableDetail* const exact = find_own(error, twin.reason);
-  if (exact == nullptr || twin.write(*exact) != twin.write(*detail))
-    error.details.push_back(*std::move(detail));
+  if (twin.write(*detail) != shown) error.details.push_back(*std::move(detail));
   return true;
 }
 
@@ -214,9 +218,12 @@ PortableError decode(std::string_view bytes) {
   };
   take_each(kOwnType, take_own);
   take_each(kErrorInfo, take_error_info);
-  for (const Twin& twin : kTwins)
-    take_each(twin.type,
-              [&](std::string_view value, PortableError& into) { return take_twin(twin, value, into); });
+  for (const Twin& twin : kTwins) {
+    const std::optional<std::string> shown = write_twin(twin, error);
+    take_each(twin.type, [&](std::string_view value, PortableError& into) {
+      return take_twin(twin, shown, value, into);
+    });
+  }
   take_each(kDebugInfo, take_debug_info);
   for (const auto& [url, value] : *anys) {
     if (is_known(type_in(url))) continue;

@@ -52,6 +52,16 @@ bool is_not_relayed(const Json& member) {
          member.name == kOwnMember;
 }
 
+// The detail that keeps a foreign problem, given the members that are relayed. A problem's type defines
+// those; without one they could be anything, a stack included, so there is no detail.
+std::optional<PortableDetail> foreign_detail(const std::string& type, const Json& members,
+                                             JsonLibrary library) {
+  if (type.empty() || type == kNoType) return std::nullopt;
+  return PortableDetail{std::string(kOwnDomain),
+                        std::string(kHttpProblem),
+                        {{"type", type}, {"members", write_json(members, library)}}};
+}
+
 // Going out.
 
 std::string percent_encoded(std::string_view text) {
@@ -65,7 +75,7 @@ std::string percent_encoded(std::string_view text) {
 }
 
 // Starts a document with the type and members of the foreign problem that an error came from, and takes
-// that detail from it. The members are parsed again, since a peer may have named such a detail itself.
+// that detail from it. The members are checked again, since a peer may have named such a detail itself.
 std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary library) {
   const auto detail = std::ranges::find_if(
       error.details, [](const PortableDetail& each) { return is_own(each, kHttpProblem); });
@@ -75,6 +85,7 @@ std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary libra
   std::optional<Json> problem = members != nullptr ? read_object(*members, library) : std::nullopt;
   if (type == nullptr || !problem) return std::nullopt;
   std::erase_if(problem->children, is_not_relayed);
+  if (foreign_detail(*type, *problem, library) != *detail) return std::nullopt;
   problem->children.insert(problem->children.begin(), Json{kString, *type, "type"});
   error.details.erase(detail);
   return problem;
@@ -139,13 +150,10 @@ PortableError decode(const HttpStatus& status, std::string_view body, JsonLibrar
   if (error->message.empty() && own == nullptr) error->message = problem->text_of("title");
   if (error->message.empty() && own == nullptr) error->message = status_line(status);
 
-  // A problem's type defines its other members. Without one they could be anything, a stack included.
-  std::string type = problem->text_of("type");
+  const std::string type = problem->text_of("type");
   std::erase_if(problem->children, is_not_relayed);
-  if (!type.empty() && type != kNoType && !error->error_detail) {
-    error->details.push_back({std::string(kOwnDomain),
-                              std::string(kHttpProblem),
-                              {{"type", std::move(type)}, {"members", write_json(*problem, library)}}});
+  if (auto detail = foreign_detail(type, *problem, library); detail && !error->error_detail) {
+    error->details.push_back(*std::move(detail));
   } else if (std::ranges::any_of(problem->children, [](const Json& each) { return each.name != "title"; })) {
     error->debug_lines.push_back("also sent " + excerpt(write_json(*problem, library)));
   }

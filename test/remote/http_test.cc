@@ -131,6 +131,7 @@ TEST_CASE("a peer cannot write a relay's own members") {
         {.message = "m", .details = {{"upshot", "HTTP_PROBLEM", {{"type", "/t"}, {"members", members}}}}});
     CHECK_FALSE(contains(to_problem_json(error), R"("status":200)"));
     CHECK(json::parse(to_problem_json(error))["detail"] == "m");
+    CHECK(round_trip(error) == error);
   }
 }
 
