@@ -73,3 +73,6 @@ endif
 subdir('bench')
 subdir('interop')
 subdir('remote')
+if get_option('fuzz')
+  subdir('fuzz')
+endif

@@ -1,0 +1,15 @@
+// from_problem_json, then to_problem_json as a relay calls it.
+#include "properties.h"
+#include "upshot/interop/http.h"
+
+void fuzz(std::string_view input) {
+  for (const int status : {400, 500}) {
+    const upshot::Status error = upshot::from_problem_json(status, input);
+    check_from_a_stranger(error);
+    require(upshot::http_status(error.code()) == status);
+
+    const std::string relayed = upshot::to_problem_json(error, {.debug = true});
+    require(nlohmann::json::parse(relayed).at("status") == status);
+    require(upshot::from_problem_json(status, relayed) == error);
+  }
+}
