@@ -186,8 +186,9 @@ bool take_debug_info(std::string_view value, PortableError& error) {
 
 bool take_own(std::string_view value, PortableError& error) {
   std::optional<PortableError> own = from_bytes(value);
-  if (own) error = *std::move(own);
-  return own.has_value();
+  if (!own) return false;
+  error = *std::move(own);
+  return true;
 }
 
 // The type and the value of each Any, or nothing if the bytes are no google.rpc.Status.

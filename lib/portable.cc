@@ -32,7 +32,7 @@ void make_valid(PortableError& error) {
 // Of the error itself, without its cause and members.
 std::size_t text_in(const PortableError& error) {
   std::size_t size = error.message.size() + error.hint.size();
-  for (const std::string& line : error.debug_lines) size += sizeof line + line.size();
+  for (const std::string& line : error.debug_lines) size += sizeof(std::string) + line.size();
   for (const PortableDetail& detail : error.details) {
     size += sizeof detail;
     for (const auto& field : detail.fields) size += sizeof field + field.second.size();
