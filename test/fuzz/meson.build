@@ -13,6 +13,7 @@ fuzz_library = static_library(
 )
 
 fuzzers = {
+  'abseil': [dependency('absl_statusor', include_type: 'system')],
   'bytes': [],
   'code_name': [],
   'fields': [],
