@@ -6,6 +6,7 @@ import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from itertools import dropwhile
 from pathlib import Path
 
 # For the files that tests compile themselves, which Meson does not know.
@@ -17,7 +18,7 @@ def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
         flags = [word for word in words[: words.index("-MD")] if not word.startswith("-fdiagnostics")]
-        flags = flags[next(i for i, word in enumerate(flags) if word.startswith("-")) :]
+        flags = list(dropwhile(lambda word: not word.startswith("-"), flags))
         known.setdefault((build / entry["file"]).resolve(), []).append(
             [f"-working-directory={build}", *flags]
         )

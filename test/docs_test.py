@@ -1,4 +1,4 @@
-"""The C++ in the README and the manual compiles, page by page, and each link between pages leads somewhere."""
+"""The C++ in the README and the manual compiles, page by page, and each link leads somewhere."""
 
 import re
 import shlex

@@ -1,4 +1,4 @@
-"""A host and a plugin from different compilers and options share errors, and a detached one outlives dlclose."""
+"""A host and a plugin that were built differently share errors, and a detached one outlives dlclose."""
 
 import unittest
 
@@ -22,7 +22,8 @@ class Mixed(toolchain.Case):
         lines = self.succeeds(toolchain.run(host, plugin)).splitlines()
         self.assertEqual(
             lines[0],
-            "AbortedError: c 1: unnamed plugin (expected 1 + 1 == 3, but got 2 and 3); caused by NotFoundError: no file",
+            "AbortedError: c 1: unnamed plugin (expected 1 + 1 == 3, but got 2 and 3); "
+            "caused by NotFoundError: no file",
         )
         self.assertEqual(lines[1], f"7 {source}")
         self.assertTrue(any(line.startswith(f"  at   {source}:") for line in lines), lines)

@@ -1,4 +1,4 @@
-"""Builds the last commit from its release archive, and uses it from outside in each way. `./dev package` runs this."""
+"""Builds the last commit from its release archive, and uses it from outside. `./dev package` runs this."""
 
 import re
 import shlex
@@ -83,7 +83,8 @@ class Packages(unittest.TestCase):
     def test_meson_from_a_git_wrap(self):
         folder = self.consumer("meson")
         (folder / "subprojects").mkdir()
-        wrap = f"[wrap-git]\nurl = {self.scratch / 'clone'}\nrevision = HEAD\n\n[provide]\ndependency_names = upshot\n"
+        wrap = f"[wrap-git]\nurl = {self.scratch}/clone\nrevision = HEAD\n"
+        wrap += "[provide]\ndependency_names = upshot\n"
         (folder / "subprojects" / "upshot.wrap").write_text(wrap)
         run("meson", "setup", folder / "build", folder, *QUICK, "--force-fallback-for=upshot")
         for kind in ("shared", "static"):

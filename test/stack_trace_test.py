@@ -1,4 +1,4 @@
-"""Stack traces in builds as users ship them: -O2 without frame pointers, with -g, without it, and stripped."""
+"""Stack traces as users ship them: -O2 without frame pointers, with -g, without it, and stripped."""
 
 import collections
 import os

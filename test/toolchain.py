@@ -1,4 +1,4 @@
-"""Compiles and runs small programs against the library that was just built. test/meson.build sets the environment."""
+"""Compiles and runs programs against the library that was built. test/meson.build sets the environment."""
 
 import os
 import shlex
