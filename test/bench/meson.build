@@ -34,7 +34,7 @@ executable(
   'throwing.cc',
   link_whole: rows,
   cpp_args: '-std=c++2b',
-  dependencies: [benchmark, upshot_dep],
+  dependencies: [benchmark, upshot_dep, threads],
   override_options: bench_options,
   build_by_default: false,
 )

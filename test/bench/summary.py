@@ -26,7 +26,7 @@ auto* const keep{n} [[gnu::used]] = site{n};
 
 
 def add_times(program: Path, table: Table) -> None:
-    options = ["repetitions=15", "min_time=0.03", "enable_random_interleaving=true", "format=json"]
+    options = ["repetitions=40", "min_time=0.01", "enable_random_interleaving=true", "format=json"]
     output = subprocess.check_output([program, *("--benchmark_" + option for option in options)])
     for run in json.loads(output)["benchmarks"]:
         if run.get("error_occurred"):

@@ -2,6 +2,8 @@
 #include <benchmark/benchmark.h>
 #include <upshot/exception.h>
 
+#include <thread>
+
 #include "opaque.h"
 
 namespace {
@@ -33,8 +35,17 @@ void row(benchmark::State& state) {
   }
 }
 
-BENCHMARK(row<true>)->Name("throw and catch/Upshot");
-BENCHMARK(row<false>)->Name("throw and catch/runtime_error");
+// A trace covers the whole stack, and not just the frames up to the handler. On a thread of its own there is
+// little else; under the benchmark's main there are some eight frames more.
+template <bool Upshot>
+void row_on_a_thread(benchmark::State& state) {
+  std::thread(row<Upshot>, std::ref(state)).join();
+}
+
+BENCHMARK(row_on_a_thread<true>)->Name("throw and catch/Upshot");
+BENCHMARK(row_on_a_thread<false>)->Name("throw and catch/runtime_error");
+BENCHMARK(row<true>)->Name("throw and catch, on a deeper stack/Upshot");
+BENCHMARK(row<false>)->Name("throw and catch, on a deeper stack/runtime_error");
 
 }  // namespace
 
