@@ -28,7 +28,7 @@ constexpr std::int64_t kWidest = kMaxMessage + 8192;
 template <class T>
 T load(const void* bytes) {
   T value;
-  std::memcpy(&value, bytes, sizeof value);
+  std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
   return value;
 }
 

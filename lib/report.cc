@@ -93,7 +93,7 @@ void write_report(std::string& out, const Status& status) {
     const auto [error, indent, label] = std::move(pending.back());
     pending.pop_back();
     const std::string message = message_of(rep_of(error), {.members = false});
-    add_line(out, indent, label + std::string(error_name(error.code())) + ": " + message);
+    add_line(out, indent, absl::StrCat(label, facts(error.code()).name, ": ", message));
     for (const Node* node : oldest_first(rep_of(error))) {
       if (is_detail(*node)) add_line(out, indent + 2, detail_line(*node));
     }

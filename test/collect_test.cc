@@ -22,7 +22,8 @@ TEST_CASE("collect copies from a container that stays, and moves from one that d
   CHECK(texts[0] == "a");
   std::vector<Result<std::unique_ptr<int>>> pointers;
   pointers.emplace_back(std::make_unique<int>(3));
-  CHECK(*upshot::collect(std::move(pointers))->at(0) == 3);
+  const auto moved = upshot::collect(std::move(pointers));
+  CHECK(*moved->at(0) == 3);
   CHECK(upshot::collect(std::vector<Result<int>>())->empty());
 }
 

@@ -98,7 +98,7 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
                         : round % 3 == 1 ? std::bit_cast<double>(random())
                                          : static_cast<double>(bits % 100000) / 64;
     check_against_printf(start("-+ 0", true) + pick("di"), static_cast<int>(bits * sign));
-    check_against_printf(start("-+ 0", true) + "lld", static_cast<long long>(bits * sign));
+    check_against_printf(start("-+ 0", true) + "lld", std::bit_cast<long long>(bits * sign));
     check_against_printf(start("-+ 0", true) + "zu", std::size_t{bits});
     check_against_printf(start("-+ #0", true) + pick("xXo"), static_cast<int>(bits * sign));
     check_against_printf(start("-#0", true) + "hh" + pick("xXo"), static_cast<signed char>(bits));

@@ -112,7 +112,8 @@ TEST_CASE("a set of cases that own memory copies, moves and assigns") {
   std::swap(a, b);
   b = a;
   CHECK((a == key && b == key));
-  CHECK(Status(std::move(a)).as<NoSuchKey>()->key == key.key);
+  const Status moved = std::move(a);
+  CHECK(moved.as<NoSuchKey>()->key == key.key);
 }
 
 TEST_CASE("a typed error may have 16 fields, or any fields and describe()") {

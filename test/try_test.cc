@@ -135,7 +135,8 @@ TEST_CASE("an lvalue operand is left intact") {
     UPSHOT_ASSIGN_OR_RETURN(const std::string copy, text);
     CHECK(UPSHOT_TRY(text) == copy);
     UPSHOT_RETURN_IF_ERROR(pointer);
-    CHECK(*UPSHOT_TRY(std::move(pointer)) == 1);
+    const auto moved = UPSHOT_TRY(std::move(pointer));
+    CHECK(*moved == 1);
     UPSHOT_RETURN_IF_ERROR(error);
     return upshot::Ok();
   };

@@ -31,8 +31,9 @@ using TypedOutcome = Outcome;
 // would.
 int code_of(auto call) {
   const auto attempt = [&]() -> Outcome {
-    BOOST_LEAF_CHECK(call());
-    return 0;
+    Outcome outcome = call();
+    if (outcome) *outcome = 0;
+    return outcome;
   };
   return boost::leaf::try_handle_all(
       attempt, [](Number code, const Text*, const FixedText*) { return code.value; }, [] { return -1; });
