@@ -89,7 +89,7 @@ Exception::Exception(const Status& status) noexcept : std::runtime_error(""), st
   internal::attempt([&] {
     std::string text = status.to_string();
     if (const Location origin = status.origin(); origin.line() != 0)
-      text += format(" (%s:%d)", origin.file(), origin.line());
+      text += upshot::format(" (%s:%d)", origin.file(), origin.line());
     std::runtime_error::operator=(std::runtime_error(text));
   });
 }

@@ -214,7 +214,7 @@ PortableError decode(std::string_view bytes) {
   const auto take_each = [&](std::string_view type, const auto& take) {
     for (const auto& [url, value] : *anys) {
       if (type_in(url) == type && !take(value, error))
-        error.debug_lines.push_back(format("sent an unreadable %s, which was ignored", type));
+        error.debug_lines.push_back(upshot::format("sent an unreadable %s, which was ignored", type));
     }
   };
   take_each(kOwnType, take_own);

@@ -69,7 +69,7 @@ std::string percent_encoded(std::string_view text) {
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
     const bool plain = absl::ascii_isalnum(byte) || c == '-' || c == '.' || c == '_' || c == '~';
-    out += plain ? std::string(1, c) : format("%%%02X", byte);
+    out += plain ? std::string(1, c) : upshot::format("%%%02X", byte);
   }
   return out;
 }
@@ -118,7 +118,7 @@ Json encode(PortableError error, JsonLibrary library) {
 // Coming in.
 
 std::string status_line(const HttpStatus& status) {
-  return format("HTTP %d%s%s", status.number, status.phrase.empty() ? "" : " ", status.phrase);
+  return upshot::format("HTTP %d%s%s", status.number, status.phrase.empty() ? "" : " ", status.phrase);
 }
 
 std::string excerpt(std::string_view body) {
@@ -171,7 +171,7 @@ std::string write_problem(const Status& status, bool debug, JsonLibrary library)
     text = write_json(encode(std::move(error), library), library);
   });
   // Short enough for a string to hold with no allocation.
-  return written ? std::move(text) : format("{\"status\":%d}", http_status(status.code()));
+  return written ? std::move(text) : upshot::format("{\"status\":%d}", http_status(status.code()));
 }
 
 Status read_problem(int http_status, std::string_view body, JsonLibrary library) noexcept {

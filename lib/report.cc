@@ -45,7 +45,7 @@ std::string_view short_name(std::string_view signature) {
 }
 
 std::string place_line(std::string_view word, const Location& place) {
-  return format("%-4s %s:%d in %s", word, place.file(), place.line(), short_name(place.function()));
+  return upshot::format("%-4s %s:%d in %s", word, place.file(), place.line(), short_name(place.function()));
 }
 
 void add_places(const Status& error, std::vector<std::string>& lines) {
@@ -60,7 +60,7 @@ void add_places(const Status& error, std::vector<std::string>& lines) {
   const std::size_t skipped = trace.size() - std::min(trace.size(), kMostHopsShown);
   for (std::size_t i = 0; i < trace.size(); ++i) {
     if (i == kMostHopsShown / 2 && skipped != 0) {
-      lines.push_back(format("...  %d more", skipped));
+      lines.push_back(upshot::format("...  %d more", skipped));
       i += skipped;
     }
     lines.push_back(place_line("via", trace[i]));
@@ -68,11 +68,12 @@ void add_places(const Status& error, std::vector<std::string>& lines) {
 }
 
 std::string detail_line(const Node& node) {
-  if (node.head.role == Role::kTyped) return format("type %s", type_name(type_of(node)));
-  if (node.head.role == Role::kDetail) return format("with %s", text_of(node));
+  if (node.head.role == Role::kTyped) return upshot::format("type %s", type_name(type_of(node)));
+  if (node.head.role == Role::kDetail) return upshot::format("with %s", text_of(node));
   const PortableDetail detail = named_form(node);
-  std::string line = format("%s %s/%s", is_the_error(node) ? "type" : "with", detail.domain, detail.reason);
-  for (const auto& [name, value] : detail.fields) line += format(" %s=%s", name, value);
+  std::string line =
+      upshot::format("%s %s/%s", is_the_error(node) ? "type" : "with", detail.domain, detail.reason);
+  for (const auto& [name, value] : detail.fields) line += upshot::format(" %s=%s", name, value);
   return line;
 }
 
@@ -102,7 +103,7 @@ void write_report(std::string& out, const Status& status) {
     if (const Status cause = error.cause(); !cause.ok()) pending.push_back({cause, indent, "caused by "});
     const std::vector<Status> members = members_of(rep_of(error));
     for (std::size_t i = members.size(); i > 0; --i)
-      pending.push_back({members[i - 1], indent + 2, format("%d. ", i)});
+      pending.push_back({members[i - 1], indent + 2, upshot::format("%d. ", i)});
   }
 }
 

@@ -88,12 +88,13 @@ std::string StackTrace::to_string() const {
   int number = 0;
   for (const Frame& frame : frames()) {
     const std::string name = frame.function.empty() ? "??" : frame.function;
-    const std::string place = !frame.file.empty()     ? format("at %s:%d", frame.file, frame.line)
-                              : !frame.module.empty() ? format("in %s+%#x", frame.module, frame.offset)
-                                                      : format("at %p", frame.address);
-    text += format("#%d %s %s\n", number++, name, place);
+    const std::string place = !frame.file.empty() ? upshot::format("at %s:%d", frame.file, frame.line)
+                              : !frame.module.empty()
+                                  ? upshot::format("in %s+%#x", frame.module, frame.offset)
+                                  : upshot::format("at %p", frame.address);
+    text += upshot::format("#%d %s %s\n", number++, name, place);
   }
-  if (cut_) text += format("... [cut at %d frames]\n", kMaxFrames);
+  if (cut_) text += upshot::format("... [cut at %d frames]\n", kMaxFrames);
   return text;
 }
 

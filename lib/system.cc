@@ -17,7 +17,7 @@ class Category final : public std::error_category {
 
   const char* name() const noexcept override { return name_; }
   std::string message(int value) const override {
-    if (std::string_view(name_) == kOthers) return format("error number %d", value);
+    if (std::string_view(name_) == kOthers) return upshot::format("error number %d", value);
     return std::string(error_name(static_cast<Code>(value)));
   }
 

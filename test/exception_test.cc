@@ -97,7 +97,9 @@ TEST_CASE("value_or_throw and throw_if_error pass success through") {
   int target = 0;
   Result<std::string> text = "text";
   CHECK(*upshot::value_or_throw(Result(std::make_unique<int>(2))) == 2);
-  CHECK(&upshot::value_or_throw(Result<int&>(target)) == &target);
+  const int& thrown_or = upshot::value_or_throw(Result<int&>(target));
+  const int& read = *Result<int&>(target);
+  CHECK((&thrown_or == &target && &read == &target));
   CHECK((upshot::value_or_throw(text) == "text" && text == "text"));
   upshot::value_or_throw(Result<void>());
   upshot::throw_if_error(Status());

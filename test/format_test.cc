@@ -13,8 +13,6 @@
 
 #include "support.h"
 
-using upshot::format;
-
 namespace {
 
 constexpr std::size_t kMiB = std::size_t{1} << 20;
@@ -118,35 +116,36 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
 }
 
 TEST_CASE("any other pair prints the value naturally") {
-  CHECK(format("%d %s %d %u %f", "text", 42, 2.5, -1, 7) == "text 42 2.5 -1 7");
-  CHECK(format("%s %d %v %s %d %c", true, true, false, 'a', 'a', 66) == "true 1 false a 97 B");
-  CHECK(format("%s %s %s %v", 0.1, 0.1F, 1e100, 1.0 / 3) == "0.1 0.1 1e+100 0.3333333333333333");
-  CHECK(format("%5s|%-5d|%.1s|%.1d", 42, "ab", 123, "abc") == "   42|ab   |123|abc");
-  CHECK(format("%x %x %o", std::int8_t{-1}, -1LL, short{-1}) == "ff ffffffffffffffff 177777");
-  CHECK(format("%hhd %ld %s", 70000, UINT64_MAX, std::uint8_t{200}) == "70000 18446744073709551615 200");
-  CHECK(format("%s %s %p", static_cast<const char*>(nullptr), nullptr, static_cast<char*>(nullptr)) ==
+  CHECK(upshot::format("%d %s %d %u %f", "text", 42, 2.5, -1, 7) == "text 42 2.5 -1 7");
+  CHECK(upshot::format("%s %d %v %s %d %c", true, true, false, 'a', 'a', 66) == "true 1 false a 97 B");
+  CHECK(upshot::format("%s %s %s %v", 0.1, 0.1F, 1e100, 1.0 / 3) == "0.1 0.1 1e+100 0.3333333333333333");
+  CHECK(upshot::format("%5s|%-5d|%.1s|%.1d", 42, "ab", 123, "abc") == "   42|ab   |123|abc");
+  CHECK(upshot::format("%x %x %o", std::int8_t{-1}, -1LL, short{-1}) == "ff ffffffffffffffff 177777");
+  CHECK(upshot::format("%hhd %ld %s", 70000, UINT64_MAX, std::uint8_t{200}) ==
+        "70000 18446744073709551615 200");
+  CHECK(upshot::format("%s %s %p", static_cast<const char*>(nullptr), nullptr, static_cast<char*>(nullptr)) ==
         "(null) (null) (nil)");
-  CHECK(format("%s %d", reinterpret_cast<int*>(0x10), reinterpret_cast<void*>(0x20)) == "0x10 0x20");
-  CHECK(format("%d %x", -(__int128_t{1} << 100), __uint128_t{1} << 64) ==
+  CHECK(upshot::format("%s %d", reinterpret_cast<int*>(0x10), reinterpret_cast<void*>(0x20)) == "0x10 0x20");
+  CHECK(upshot::format("%d %x", -(__int128_t{1} << 100), __uint128_t{1} << 64) ==
         "-1267650600228229401496703205376 10000000000000000");
-  CHECK(format("%s", reinterpret_cast<const unsigned char*>("bytes")) == "bytes");
-  CHECK(format("%2$s %2$s", 1, 2, 3) == "2 2");
-  CHECK(format("%*d", "wide", 1) == "1");
+  CHECK(upshot::format("%s", reinterpret_cast<const unsigned char*>("bytes")) == "bytes");
+  CHECK(upshot::format("%2$s %2$s", 1, 2, 3) == "2 2");
+  CHECK(upshot::format("%*d", "wide", 1) == "1");
   const volatile int changing = 3;
-  CHECK(upshot::Internal("%d %s", changing, format("%d", changing)).message() == "3 3");
+  CHECK(upshot::Internal("%d %s", changing, upshot::format("%d", changing)).message() == "3 3");
 }
 
 TEST_CASE("a type prints by the first way that fits") {
-  CHECK(format("%v %s %.3s %14s", Both{}, Streamed{1}, Streamed{1234}, Both{}) ==
+  CHECK(upshot::format("%v %s %.3s %14s", Both{}, Streamed{1}, Streamed{1234}, Both{}) ==
         "stringified!! <1> <12  stringified!!");
-  CHECK(format("%s %s %x %d", Plain::kSeven, kSixtyFive, kSixtyFive, Colour::kRed) == "7 65 41 red");
-  CHECK(format("%s %s", std::vector{'h', 'i'}, std::list{'h', 'i'}) == "hi [h, i]");
+  CHECK(upshot::format("%s %s %x %d", Plain::kSeven, kSixtyFive, kSixtyFive, Colour::kRed) == "7 65 41 red");
+  CHECK(upshot::format("%s %s", std::vector{'h', 'i'}, std::list{'h', 'i'}) == "hi [h, i]");
   const int dims[] = {1, 3, 224};
-  CHECK(format("%s %d %v", dims, std::span(dims).first(0), std::vector<bool>{true}) ==
+  CHECK(upshot::format("%s %d %v", dims, std::span(dims).first(0), std::vector<bool>{true}) ==
         "[1, 3, 224] [] [true]");
-  CHECK(format("%s", std::vector<std::array<std::string, 2>>{{"a", "b"}}) == "[[a, b]]");
-  CHECK(format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(),
-               NoSuchKey{"k"}) == "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
+  CHECK(upshot::format("%s", std::vector<std::array<std::string, 2>>{{"a", "b"}}) == "[[a, b]]");
+  CHECK(upshot::format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(),
+                       NoSuchKey{"k"}) == "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
   CHECK(upshot::Internal("%s|%6s|%s", Streamed{1}, Streamed{2}, dims).message() == "<1>|   <2>|[1, 3, 224]");
 }
 
@@ -154,7 +153,7 @@ TEST_CASE("run-time text is never read as a format") {
   const std::string text("100%s %n\0!", 10);
   char buffer[16] = "%d%d";
   const char* const pointer = "%s";
-  CHECK(format(text) == text);
+  CHECK(upshot::format(text) == text);
   CHECK(upshot::NotFound(text).message() == text);
   CHECK(upshot::NotFound(std::string_view(text)).context(pointer).context(buffer).message() ==
         "%d%d: %s: " + text);
@@ -167,8 +166,8 @@ TEST_CASE("text that need not be terminated is never measured") {
   char* const abc = block.get();
   std::copy_n("abc", 3, abc);
   const char array[2] = {'x', 'y'};
-  const std::string address = format("%p", static_cast<void*>(abc));
-  CHECK(format("%.*s %.3s %p %s", 2, abc, abc, abc, array) == "ab abc " + address + " xy");
+  const std::string address = upshot::format("%p", static_cast<void*>(abc));
+  CHECK(upshot::format("%.*s %.3s %p %s", 2, abc, abc, abc, array) == "ab abc " + address + " xy");
   const upshot::Status error =
       upshot::Internal("%.*s %.3s %p %s", 2, abc, abc, abc, array).context("%1$p %1$.1s", abc);
   const upshot::Status bytes = upshot::Internal("%v %s", reinterpret_cast<unsigned char*>(abc), array);
@@ -184,7 +183,7 @@ TEST_CASE("a message outlives the strings that it was made from") {
     text->assign(size, '?');
     text.reset();
     const std::string xs(size, 'x');
-    CHECK(error.message() == format("%1$s: %1$s|1|%1$s", xs));
+    CHECK(error.message() == upshot::format("%1$s: %1$s|1|%1$s", xs));
   }
 }
 
@@ -198,16 +197,16 @@ TEST_CASE("a message is cut at 1 MiB, between characters, with a mark") {
   for (const char* lead : {"", "a", "ab"}) {
     std::string text = lead;
     while (text.size() < 2 * kMiB) text += "€";
-    for (const std::string& cut : {format(text), upshot::Internal("%s", text).message(),
+    for (const std::string& cut : {upshot::format(text), upshot::Internal("%s", text).message(),
                                    upshot::Internal("%s", text.c_str()).message()}) {
       CHECK(cut.size() <= kMiB);
       CHECK(cut.size() >= kMiB - 2);
       CHECK(cut.ends_with("€... [cut]"));
     }
   }
-  CHECK(format("%2000000000d", 1).size() == kMiB);
-  CHECK(format("%*s%.*f", INT32_MIN, "a", INT32_MAX, 1.0).size() == kMiB);
-  CHECK(format("%s", std::vector<int>(kMiB)).size() == kMiB);
+  CHECK(upshot::format("%2000000000d", 1).size() == kMiB);
+  CHECK(upshot::format("%*s%.*f", INT32_MIN, "a", INT32_MAX, 1.0).size() == kMiB);
+  CHECK(upshot::format("%s", std::vector<int>(kMiB)).size() == kMiB);
 }
 
 TEST_CASE("contexts are cut before the error's own text") {

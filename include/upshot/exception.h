@@ -107,7 +107,7 @@ UPSHOT_INTERNAL_INLINE void throw_if_error(const X& x,
 }
 
 template <class X>
-UPSHOT_INTERNAL_INLINE internal::Kept<X> value_or_throw(
+UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_INLINE internal::Kept<X> value_or_throw(
     X&& result, std::source_location where = std::source_location::current()) {
   throw_if_error(result, where);
   return internal::value_in(std::forward<X>(result));

@@ -25,6 +25,7 @@ UPSHOT_INTERNAL_API std::string print(const char* format, Arguments arguments) n
 
 }  // namespace internal
 
+// Always call it as upshot::format. Unqualified, a std::string argument would bring in std::format too.
 template <class... Args>
 [[nodiscard]] std::string format(internal::Format<Args...> format, const Args&... args) noexcept {
   if (format.literal == nullptr) return internal::print("%s", {internal::to_argument(format.verbatim)});

@@ -85,7 +85,7 @@ if sanitized
     skipped += {name: 'this build is sanitized'}
   endforeach
 else
-  pybind11 = dependency('pybind11', include_type: 'system', required: adapter_tests)
+  pybind11 = dependency('pybind11', method: 'pkg-config', include_type: 'system', required: adapter_tests)
   python_headers = run_command(
     python,
     ['-c', 'import sysconfig; print(sysconfig.get_path("include"))'],

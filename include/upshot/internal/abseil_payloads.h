@@ -118,7 +118,7 @@ inline Status import_from_absl(const absl::Status& status, std::source_location 
   }
   if (status.raw_code() != static_cast<int>(code)) {
     error.details.push_back(
-        {std::string(kOwnDomain), kAbseilCode, {{"value", format("%d", status.raw_code())}}});
+        {std::string(kOwnDomain), kAbseilCode, {{"value", upshot::format("%d", status.raw_code())}}});
   }
   status.ForEachPayload([&](absl::string_view url, const absl::Cord& bytes) {
     if (url == kPayloadUrl) return;

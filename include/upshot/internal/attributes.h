@@ -25,6 +25,13 @@
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)
 #endif
 
+// For a function that gives the reference held by a temporary Result<T&>, which g++ takes to dangle.
+#if __has_cpp_attribute(gnu::no_dangling) && !defined(__NVCC__)
+#define UPSHOT_INTERNAL_NO_DANGLING [[gnu::no_dangling]]
+#else
+#define UPSHOT_INTERNAL_NO_DANGLING
+#endif
+
 // nvcc takes `status = other;` for a dropped [[nodiscard]] value. Its host compiler finds the real ones.
 #ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
 #pragma nv_diag_suppress 2810

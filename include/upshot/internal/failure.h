@@ -116,8 +116,15 @@ UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) 
 }
 
 template <class T>
+  requires(!std::is_reference_v<T>)
 UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
   return unbox<T>(std::move(carried.box));
+}
+
+// By value, or g++ would warn that the reference points into the argument.
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr T& arrive(Carried<T&> carried) {
+  return *carried.box.pointer;
 }
 
 // Prints the report, with this place in the return trace, and aborts.

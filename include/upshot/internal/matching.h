@@ -41,7 +41,9 @@ struct CodeCheck {
   Code code;
 
   bool operator()(const Status& status) const { return status.code() == code; }
-  std::string describe() const { return code == Code::Ok ? "OK" : format("an error with the code %s", code); }
+  std::string describe() const {
+    return code == Code::Ok ? "OK" : upshot::format("an error with the code %s", code);
+  }
 };
 
 template <class E>
@@ -59,7 +61,7 @@ struct ErrorCheck {
     }
     return holds(status);
   }
-  std::string describe() const { return format("an error with {%s}", error); }
+  std::string describe() const { return upshot::format("an error with {%s}", error); }
 };
 
 // Whether it is a success whose value satisfies f.

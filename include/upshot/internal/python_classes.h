@@ -60,7 +60,7 @@ inline py::object to_str(std::string_view text) {
 // forgets it when an embedded interpreter ends.
 inline std::string classes_key() {
   static char anchor;
-  return format("upshot classes %p", static_cast<void*>(&anchor));
+  return upshot::format("upshot classes %p", static_cast<void*>(&anchor));
 }
 inline py::handle classes() { return static_cast<PyObject*>(py::get_shared_data(classes_key())); }
 
@@ -109,7 +109,7 @@ inline void unpickle(py::handle exception, const py::dict& attributes) {
 
 inline py::list make_classes(const py::module_& module) {
   const auto make = [&](std::string_view name, Code code, py::handle bases) {
-    const std::string full_name = format("%s.%s", module.attr("__name__").cast<std::string>(), name);
+    const std::string full_name = upshot::format("%s.%s", module.attr("__name__").cast<std::string>(), name);
     py::object made = checked(PyErr_NewException(full_name.c_str(), bases.ptr(), nullptr));
     made.attr("code") = static_cast<int>(code);
     return made;

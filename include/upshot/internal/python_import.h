@@ -59,8 +59,8 @@ inline void add_traceback(Status& error, py::object traceback) {
   std::vector<std::string> lines;
   for (; traceback && !traceback.is_none(); traceback = traceback.attr("tb_next")) {
     const py::object code = traceback.attr("tb_frame").attr("f_code");
-    lines.push_back(format("%s:%s in %s", from_str(code.attr("co_filename")),
-                           from_str(traceback.attr("tb_lineno")), from_str(code.attr("co_name"))));
+    lines.push_back(upshot::format("%s:%s in %s", from_str(code.attr("co_filename")),
+                                   from_str(traceback.attr("tb_lineno")), from_str(code.attr("co_name"))));
   }
   for (auto line = lines.rbegin(); line != lines.rend(); ++line) {
     const Head head = head_of(Role::kNote, Code::Ok, kRelayed);

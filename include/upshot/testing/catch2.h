@@ -66,12 +66,12 @@ auto operator!(const CatchMatcher<A>& a) {
 template <class A, class B>
 auto operator&&(const CatchMatcher<A>& a, const CatchMatcher<B>& b) {
   return CatchMatcher([a, b](const auto& x) { return a.match(x) && b.match(x); },
-                      format("( %s and %s )", a.describe(), b.describe()));
+                      upshot::format("( %s and %s )", a.describe(), b.describe()));
 }
 template <class A, class B>
 auto operator||(const CatchMatcher<A>& a, const CatchMatcher<B>& b) {
   return CatchMatcher([a, b](const auto& x) { return a.match(x) || b.match(x); },
-                      format("( %s or %s )", a.describe(), b.describe()));
+                      upshot::format("( %s or %s )", a.describe(), b.describe()));
 }
 #endif
 
