@@ -60,6 +60,29 @@ void write_printf(Text& out, const Conversion& conversion, char letter, const ab
   attempt([&] { static_cast<void>(absl::FormatUntyped(&out, format, {value})); });
 }
 
+// Pads `text` to the width. Zeros go after its first `prefix` bytes.
+void write_padded(Text& out, const Conversion& conversion, std::string_view text,
+                  std::size_t prefix = std::string_view::npos) {
+  const auto width = static_cast<std::size_t>(std::max(conversion.width.value, 0));
+  const std::size_t padding = width - std::min(width, text.size());
+  const bool zeros = conversion.zero && prefix != std::string_view::npos;
+  const std::size_t at = conversion.left ? text.size() : zeros ? prefix : 0;
+  out.append(text.substr(0, at));
+  out.append(padding, zeros && !conversion.left ? '0' : ' ');
+  out.append(text.substr(at));
+}
+
+// Abseil's 2026 releases leave out the width of a number with a large exponent, so it is added here.
+void write_real(Text& out, const Conversion& conversion, const absl::FormatArg& value) {
+  Conversion bare = conversion;
+  bare.width = {};
+  Text text(kWidest);
+  write_printf(text, bare, conversion.letter, value);
+  const std::size_t digit = text.view().find_first_of("0123456789");  // "inf" and "nan" have none.
+  const bool has_0x = digit != std::string_view::npos && is_one_of(conversion.letter, "aA");
+  write_padded(out, conversion, text.view(), has_0x ? digit + 2 : digit);
+}
+
 void write_address(Text& out, std::uint64_t address) {
   if (address == 0) return out.append("(nil)");
   write_printf(out, {.alternate = true, .width = {}, .precision = {}}, 'x', absl::FormatArg(address));
@@ -163,9 +186,9 @@ bool write_number(Text& out, const Conversion& conversion, const Argument& argum
   }
   if (!is_one_of(conversion.letter, "fFeEgGaA")) return false;
   if (kind == Kind::kLongDouble) {
-    write_printf(out, conversion, conversion.letter, absl::FormatArg(load<long double>(argument.pointer)));
+    write_real(out, conversion, absl::FormatArg(load<long double>(argument.pointer)));
   } else if (kind == Kind::kFloat || kind == Kind::kDouble) {
-    write_printf(out, conversion, conversion.letter, absl::FormatArg(argument.real));
+    write_real(out, conversion, absl::FormatArg(argument.real));
   } else {
     return false;
   }
@@ -188,11 +211,7 @@ void write_conversion(Text& out, const Conversion& conversion, Argument argument
   write_natural(natural, argument, most_bytes(conversion));
   std::string_view text = natural.view();
   if (argument.kind == Kind::kCustom) text = text.substr(0, most_bytes(conversion));
-  const auto width = static_cast<std::size_t>(std::max(conversion.width.value, 0));
-  const std::size_t padding = width - std::min(width, text.size());
-  if (!conversion.left) out.append(padding, ' ');
-  out.append(text);
-  if (conversion.left) out.append(padding, ' ');
+  write_padded(out, conversion, text);
 }
 
 // A width or a precision as a number. A `*` that is given no integer counts as absent.

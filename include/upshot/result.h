@@ -63,7 +63,7 @@ class [[nodiscard]] Result {
       : held_(std::in_place, std::forward<Args>(args)...) {}
 
   // From an error. Where a value is needed, an OK Status becomes an Internal error that says so.
-  template <class G>
+  template <class G, bool = internal::CheckTypedError<internal::ToCheck<G>>::kValid>
     requires internal::Widens<std::remove_cvref_t<G>, E>
   UPSHOT_INTERNAL_INLINE constexpr Result(G&& error, Here origin = Here::current())
       : held_(internal::Failed{}, never_ok(std::forward<G>(error), origin), origin) {}

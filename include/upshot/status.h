@@ -52,7 +52,7 @@ class [[nodiscard]] Status {
       : rep_(internal::make_error<Args...>(code, format, args...)) {}
 
   // From a typed error or a OneOf.
-  template <internal::ClosedErrorRef E>
+  template <internal::ClosedErrorRef E, bool = internal::CheckTypedError<internal::ToCheck<E>>::kValid>
   [[nodiscard]] UPSHOT_INTERNAL_INLINE Status(
       E&& error, std::source_location origin = std::source_location::current()) noexcept
       : rep_(internal::make_typed(std::forward<E>(error), origin)) {}
@@ -187,6 +187,7 @@ class [[nodiscard]] Status {
   template <class... Args>                                                           \
   [[nodiscard]] UPSHOT_INTERNAL_INLINE Status name(internal::Format<Args...> format, \
                                                    const Args&... args) noexcept {   \
+    static_assert((sizeof(internal::CheckPrintable<Args>) + ... + 1) > 0);           \
     return Status(Code::name, format, args...);                                      \
   }
 UPSHOT_INTERNAL_FACTORY(Cancelled)

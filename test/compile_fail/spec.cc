@@ -9,6 +9,12 @@ struct Bad {
 };
 #define DEFINED
 #endif
+#ifdef INTO_A_STATUS  // Bad | more conversions than the struct has fields
+struct Bad {
+  static constexpr upshot::ErrorSpec spec{.format = "%d"};
+};
+upshot::Status status = Bad{};
+#endif
 #ifdef TOO_MANY_FIELDS  // Bad | fewer conversions than the struct has fields
 struct Bad {
   int a, b;
@@ -111,5 +117,5 @@ struct Bad {
 #endif
 
 #if defined(DEFINED)
-upshot::Status convert(const Bad& bad) { return bad; }
+upshot::Result<int> convert(const Bad& bad) { return bad; }
 #endif

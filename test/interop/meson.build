@@ -85,14 +85,16 @@ if sanitized
     skipped += {name: 'this build is sanitized'}
   endforeach
 else
-  pybind11 = dependency('pybind11', method: 'pkg-config', include_type: 'system', required: adapter_tests)
+  pybind11 = dependency('pybind11', include_type: 'system', required: adapter_tests)
   python_headers = run_command(
     python,
     ['-c', 'import sysconfig; print(sysconfig.get_path("include"))'],
     check: true,
   ).stdout().strip()
   python_args = ['-isystem', python_headers]
-  if pybind11.found() and cpp.has_header('Python.h', args: python_args, required: adapter_tests)
+  # A compiler with a sysroot of its own may not see what the system has.
+  visible = {'args': python_args, 'dependencies': pybind11, 'required': adapter_tests}
+  if pybind11.found() and cpp.check_header('pybind11/pybind11.h', kwargs: visible)
     # With default visibility, in which two modules could get each other's classes.
     errors_module = shared_module(
       'errors',

@@ -144,6 +144,13 @@ constexpr bool is_printable() {
   }
 }
 
+template <class T>
+struct CheckPrintable {
+  static_assert(is_printable<T>(), "this type cannot be printed: give it AbslStringify or operator<<");
+};
+template <class T>
+struct CheckPrintable<Safe<T>> : CheckPrintable<std::remove_cvref_t<T>> {};
+
 constexpr std::uint32_t clamp_size(std::size_t size) noexcept {
   return size < UINT32_MAX ? static_cast<std::uint32_t>(size) : UINT32_MAX;
 }
@@ -203,7 +210,7 @@ Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
       return to_argument(static_cast<Plain>(value));
     }
   } else if constexpr (!is_printable<T>()) {
-    static_assert(is_printable<T>(), "this type cannot be printed: give it AbslStringify or operator<<");
+    static_assert(sizeof(CheckPrintable<T>) > 0);
     return {};
   } else if constexpr (std::is_arithmetic_v<T> || Int128<T>) {
     return number_to_argument(value);

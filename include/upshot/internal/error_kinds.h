@@ -46,6 +46,15 @@ concept TypedErrorRef = TypedError<std::remove_cvref_t<E>>;
 template <class E>
 concept ClosedErrorRef = ClosedError<std::remove_cvref_t<E>>;
 
+struct FlawlessError {
+  static constexpr ErrorSpec spec{.format = ""};
+};
+
+// A constructor names CheckTypedError<ToCheck<E>> in its signature, which checks a typed error right at the
+// user's line and keeps the diagnostic short. Anything else passes.
+template <class E>
+using ToCheck = std::conditional_t<TypedErrorRef<E>, std::remove_cvref_t<E>, FlawlessError>;
+
 // Reaches the one member of an ErrorSet or a Result.
 struct Inside {
   template <class T>
@@ -78,7 +87,6 @@ struct EraseCase {
 
 template <class E>
 UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, std::source_location origin) noexcept {
-  if constexpr (TypedErrorRef<E>) static_assert(sizeof(CheckTypedError<std::remove_cvref_t<E>>) > 0);
   const ErasedCase erased = with_case(error, EraseCase{});
   return new_typed(*erased.type, erased.object, kMovable<E>, origin);
 }
