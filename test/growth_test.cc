@@ -10,7 +10,11 @@ using upshot::Status;
 
 namespace {
 
+#ifdef SANITIZED
+constexpr int kParts = 10'000;  // The other builds have the full size, at a tenth of the cost.
+#else
 constexpr int kParts = 100'000;
+#endif
 
 Status pass(const Status& status) {
   UPSHOT_RETURN_IF_ERROR(status);
@@ -53,7 +57,7 @@ TEST_CASE("100,000 hops") {
 }
 
 TEST_CASE("100,000 contexts") {
-  grow([](const Status& e) { return e.context("a long clause %d", 1); },
+  grow([](const Status& e) { return e.context(std::string(120, 'c')); },
        [](const Status& e) { CHECK(e.message().ends_with("... [cut]: got 1 bytes, need 2")); });
 }
 
