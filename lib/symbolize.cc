@@ -69,12 +69,10 @@ void add_debug_frames(const Frame& place, const Module& module, const std::vecto
   // libbacktrace knows only the modules that were loaded when a state was first used, and cannot free a
   // state. So a new one is made only when a trace runs through a module that the last one lacks.
   struct Reader {
-    std::mutex mutex;
     backtrace_state* state = nullptr;
     std::vector<Module> known;
   };
   static auto& reader = *new Reader;  // Never destroyed: traces are read after main too.
-  const std::scoped_lock lock(reader.mutex);
   const auto ignore_error = [](void* /*data*/, const char* /*message*/, int /*number*/) {};
   if (std::find(reader.known.begin(), reader.known.end(), module) == reader.known.end()) {
     reader.known = modules;
@@ -141,6 +139,10 @@ struct NoCancellation {
 std::vector<Frame> symbolize(std::span<const void* const> addresses) {
   const NoCancellation uninterrupted;
   const std::vector<Module> modules = loaded_modules();
+  // libbacktrace's state needs it. Abseil has locks of its own, but ThreadSanitizer cannot see them in a
+  // system's build.
+  static auto& mutex = *new std::mutex;
+  const std::scoped_lock lock(mutex);
   std::vector<Frame> frames;
   for (const void* const address : addresses) {
     const auto number = reinterpret_cast<std::uintptr_t>(address);
