@@ -13,6 +13,7 @@
 #define UPSHOT_INTERNAL_NOINLINE __attribute__((noinline))
 #define UPSHOT_INTERNAL_CALLER __builtin_return_address(0)
 #define UPSHOT_INTERNAL_SIGNATURE __PRETTY_FUNCTION__
+#define UPSHOT_INTERNAL_RARELY(condition) (__builtin_expect_with_probability(condition, 0, 0.99) != 0)
 // <atomic> alone would cost every user more to parse than the rest of Upshot.
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
 #else
@@ -20,6 +21,7 @@
 #define UPSHOT_INTERNAL_API
 #define UPSHOT_INTERNAL_INLINE inline
 #define UPSHOT_INTERNAL_NOINLINE
+#define UPSHOT_INTERNAL_RARELY(condition) (condition)
 #define UPSHOT_INTERNAL_CALLER nullptr
 #define UPSHOT_INTERNAL_SIGNATURE std::source_location::current().function_name()
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)

@@ -17,7 +17,10 @@ concept Foreign = (std::is_class_v<T> || std::is_enum_v<T>) && Adapted<T>;
 
 template <class T>
 UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) {
-  if constexpr (OpenError<T> || kIsResult<T>) {
+  if constexpr (kIsResult<T> && std::is_trivially_copyable_v<T>) {
+    // With [[unlikely]] alone, g++ computes both outcomes of a Result in registers and then picks one.
+    return UPSHOT_INTERNAL_RARELY(!operand.ok());
+  } else if constexpr (OpenError<T> || kIsResult<T>) {
     return !operand.ok();
   } else if constexpr (ClosedError<T> || std::is_same_v<T, Ok>) {
     return ClosedError<T>;
