@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -16,7 +17,8 @@ PLAIN = ["-std=c++20", "-Iinclude", "-Ilib", "-Wall", "-Wextra", "-Wshadow", "-W
 def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
     known: dict[Path, list[list[str]]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+        # clang-tidy cannot read a header that g++ has precompiled, and no source needs one.
+        words = shlex.split(re.sub(r" -include \S+_pch\.h| -fpch-\w+", "", entry["command"]))
         flags = [word for word in words[: words.index("-MD")] if not word.startswith("-fdiagnostics")]
         flags = list(dropwhile(lambda word: not word.startswith("-"), flags))
         known.setdefault((build / entry["file"]).resolve(), []).append(

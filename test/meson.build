@@ -34,6 +34,8 @@ core = executable(
   'try_test.cc',
   dependencies: [test_deps, dependency('absl_hash', include_type: 'system')],
   cpp_args: own_args,
+  # The adapters' tests do without, since they show that each adapter's header compiles alone.
+  cpp_pch: 'pch/catch2_pch.h',
   override_options: quick,
 )
 test('core', core, timeout: 300)
