@@ -5,17 +5,24 @@ say. HERE stands for the line after the `#ifdef`, which must be named too.
 """
 
 import re
+import tempfile
 import unittest
+from pathlib import Path
 
 import toolchain
 
 FILES = sorted((toolchain.ROOT / "test" / "compile_fail").glob("*.cc"))
+# Reading these is over half of the work for each mistake, so they are precompiled. Upshot's own headers are
+# not, because a diagnostic in one would then lack the chain of includes that a user sees.
+STANDARD_HEADERS = ["atomic", "optional", "string", "vector"]
 
 
 def mistakes():
     for path in FILES:
         for number, line in enumerate(path.read_text().splitlines(), start=1):
-            if found := re.fullmatch(r"#ifdef (\w+) +// (.+)", line):
+            if line.startswith("#ifdef"):
+                found = re.fullmatch(r"#ifdef (\w+) +// (.+)", line)
+                assert found, f"{path.name}:{number} does not say what the diagnostic must say"
                 wanted = found[2].replace("HERE", f"{path.name}:{number + 1}:").split(" | ")
                 yield path, found[1], wanted
 
@@ -25,17 +32,26 @@ def diagnose(compiler, path, *flags):
 
 
 class CompileFail(toolchain.Case):
+    def with_standard_headers(self, compiler):
+        """The command for that compiler with STANDARD_HEADERS precompiled."""
+        header = Path(tempfile.mkdtemp(dir=self.scratch)) / "standard.h"
+        header.write_text("".join(f"#include <{name}>\n" for name in STANDARD_HEADERS))
+        flags = [*toolchain.STRICT, "-x", "c++-header", header, "-o", f"{header}.gch"]
+        self.succeeds(toolchain.compile_with(compiler, *flags))
+        return [*compiler, "-include", header]
+
     def test_each_file_compiles_without_its_mistakes(self):
         jobs = [(compiler, path) for compiler in toolchain.COMPILERS for path in FILES]
         for _, done in toolchain.in_parallel(lambda job: diagnose(*job), jobs):
             self.succeeds(done)
 
     def test_each_mistake_is_refused_and_explained(self):
-        jobs = [(compiler, *mistake) for compiler in toolchain.COMPILERS for mistake in mistakes()]
+        compilers = map(self.with_standard_headers, toolchain.COMPILERS)
+        jobs = [(compiler, *mistake) for compiler in compilers for mistake in mistakes()]
         self.assertGreater(len(jobs), 40)
         for job, done in toolchain.in_parallel(lambda job: diagnose(job[0], job[1], "-D" + job[2]), jobs):
             compiler, _, name, wanted = job
-            with self.subTest(name, compiler=compiler[-1]):
+            with self.subTest(name, compiler=compiler[0]):
                 self.assertNotEqual(done.returncode, 0)
                 first_lines = "\n".join(done.stderr.splitlines()[:12])
                 for words in wanted:

@@ -2,25 +2,25 @@
 
 upshot::Result<int> number();
 
-#ifdef OK_AS_A_VALUE  // HERE | Ok
+#ifdef OK_AS_A_VALUE  // HERE | conver.* 'upshot::Ok'
 upshot::Result<int> f() { return upshot::Ok(); }
 #endif
 #ifdef STATUS_AS_A_VALUE  // may not be Status
 upshot::Result<upshot::Status> f() { return upshot::Ok(); }
 #endif
-#ifdef BOUND_TO_A_TEMPORARY  // HERE | conver
+#ifdef BOUND_TO_A_TEMPORARY  // HERE | conver.* 'int' to .*Result<const int ?&>
 upshot::Result<const int&> f() { return 1; }
 #endif
-#ifdef STATUS_AS_BOOL  // HERE | bool
+#ifdef STATUS_AS_BOOL  // HERE | 'upshot::Status' to (type )?'bool'
 bool f() { return static_cast<bool>(upshot::Status()); }
 #endif
-#ifdef VOID_FUNCTION  // void
+#ifdef VOID_FUNCTION  // return-statement with a value|should not return a value
 void f() { UPSHOT_RETURN_IF_ERROR(number()); }
 #endif
-#ifdef CHECK_IN_A_VOID_FUNCTION  // void
+#ifdef CHECK_IN_A_VOID_FUNCTION  // return-statement with a value|should not return a value
 void f() { UPSHOT_ENSURE(false); }
 #endif
-#ifdef INTO_OPTIONAL  // optional<int>
+#ifdef INTO_OPTIONAL  // conver.* to .*'std::optional<int>'
 std::optional<int> f() { return UPSHOT_TRY(number()); }
 #endif
 #ifdef BARE_INT  // operand must be a Status
@@ -32,13 +32,13 @@ upshot::Status f() { UPSHOT_ENSURE(false, "text"); }
 #ifdef SECOND_OPERAND  // HERE
 upshot::Result<int> f() { return UPSHOT_TRY(number(), number()); }
 #endif
-#ifdef SECOND_OPERAND_TO_CHECK  // check_ok|source_location
+#ifdef SECOND_OPERAND_TO_CHECK  // no matching function for call to 'check_ok
 void f() { UPSHOT_CHECK_OK(number(), number()); }
 #endif
 #ifdef DEDUCED_RETURN_TYPE  // deleted
 auto f() { UPSHOT_RETURN_IF_ERROR(number()); }
 #endif
-#ifdef EXPLICIT_FALLBACK  // value_or
+#ifdef EXPLICIT_FALLBACK  // HERE | no matching .*value_or
 int f() { return number().value_or(upshot::Code::NotFound); }
 #endif
 #ifdef OR_ELSE_CHANGES_THE_TYPE  // same value type
