@@ -1,5 +1,6 @@
 #include "allocations.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <new>
@@ -11,6 +12,21 @@ thread_local Allocated total;
 thread_local long successes_left = 0;
 thread_local long failures_left = 0;
 thread_local bool has_failed = false;
+
+void* allocate(std::size_t size, std::size_t alignment) {
+  if (failures_left > 0 && successes_left-- <= 0) {
+    --failures_left;
+    has_failed = true;
+    return nullptr;
+  }
+  void* memory = nullptr;
+  if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), size != 0 ? size : 1) != 0) return nullptr;
+  ++live;
+  total = {total.count + 1, total.bytes + size};
+  return memory;
+}
+
+void* or_throw(void* memory) { return memory != nullptr ? memory : throw std::bad_alloc(); }
 
 }  // namespace
 
@@ -30,19 +46,14 @@ bool stop_failing_allocations() {
 }
 
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-  if (failures_left > 0 && successes_left-- <= 0) {
-    --failures_left;
-    has_failed = true;
-    return nullptr;
-  }
-  ++live;
-  total = {total.count + 1, total.bytes + size};
-  return std::malloc(size != 0 ? size : 1);
+  return allocate(size, __STDCPP_DEFAULT_NEW_ALIGNMENT__);
 }
-
-void* operator new(std::size_t size) {
-  if (void* const memory = operator new(size, std::nothrow)) return memory;
-  throw std::bad_alloc();
+void* operator new(std::size_t size, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+  return allocate(size, static_cast<std::size_t>(alignment));
+}
+void* operator new(std::size_t size) { return or_throw(operator new(size, std::nothrow)); }
+void* operator new(std::size_t size, std::align_val_t alignment) {
+  return or_throw(operator new(size, alignment, std::nothrow));
 }
 
 void operator delete(void* memory) noexcept {
@@ -51,3 +62,8 @@ void operator delete(void* memory) noexcept {
 }
 void operator delete(void* memory, std::size_t) noexcept { operator delete(memory); }
 void operator delete(void* memory, const std::nothrow_t&) noexcept { operator delete(memory); }
+void operator delete(void* memory, std::align_val_t) noexcept { operator delete(memory); }
+void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { operator delete(memory); }
+void operator delete(void* memory, std::align_val_t, const std::nothrow_t&) noexcept {
+  operator delete(memory);
+}

@@ -1,4 +1,7 @@
 // Counts allocations, and fails each in turn. It is a program of its own, since it replaces operator new.
+#include <algorithm>
+#include <new>
+
 #include "allocations.h"
 #include "support.h"
 #include "upshot/exception.h"
@@ -22,6 +25,14 @@ Allocated measure(F f) {
   return used;
 }
 
+template <class F>
+void check_keeps_nothing(F f) {
+  const long before = live_allocations();
+  with_each_allocation_failing(f, [] {});
+  const long leaked = live_allocations() - before;
+  CHECK(leaked == 0);
+}
+
 // f returns the code that it ends with.
 template <class F>
 void check_keeps_code(Code expected, F f) {
@@ -36,6 +47,32 @@ void check_keeps_code(Code expected, F f) {
   CHECK(wrong == 0);
   CHECK(leaked == 0);
 }
+
+// With memory, read() gives the parts with the separator between them. Without, it may stop early within any
+// part, and leave out the last ones.
+template <class F>
+void check_reads(const std::vector<std::string>& parts, const std::string& separator, F read) {
+  std::string whole = parts.at(0);
+  for (std::size_t i = 1; i < parts.size(); ++i) whole += separator + parts[i];
+  REQUIRE(read() == whole);
+  std::string text;
+  const auto check = [&] {
+    CAPTURE(text);
+    std::size_t begin = 0;
+    for (std::size_t i = 0; begin < text.size(); ++i) {
+      const std::size_t end = std::min(text.find(separator, begin), text.size());
+      REQUIRE(i < parts.size());
+      CHECK(is_start_of(text.substr(begin, end - begin), parts[i]));
+      begin = end + separator.size();
+    }
+  };
+  CHECK(with_each_allocation_failing([&] { text = read(); }, check) > 0);
+  CHECK(text == whole);
+  check_keeps_nothing(read);
+}
+
+// A join with a cause and a detail, whose places are always the same.
+Status located(const NoSuchKey& key);
 
 Result<int> deep(int depth, const std::string& name) {
   if (depth == 0) return upshot::NotFound("tensor %s: %d of %d", name, 1, 2);
@@ -55,6 +92,32 @@ Status elaborate() {
 }
 
 }  // namespace
+
+TEST_CASE("aligned allocations are counted, and fail, like any other") {
+  constexpr std::align_val_t kAlignment{256};
+  const long before = live_allocations();
+  long live = 0;
+  std::uintptr_t address = 1;
+  const Allocated used = measure([&] {
+    const long start = live_allocations();
+    void* const memory = operator new(40, kAlignment);
+    live = live_allocations() - start;
+    address = reinterpret_cast<std::uintptr_t>(memory);
+    operator delete(memory, kAlignment);
+  });
+  const long leaked = live_allocations() - before;
+  CHECK((used.count == 1 && used.bytes == 40 && live == 1 && leaked == 0));
+  CHECK(address % 256 == 0);
+
+  int refusals = 0;
+  const auto allocate = [&] {
+    void* const memory = operator new(40, kAlignment, std::nothrow);
+    refusals += memory == nullptr;
+    operator delete(memory, kAlignment);
+  };
+  CHECK(with_each_allocation_failing(allocate, [] {}) == 2);
+  CHECK(refusals == 2);
+}
 
 TEST_CASE("success and copies allocate nothing") {
   const Status error = elaborate();
@@ -119,16 +182,61 @@ TEST_CASE("without memory, an error keeps its code while it is created, extended
   check_keeps_code(Code::NotFound, [] { return elaborate().code(); });
 }
 
-TEST_CASE("without memory, an error can still be read") {
-  const Status error = upshot::join(Status(kLongKey).context("%f", 1.5), deep(2, "x"))
-                           .caused_by(NotReady{})
-                           .attach(WrongByteCount{});
-  check_keeps_code(Code::NotFound, [&] {
-    static_cast<void>(error.message().size() + error.to_string().size() + error.report().size() +
-                      std::hash<Status>{}(error));
-    static_cast<void>(error.is<NoSuchKey>());
-    return error.code();
-  });
+TEST_CASE("without memory, an error reads as its own text, of which each part may stop early") {
+  const Status error = located(kLongKey);
+  const std::string key = "1.500000: no key " + kLongKey.key;
+  const std::string message = key + "; no tensor x";
+  check_reads({message}, "\n", [&] { return error.message(); });
+  check_reads({"NotFoundError: " + message, "UnavailableError: not ready yet, try later"}, "; caused by ",
+              [&] { return error.to_string(); });
+  check_reads({"NotFoundError: 2 errors", "  with got 1 bytes, need 2", "  1. NotFoundError: " + key,
+               "    type NoSuchKey", "    at   store.cc:101 in located", "  2. NotFoundError: no tensor x",
+               "    at   store.cc:102 in located", "caused by UnavailableError: not ready yet, try later",
+               "  at   store.cc:103 in located", ""},
+              "\n", [&] { return error.report(); });
+}
+
+TEST_CASE("without memory, to_string() still names the code") {
+  const Status error = located(kLongKey);
+  std::string text;
+  with_each_allocation_failing([&] { text = error.to_string(); },
+                               [&] { CHECK(text.starts_with("NotFoundError")); });
+}
+
+TEST_CASE("without memory, is() finds an error's own type and details, and never what is not there") {
+  const Status typed = Status(kLongKey).context("c").attach(WrongByteCount{1, 2}).caused_by(NotReady{});
+  const Status joined = upshot::join(typed, upshot::NotFound("x")).attach(upshot::RetryAfter{1});
+  bool found = false;
+  bool invented = true;
+  const int failed_calls = with_each_allocation_failing(
+      [&] {
+        found = typed.is<NoSuchKey>() && typed.is<WrongByteCount>() && joined.is<upshot::RetryAfter>();
+        invented = typed.is<NotReady>() || joined.is<NotReady>() || joined.is<upshot::Request>();
+      },
+      [&] {
+        CHECK(found);
+        CHECK_FALSE(invented);
+      });
+  CHECK(failed_calls > 0);
+}
+
+TEST_CASE("without memory, a short error hashes as ever, and a long one does once there is memory again") {
+  const std::hash<Status> hash;
+  const Status brief = Status(NoSuchKey{"k"}).caused_by(NotReady{});
+  const Status lengthy = located(kLongKey);
+  const std::size_t of_brief = hash(brief);
+  const std::size_t of_lengthy = hash(lengthy);
+  CHECK(of_brief != of_lengthy);
+  std::size_t seen_brief = 0;
+  std::size_t seen_lengthy = 0;
+  const int failed_calls = with_each_allocation_failing(
+      [&] {
+        seen_brief = hash(brief);
+        seen_lengthy = hash(lengthy);
+      },
+      [&] { CHECK(seen_brief == of_brief); });
+  CHECK(failed_calls > 0);
+  CHECK(seen_lengthy == of_lengthy);
 }
 
 TEST_CASE("without memory, an error keeps its code while it is converted") {
@@ -144,9 +252,15 @@ TEST_CASE("without memory, an error keeps its code while it is converted") {
 TEST_CASE("without memory, redacted() still hides, and an exception still has its class") {
   const Status error = elaborate();
   Status hidden;
-  with_each_allocation_failing(
-      [&] { hidden = error.redacted(); },
-      [&] { CHECK((hidden.code() == Code::NotFound && !contains(hidden.to_string(), "kk"))); });
+  const int failed_calls =
+      with_each_allocation_failing([&] { hidden = error.redacted(); },
+                                   [&] {
+                                     CHECK(hidden.code() == Code::NotFound);
+                                     CHECK_FALSE(contains(hidden.to_string() + hidden.report(), "kk"));
+                                   });
+  CHECK(failed_calls > 0);
+  CHECK(hidden.message().starts_with(
+      "<redacted>: no key <redacted>; tensor <redacted>: <redacted> of <redacted>"));
   bool named = false;
   const auto throw_and_catch = [&] {
     try {
@@ -155,5 +269,16 @@ TEST_CASE("without memory, redacted() still hides, and an exception still has it
       named = std::string_view(e.what()).starts_with("NotFoundError");
     }
   };
-  with_each_allocation_failing(throw_and_catch, [&] { CHECK(std::exchange(named, false)); });
+  CHECK(with_each_allocation_failing(throw_and_catch, [&] { CHECK(std::exchange(named, false)); }) > 0);
 }
+
+// This comes last, because it renames the rest of the file.
+namespace {
+#line 100 "store.cc"
+Status located(const NoSuchKey& key) {
+  const Status first = Status(key).context("%f", 1.5);
+  const Status second = upshot::NotFound("no tensor %s", "x");
+  const Status cause = upshot::Unavailable("not ready yet, try later");
+  return upshot::join(first, second).caused_by(cause).attach(WrongByteCount{1, 2});
+}
+}  // namespace

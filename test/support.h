@@ -16,6 +16,16 @@ inline bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
+// Whether the text is `whole`, or a beginning of it with or without the mark of a cut.
+inline bool is_start_of(std::string_view text, std::string_view whole) {
+  constexpr std::string_view kMark = "... [cut]";
+  if (text.ends_with(kMark)) text.remove_suffix(kMark.size());
+  return whole.starts_with(text);
+}
+
+// The message of an error that had no memory for more than its code.
+inline constexpr std::string_view kNoMemory = "(no memory for the message)";
+
 struct WrongByteCount {
   int provided;
   int required;

@@ -268,8 +268,23 @@ TEST_CASE("an error keeps its code through Abseil and back when allocations fail
           const Code seen = error.code() == Code::Fatal ? Code::Internal : error.code();
           CHECK(out.raw_code() == static_cast<int>(seen));
           CHECK((back.code() == error.code() || back.code() == seen));
+          CAPTURE(out.ToString());
+          CHECK(is_start_of(std::string(out.message()), error.message()));
         });
     CHECK(failures > 4);
     CHECK(back == error);
   }
+}
+
+// This is a known fault: from_absl takes a message that it could not build for an empty one, and doubles it.
+TEST_CASE("a message from Abseil is never garbled when allocations fail", "[!shouldfail]") {
+  const absl::Status out = to_absl(rich_error());
+  Status back;
+  with_each_allocation_failing(
+      [&] { back = from_absl(out); },
+      [&] {
+        const std::string message = back.message();
+        CAPTURE(message);
+        CHECK((message == kNoMemory || is_start_of(message, "loading a.npy: got 3 bytes, need 64")));
+      });
 }

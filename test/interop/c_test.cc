@@ -69,20 +69,29 @@ TEST_CASE("a failed allocation never gives a null handle") {
       upshot::Fatal("%s", std::string(300, 'x')).attach(upshot::Request{7}).caused_by(NotReady{});
   const std::out_of_range foreign("x");
   upshot_status* handle = nullptr;
-  const auto keeps = [&](Code code, auto make) {
-    const int failures =
-        with_each_allocation_failing([&] { handle = make(); },
-                                     [&] {
-                                       REQUIRE(handle != nullptr);
-                                       CHECK(upshot_status_code(handle) == static_cast<int>(code));
-                                       CHECK(std::string_view(upshot_status_message(handle)).size() <= 300);
-                                       CHECK(from_c(handle).code() == code);
-                                     });
+  const auto keeps = [&](Code code, const std::string& whole, auto make) {
+    std::string message;
+    const int failures = with_each_allocation_failing(
+        [&] { handle = make(); },
+        [&] {
+          REQUIRE(handle != nullptr);
+          CHECK(upshot_status_code(handle) == static_cast<int>(code));
+          message = upshot_status_message(handle);
+          CAPTURE(message);
+          // The name of an exception's type may be lost alone.
+          const bool lost_type = message.starts_with(": ") && whole.ends_with(message);
+          CHECK((message == kNoMemory || is_start_of(message, whole) || lost_type));
+          CHECK(from_c(handle).code() == code);
+        });
     CHECK(failures > 2);
+    CHECK(message == whole);
   };
-  keeps(Code::Fatal, [&] { return to_c(from_c(to_c(error))); });
-  keeps(Code::InvalidType, [] { return upshot_status_create(19, "longer than a short string"); });
-  keeps(Code::Fatal, [&] { return c_guard([&] { upshot::throw_error(error); }); });
-  keeps(Code::OutOfRange, [&] { return c_guard([&] { throw std::out_of_range(foreign); }); });
-  keeps(Code::ResourceExhausted, [] { return c_guard([] { throw std::bad_alloc(); }); });
+  keeps(Code::Fatal, std::string(300, 'x'), [&] { return to_c(from_c(to_c(error))); });
+  keeps(Code::InvalidType, "longer than a short string",
+        [] { return upshot_status_create(19, "longer than a short string"); });
+  keeps(Code::Fatal, std::string(300, 'x'), [&] { return c_guard([&] { upshot::throw_error(error); }); });
+  keeps(Code::OutOfRange, "std::out_of_range: x",
+        [&] { return c_guard([&] { throw std::out_of_range(foreign); }); });
+  keeps(Code::ResourceExhausted, "std::bad_alloc: std::bad_alloc",
+        [] { return c_guard([] { throw std::bad_alloc(); }); });
 }

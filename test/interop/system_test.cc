@@ -126,4 +126,6 @@ TEST_CASE("errno keeps its code when allocations fail") {
         CHECK(from_error_code(code).code() == Code::NotFound);
       });
   CHECK(failures > 4);
+  CHECK(status.message() == "opening a: No such file or directory");
+  CHECK(code == std::errc::no_such_file_or_directory);
 }

@@ -105,9 +105,9 @@ else
   lacking += {'http': 'nlohmann-json3-dev'}
 endif
 
-foreach name : ['redaction', 'remote_memory']
+foreach name, more : {'redaction': [], 'remote_memory': declare_dependency(link_whole: allocations)}
   if grpc.found() and nlohmann.found()
-    runnable += {name: [[name + '_test.cc'], [grpc, nlohmann]]}
+    runnable += {name: [[name + '_test.cc'], [grpc, nlohmann, more]]}
   else
     lacking += {name: 'libgrpc++-dev and nlohmann-json3-dev'}
   endif

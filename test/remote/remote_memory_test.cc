@@ -1,7 +1,7 @@
 // Fails each allocation of each conversion in turn. A program of its own, since it replaces operator new.
-#include <cstdlib>
-#include <new>
+#include <optional>
 
+#include "allocations.h"
 #include "samples.h"
 #include "upshot/interop/grpc.h"
 #include "upshot/interop/http.h"
@@ -11,72 +11,57 @@ using upshot::Status;
 
 namespace {
 
-struct Failures {
-  long seen = 0;
-  long begin = 0;
-  long end = 0;
-};
-constinit thread_local Failures failures;
-
-void* allocate(std::size_t size) {
-  const long index = failures.seen++;
-  return index >= failures.begin && index < failures.end ? nullptr : std::malloc(size);
-}
-
-// Calls check(convert()) with each allocation of convert() failing, alone and with all that follow.
+// Calls check(convert()) with each allocation of convert() failing. Returns what it gives with memory.
 template <class Convert, class Check>
-void with_each_failure(Convert convert, Check check) {
-  failures = {};
-  check(convert());
-  const long count = failures.seen;
-  REQUIRE(count > 10);
-  for (long first = 0; first < count; ++first) {
-    for (const long length : {1L, 1'000'000L}) {
-      failures = {.begin = first, .end = first + length};
-      const auto converted = convert();
-      failures = {};
-      CAPTURE(first, length);
-      check(converted);
-    }
-  }
+auto with_each_failure(Convert convert, Check check) {
+  std::optional<decltype(convert())> converted;
+  const int failed_calls =
+      with_each_allocation_failing([&] { converted.emplace(convert()); }, [&] { check(converted.value()); });
+  REQUIRE(failed_calls > 20);
+  return converted.value();
 }
 
 Status sample() { return Status(WrongByteCount{3, 64}).attach(upshot::Request{7}).caused_by(failed_check()); }
 
-void check_code(const Status& error) { REQUIRE(error.code() == Code::InvalidArgument); }
+void check_message(const std::string& message) {
+  CAPTURE(message);
+  CHECK((message == kNoMemory || is_start_of(message, "got 3 bytes, need 64")));
+}
+
+void check_kept(const Status& error) {
+  REQUIRE(error.code() == Code::InvalidArgument);
+  check_message(error.message());
+}
 
 }  // namespace
 
-void* operator new(std::size_t size) {
-  if (void* const memory = allocate(size)) return memory;
-  throw std::bad_alloc();
-}
-void* operator new(std::size_t size, const std::nothrow_t&) noexcept { return allocate(size); }
-[[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
-
 TEST_CASE("without memory, an error keeps its code through gRPC") {
   const Status error = sample();
-  with_each_failure([&] { return upshot::to_grpc(error, {.debug = true}); },
-                    [](const grpc::Status& sent) { check_code(upshot::from_grpc(sent)); });
-  const grpc::Status sent = upshot::to_grpc(error, {.debug = true});
-  with_each_failure([&] { return upshot::from_grpc(sent); }, check_code);
+  const grpc::Status sent =
+      with_each_failure([&] { return upshot::to_grpc(error, {.debug = true}); },
+                        [](const grpc::Status& each) { check_kept(upshot::from_grpc(each)); });
+  CHECK(with_each_failure([&] { return upshot::from_grpc(sent); }, check_kept) == error);
 }
 
 TEST_CASE("without memory, an error keeps its code through HTTP, in valid JSON") {
   const Status error = sample();
   with_each_failure([&] { return upshot::to_problem_json(error); },
-                    [](const std::string& sent) { REQUIRE(nlohmann::json::parse(sent)["status"] == 400); });
+                    [](const std::string& sent) {
+                      const nlohmann::json problem = nlohmann::json::parse(sent);
+                      REQUIRE(problem.at("status") == 400);
+                      check_message(problem.value("detail", ""));
+                    });
   const std::string sent = upshot::to_problem_json(error, {.debug = true});
-  with_each_failure([&] { return upshot::from_problem_json(400, sent); }, check_code);
+  CHECK(with_each_failure([&] { return upshot::from_problem_json(400, sent); }, check_kept) == error);
 }
 
 TEST_CASE("without memory, redacted() keeps the code and still hides") {
   const Status error = Status(WrongByteCount{12345, 64}).context(std::string(600, 'z')).caused_by(sample());
-  with_each_failure([&] { return error.redacted(); },
-                    [](const Status& redacted) {
-                      check_code(redacted);
-                      REQUIRE_FALSE(contains(redacted.to_string(), "12345"));
-                      REQUIRE_FALSE(contains(redacted.to_string(), "zzz"));
-                    });
+  const Status whole = with_each_failure([&] { return error.redacted(); },
+                                         [](const Status& redacted) {
+                                           REQUIRE(redacted.code() == Code::InvalidArgument);
+                                           REQUIRE_FALSE(contains(redacted.to_string(), "12345"));
+                                           REQUIRE_FALSE(contains(redacted.to_string(), "zzz"));
+                                         });
+  CHECK(whole.message() == "<redacted>: got <redacted> bytes, need <redacted>");
 }
