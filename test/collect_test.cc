@@ -11,15 +11,15 @@ using upshot::Result;
 TEST_CASE("collect copies from a container that stays, and moves from one that does not") {
   std::vector<Result<std::string>> texts = {"a", "b"};
   CHECK(upshot::collect(texts) == std::vector<std::string>{"a", "b"});
-  CHECK(upshot::collect(std::span(texts))->size() == 2);
-  CHECK(upshot::collect(texts | std::views::reverse)->front() == "b");
+  CHECK(upshot::collect(std::span(texts)) == std::vector<std::string>{"a", "b"});
+  CHECK(upshot::collect(texts | std::views::reverse) == std::vector<std::string>{"b", "a"});
   const struct Slice {
     Result<std::string>* first;
     auto* begin() const { return first; }
     auto* end() const { return first + 1; }
   } slice{texts.data()};
-  CHECK(upshot::collect(Slice(slice))->front() == "a");
-  CHECK(texts[0] == "a");
+  CHECK(upshot::collect(Slice(slice)) == std::vector<std::string>{"a"});
+  CHECK((texts[0] == "a" && texts[1] == "b"));
   std::vector<Result<std::unique_ptr<int>>> pointers;
   pointers.emplace_back(std::make_unique<int>(3));
   const auto moved = upshot::collect(std::move(pointers));

@@ -20,9 +20,12 @@ upshot::Result<std::string> read_file(const std::string& path);
 """
 
 
+def code_blocks(page):
+    return re.findall(r"^```cpp\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
 def compile_page(page):
-    blocks = re.findall(r"^```cpp\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-    source = (README_PRELUDE if page.name == "README.md" else "") + "\n".join(blocks)
+    source = (README_PRELUDE if page.name == "README.md" else "") + "\n".join(code_blocks(page))
     flags = shlex.split(toolchain.run("pkg-config", "--cflags", "absl_status").stdout)
     flags += shlex.split(toolchain.run("pkg-config", "--cflags", "python3").stdout)
     return toolchain.check_syntax(toolchain.CXX, source, "-std=c++2b", *flags)
@@ -34,6 +37,12 @@ def anchors(page):
 
 
 class Docs(toolchain.Case):
+    def test_no_block_of_code_is_overlooked(self):
+        self.assertTrue(code_blocks(PAGES[0]))
+        for page in PAGES:
+            fences = re.findall(r"``` *(?:cpp|c\+\+)", page.read_text(), re.IGNORECASE)
+            self.assertEqual(len(code_blocks(page)), len(fences), page.name)
+
     def test_the_code_compiles(self):
         for page, done in toolchain.in_parallel(compile_page, PAGES):
             missing = re.search(

@@ -71,7 +71,9 @@ class Examples(toolchain.Case):
     def test_an_absent_file_and_a_folder(self):
         done = toolchain.run(CHECK_NPY, self.scratch / "absent.npy")
         self.assertEqual((done.returncode, done.stdout.split(":")[0]), (2, "NotFoundError"))
-        self.assertIn("Is a directory", toolchain.run(CHECK_NPY, self.scratch).stdout)
+        done = toolchain.run(CHECK_NPY, self.scratch)
+        self.assertEqual(done.returncode, 1)
+        self.assertRegex(done.stdout, r"^PreconditionNotMetError: .*: Is a directory\n")
 
     def test_the_built_in_inputs(self):
         output = self.succeeds(toolchain.run(CHECK_NPY))

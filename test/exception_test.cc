@@ -135,7 +135,8 @@ TEST_CASE("a foreign exception keeps its type and text, under a fitting code") {
   CHECK(thrown(7) == "Error: int: 7");
   CHECK(thrown<const char*>("text") == "Error: char const*: text");
   CHECK(thrown(vendor::Opaque{}) == "Error: vendor::Opaque");
-  CHECK(thrown(std::system_error(std::future_errc::no_state)).starts_with("Error: std::system_error"));
+  CHECK(thrown(std::system_error(std::future_errc::no_state)) ==
+        "Error: std::system_error: " + std::make_error_code(std::future_errc::no_state).message());
   const Status system =
       upshot::catching([] { throw std::system_error(ENOENT, std::system_category(), "open"); });
   CHECK(system.to_string() == "NotFoundError: std::system_error: open: No such file or directory");
@@ -215,7 +216,15 @@ TEST_CASE("the ENFORCE family throws what ENSURE would return") {
         "not ready (expected none != nullptr)");
   CHECK(message([&] { UPSHOT_ENFORCE_EQ(rank, 4U, WrongByteCount{1, 2}); }) ==
         "got 1 bytes, need 2 (expected rank == 4U, but got 3 and 4)");
+  CHECK(message([&] { UPSHOT_ENFORCE_NE(rank, 3); }) == "check failed (expected rank != 3, but got 3 and 3)");
+  CHECK(message([&] { UPSHOT_ENFORCE_LT(rank, 3); }) == "check failed (expected rank < 3, but got 3 and 3)");
+  CHECK(message([&] { UPSHOT_ENFORCE_LE(rank, 2); }) == "check failed (expected rank <= 2, but got 3 and 2)");
+  CHECK(message([&] { UPSHOT_ENFORCE_GE(rank, 4); }) == "check failed (expected rank >= 4, but got 3 and 4)");
   CHECK(message([&] {
+          UPSHOT_ENFORCE(rank == 3);
+          UPSHOT_ENFORCE_NOT_NULL(&rank);
+          UPSHOT_ENFORCE_EQ(rank, 3);
+          UPSHOT_ENFORCE_GT(rank, 2);
           UPSHOT_ENFORCE_NE(rank, 4);
           UPSHOT_ENFORCE_LT(rank, 4);
           UPSHOT_ENFORCE_LE(rank, 3);

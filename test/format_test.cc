@@ -183,7 +183,7 @@ TEST_CASE("a message outlives the strings that it was made from") {
     text->assign(size, '?');
     text.reset();
     const std::string xs(size, 'x');
-    CHECK(error.message() == upshot::format("%1$s: %1$s|1|%1$s", xs));
+    CHECK(error.message() == std::string(xs).append(": ").append(xs).append("|1|").append(xs));
   }
 }
 
@@ -204,9 +204,11 @@ TEST_CASE("a message is cut at 1 MiB, between characters, with a mark") {
       CHECK(cut.ends_with("€... [cut]"));
     }
   }
-  CHECK(upshot::format("%2000000000d", 1).size() == kMiB);
-  CHECK(upshot::format("%*s%.*f", INT32_MIN, "a", INT32_MAX, 1.0).size() == kMiB);
-  CHECK(upshot::format("%s", std::vector<int>(kMiB)).size() == kMiB);
+  CHECK((upshot::format("%2000000000d", 1) == std::string(kMiB - 9, ' ') + "... [cut]"));
+  CHECK((upshot::format("%*s%.*f", INT32_MIN, "a", INT32_MAX, 1.0) ==
+         "a" + std::string(kMiB - 10, ' ') + "... [cut]"));
+  const std::string zeros = upshot::format("%s", std::vector<int>(kMiB));
+  CHECK((zeros.size() == kMiB && zeros.starts_with("[0, 0, ") && zeros.ends_with("... [cut]")));
 }
 
 TEST_CASE("contexts are cut before the error's own text") {

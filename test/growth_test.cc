@@ -45,7 +45,7 @@ void grow(Status (*step)(const Status&), void (*check)(const Status&)) {
     CHECK(error.message().size() <= std::size_t{1} << 20);
     CHECK(error.report().starts_with(upshot::error_name(error.code())));
     CHECK_FALSE(error.is<NotReady>());
-    CHECK(upshot::from_bytes(upshot::to_bytes(upshot::to_portable(error)))->code == error.code());
+    CHECK(upshot::from_bytes(upshot::to_bytes(upshot::to_portable(error))).value().code == error.code());
     check(error);
   });
 }
@@ -53,22 +53,38 @@ void grow(Status (*step)(const Status&), void (*check)(const Status&)) {
 }  // namespace
 
 TEST_CASE("100,000 hops") {
-  grow(pass, [](const Status& e) { CHECK(e.return_trace().size() == kParts); });
+  grow(pass, [](const Status& e) {
+    CHECK(e.return_trace().size() == kParts);
+    CHECK(e.message() == "got 1 bytes, need 2");
+    CHECK(contains(e.report(), "\n  ...  " + std::to_string(kParts - 64) + " more\n"));
+  });
 }
 
 TEST_CASE("100,000 contexts") {
   grow([](const Status& e) { return e.context(std::string(120, 'c')); },
-       [](const Status& e) { CHECK(e.message().ends_with("... [cut]: got 1 bytes, need 2")); });
+       [](const Status& e) {
+         const std::string message = e.message();
+         CHECK(message.size() == std::size_t{1} << 20);
+         CHECK(message.starts_with(std::string(120, 'c') + ": c"));
+         CHECK(message.ends_with("... [cut]: got 1 bytes, need 2"));
+       });
 }
 
 TEST_CASE("100,000 details") {
   grow([](const Status& e) { return e.attach(upshot::RetryAfter{1}); },
-       [](const Status& e) { CHECK(e.is<WrongByteCount>()); });
+       [](const Status& e) {
+         CHECK(e.is<WrongByteCount>());
+         CHECK(e.as<upshot::RetryAfter>() == upshot::RetryAfter{1});
+         CHECK(upshot::to_portable(e).details.size() == kParts + 1);
+       });
 }
 
 TEST_CASE("100,000 causes") {
   grow([](const Status& e) { return upshot::Aborted("a").caused_by(e); },
        [](const Status& e) {
+         int causes = 0;
+         for (Status cause = e.cause(); !cause.ok(); cause = cause.cause()) ++causes;
+         CHECK(causes == kParts);
          CHECK(e.root_cause().is<WrongByteCount>());
          CHECK(e.to_string().ends_with("; caused by InvalidArgumentError: got 1 bytes, need 2"));
        });
@@ -76,10 +92,20 @@ TEST_CASE("100,000 causes") {
 
 TEST_CASE("100,000 joined errors") {
   grow([](const Status& e) { return upshot::join(e, upshot::Aborted("a")); },
-       [](const Status& e) { CHECK(e.errors().size() == kParts + 1); });
+       [](const Status& e) {
+         CHECK(e.errors().size() == kParts + 1);
+         std::string message = "got 1 bytes, need 2";
+         for (int i = 0; i < kParts; ++i) message += "; a";
+         CHECK((e.message() == message));
+       });
 }
 
 TEST_CASE("100,000 joins, each inside the next") {
   grow([](const Status& e) { return upshot::join(upshot::Aborted("a"), e).context("c"); },
-       [](const Status& e) { CHECK(e.is<WrongByteCount>()); });
+       [](const Status& e) {
+         CHECK(e.is<WrongByteCount>());
+         std::string message;
+         for (int i = 0; i < kParts; ++i) message += "c: a; ";
+         CHECK((e.message() == message + "got 1 bytes, need 2"));
+       });
 }

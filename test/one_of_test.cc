@@ -88,7 +88,8 @@ TEST_CASE("a set shows the case that it holds") {
   std::ostringstream out;
   out << error;
   CHECK(out.str() == "InvalidArgumentError: got 1 bytes, need 2");
-  CHECK(upshot::format("%s", error) == error.to_string());
+  CHECK(error.to_string() == "InvalidArgumentError: got 1 bytes, need 2");
+  CHECK(upshot::format("%s", error) == "InvalidArgumentError: got 1 bytes, need 2");
 }
 
 TEST_CASE("sets compare and hash by case and fields") {

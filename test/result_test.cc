@@ -51,8 +51,8 @@ void check_a_throwing_assignment() {
     Result<Fragile, E> good(std::in_place);
     Result<Fragile, E> target = NoSuchKey{std::string(40, 'k')};
     Fragile::breaks = true;
-    CHECK_THROWS(target = good);
-    CHECK_THROWS(target = std::move(good));
+    CHECK_THROWS_AS(target = good, std::runtime_error);
+    CHECK_THROWS_AS(target = std::move(good), std::runtime_error);
     Fragile::breaks = false;
     CHECK(target == NoSuchKey{std::string(40, 'k')});
     target = Result<Fragile, E>(std::in_place);
@@ -143,7 +143,8 @@ TEST_CASE("an error never becomes a value") {
   const Result<Greedy> copy = greedy;
   greedy = copy;
   const Result<Greedy> moved = std::move(greedy);
-  CHECK((!copy.ok() && !moved.ok() && !greedy.ok()));  // NOLINT(bugprone-use-after-move)
+  CHECK((copy.error() == upshot::NotFound("x") && moved.error() == upshot::NotFound("x")));
+  CHECK_FALSE(greedy.ok());  // NOLINT(bugprone-use-after-move)
   CHECK(Result<void>(NotReady{}).transform_error([](const Status&) { return Status(); }).code() ==
         Code::Internal);
 }
@@ -230,10 +231,14 @@ TEST_CASE("reading the wrong side aborts with the report") {
   CHECK(
       words.starts_with("upshot: read the value of a Result that holds an error\nNotFoundError: a message"));
   CHECK(contains(words, "result_test.cc:"));
-  CHECK(contains(last_words([] { static_cast<void>(Result<std::string, NotReady>(NotReady{})->size()); }),
-                 "not ready"));
-  CHECK(contains(last_words([] { Result<void>(NotReady{}).value(); }), "not ready"));
-  CHECK(contains(last_words([] { Result<int>(1).error().ignore(); }), "holds a value"));
+  const std::string not_ready =
+      "upshot: read the value of a Result that holds an error\nUnavailableError: not ready\n";
+  CHECK(last_words([] {
+          static_cast<void>(Result<std::string, NotReady>(NotReady{})->size());
+        }).starts_with(not_ready));
+  CHECK(last_words([] { Result<void>(NotReady{}).value(); }).starts_with(not_ready));
+  CHECK(last_words([] { Result<int>(1).error().ignore(); }) ==
+        "upshot: read the error of a Result that holds a value\n");
 }
 
 TEST_CASE("a literal converts without a warning") {

@@ -70,7 +70,9 @@ class StackTraces(toolchain.Case):
         self.assertIn("main", [frame.function for frame in traces["unwrap"]])
 
     def check_offsets(self):
-        for way, frames in self.traces("--strip-all").items():
+        traces = self.traces("--strip-all")
+        self.assertEqual(set(traces), set(FIRST))
+        for way, frames in traces.items():
             self.assertEqual(frames[0].function, "")
             unstripped = frames[0].module.removesuffix("--strip-all")
             places = self.succeeds(toolchain.run("addr2line", "-Cfi", "-e", unstripped, frames[0].offset))

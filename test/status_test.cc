@@ -29,6 +29,7 @@ TEST_CASE("success has nothing to show, and stays success when extended") {
   CHECK(ok.code() == Code::Ok);
   CHECK(ok.message().empty());
   CHECK(ok.to_string() == "OK");
+  CHECK(ok.report() == "OK\n");
   CHECK(ok.origin().line() == 0);
   CHECK(ok.return_trace().empty());
   CHECK(ok.errors().empty());
@@ -154,6 +155,9 @@ TEST_CASE("equality and hashes go by code, message, details and cause") {
     for (const Status& right : different) CHECK((left == right) == (&left == &right));
   }
   CHECK(std::unordered_set<Status>(different.begin(), different.end()).size() == different.size());
+  std::unordered_set<std::size_t> hashes;
+  for (const Status& status : different) hashes.insert(std::hash<Status>{}(status));
+  CHECK(hashes.size() >= different.size() - 1);  // The two joins have the same code and message.
 }
 
 TEST_CASE("join keeps every failure, under the code that they share") {
@@ -186,7 +190,8 @@ TEST_CASE("detached keeps all but the objects") {
   const Status error =
       pass(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
   const Status copy = pass(error.detached()).detached();
-  CHECK(copy.to_string() == error.to_string());
+  CHECK(copy.to_string() ==
+        "InvalidArgumentError: c x: got 1 bytes, need 2; caused by UnavailableError: not ready");
   CHECK(copy.as<WrongByteCount>()->required == 2);
   CHECK_FALSE(copy.is<NoSuchKey>());
   CHECK(contains(copy.report(), "with no key k"));

@@ -55,7 +55,9 @@ TEST_CASE("many threads copy, extend and read one Status") {
       wrong +=
           mine.message() != std::to_string(i) + ": got 1 bytes, need 2" || mine.return_trace().size() != 3;
       wrong += shared.return_trace().size() != 1 || upshot::join(mine, shared).errors().size() != 2;
-      if (i % 100 == 0) wrong += mine.stack_trace().frames().empty() || mine.detached().report().empty();
+      if (i % 100 != 0) continue;
+      const std::string first_line = "InvalidArgumentError: " + std::to_string(i) + ": got 1 bytes, need 2\n";
+      wrong += mine.stack_trace().frames().empty() || !mine.detached().report().starts_with(first_line);
     }
   });
   CHECK(wrong == 0);

@@ -140,9 +140,11 @@ TEST_CASE("an lvalue operand is left intact") {
     UPSHOT_RETURN_IF_ERROR(error);
     return upshot::Ok();
   };
-  CHECK(run().return_trace().size() == 1);
+  const Status returned = run();
+  CHECK(returned.to_string() == "NotFoundError: x");
+  CHECK(returned.return_trace().size() == 1);
   CHECK(error.return_trace().empty());
-  CHECK((error.message() == "x" && text->size() == 50));
+  CHECK((error.message() == "x" && text == std::string(50, 'x')));
 }
 
 TEST_CASE("a reference comes out as an lvalue, and a reference into a temporary does not dangle") {
@@ -181,9 +183,10 @@ TEST_CASE("a type with an Adapter is an operand and a return type") {
 
 TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report") {
   UPSHOT_CHECK_OK(positive(1));
+  const int line = __LINE__ + 1;
   const std::string words = last_words([] { UPSHOT_CHECK_OK(positive(4 % 2)); });
   CHECK(words.starts_with("upshot: UPSHOT_CHECK_OK(positive(4 % 2)) failed\nOutOfRangeError: 0\n"));
-  CHECK(contains(words, "  via  "));
+  CHECK(contains(words, "  via  " __FILE__ ":" + std::to_string(line) + " in "));
 }
 
 TEST_CASE("a target in parentheses may have a comma") {

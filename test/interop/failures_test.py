@@ -34,6 +34,12 @@ expected = [
 if framework == "gtest":
     expected.append(r"which is ExecutionTimeoutError: Connection timed out with error number")
 
+# Each assertion must fail, and the program must get to its end.
+expected.append({
+    "catch2": r"assertions: 8 \| (0 passed \|)? 8 failed",
+    "gtest": r"(gtest_test.cc:\d+: Failure.*?){9} 1 FAILED TEST",
+}[framework])
+
 missing = [pattern for pattern in expected if not re.search(pattern.replace(" ", ""), output)]
-if missing or run.returncode == 0 or "{?}" in output or "byteobject" in output:
+if missing or run.returncode <= 0 or "{?}" in output or "byteobject" in output:
     sys.exit(f"{run.stdout}{run.stderr}\nexit code {run.returncode}; missing: {missing}")

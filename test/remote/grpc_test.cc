@@ -225,6 +225,8 @@ TEST_CASE("a peer cannot send Fatal") {
       upshot::to_bytes({.code = Code::Fatal, .cause = {fatal}, .joined = {fatal, fatal}});
   const Status error = upshot::from_grpc(foreign({raw(kOwnUrl, bytes)}, grpc::INTERNAL));
   CHECK(error.code() == Code::Internal);
+  CHECK(error.cause().code() == Code::Internal);
+  CHECK(error.errors().size() == 2);
   CHECK_FALSE(holds_fatal(error));
   CHECK(upshot::from_grpc({static_cast<grpc::StatusCode>(17), "m"}).code() == Code::Unknown);
 }

@@ -96,6 +96,8 @@ TEST_CASE("a peer cannot send Fatal") {
       500,
       R"({"upshot":{"code":"FATAL","cause":{"code":"Fatal"},"joined":[{"code":"FatalError"},{"code":"FATAL"}]}})");
   CHECK(error.code() == Code::Internal);
+  CHECK(error.cause().code() == Code::Internal);
+  CHECK(error.errors().size() == 2);
   CHECK_FALSE(holds_fatal(error));
 }
 
@@ -164,7 +166,11 @@ TEST_CASE("a body that is no problem gives its status, and plain text its first 
   CHECK(from_problem_json(429, "100%s slower\xff\n").message() ==
         "HTTP 429 Too Many Requests: 100%s slower\ufffd");
   CHECK(from_problem_json(500, "panic\r\nmain.go:3").message() == "HTTP 500 Internal Server Error: panic");
-  CHECK(from_problem_json(500, std::string(100'000, 'x')).message().size() < 1100);
+  const std::string longest(1024, 'x');
+  CHECK(from_problem_json(500, longest).message() == "HTTP 500 Internal Server Error: " + longest);
+  const std::string cut = from_problem_json(500, std::string(100'000, 'x')).message();
+  CHECK(cut.starts_with("HTTP 500 Internal Server Error"));
+  CHECK(is_start_of(cut, "HTTP 500 Internal Server Error: " + longest));
   for (const char* body : {"<html>nginx</html>", "[1]", R"({"detail":"cut)", R"({"detail":"m"} x)"}) {
     CHECK(from_problem_json(502, body) == upshot::Unavailable("HTTP 502 Bad Gateway"));
     CHECK(contains(from_problem_json(502, body).report(), body));

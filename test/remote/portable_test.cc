@@ -145,8 +145,11 @@ TEST_CASE("the transport's code wins, and Fatal arrives as Internal at any depth
       .code = Code::Fatal, .message = "; ", .cause = {fatal}, .joined = {fatal, fatal}};
   CHECK(holds_fatal(upshot::from_portable(everywhere)));
   for (const Code transport : {Code::Internal, Code::Fatal}) {
-    CHECK(upshot::from_portable(everywhere, transport).code() == Code::Internal);
-    CHECK_FALSE(holds_fatal(upshot::from_portable(everywhere, transport)));
+    const Status error = upshot::from_portable(everywhere, transport);
+    CHECK(error.code() == Code::Internal);
+    CHECK(error.cause().code() == Code::Internal);
+    CHECK(error.errors().size() == 2);
+    CHECK_FALSE(holds_fatal(error));
   }
 }
 

@@ -29,11 +29,9 @@ Status with_causes(int count) {
 bool holds_fatal(const Status& error) {
   if (error.ok()) return false;
   const std::vector<Status> members = error.errors();
+  const bool is_join = members != std::vector{error};
   return error.code() == Code::Fatal || holds_fatal(error.cause()) ||
-         std::ranges::any_of(members, [&](const Status& member) {
-           return upshot::internal::StatusAccess::rep(member) != upshot::internal::StatusAccess::rep(error) &&
-                  holds_fatal(member);
-         });
+         (is_join && std::ranges::any_of(members, holds_fatal));
 }
 
 upshot::PortableError golden_error() {
