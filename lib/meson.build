@@ -3,6 +3,9 @@ foreach name : ['absl_strings', 'absl_str_format', 'absl_symbolize', 'absl_statu
   abseil += dependency(name, include_type: 'system')
 endforeach
 
+# The first number is the soname's, and that of upshot::internal::v1. It changes when users must recompile.
+library_version = '1.0.0'
+
 library_args = []
 private_dependencies = abseil + [dependency('threads')]
 
@@ -20,35 +23,51 @@ if backtrace.found()
 endif
 
 library_sources = files(
-  'c.cc',
-  'code.cc',
-  'detail.cc',
-  'equality.cc',
-  'exception.cc',
-  'format.cc',
-  'from_exception.cc',
-  'google_rpc.cc',
-  'grpc.cc',
-  'http.cc',
-  'join.cc',
-  'json.cc',
-  'message.cc',
-  'node.cc',
-  'node_cache.cc',
-  'portable.cc',
-  'portable_bytes.cc',
-  'portable_json.cc',
-  'remote.cc',
-  'report.cc',
-  'request.cc',
-  'rewrite.cc',
-  'stack_trace.cc',
-  'status.cc',
-  'symbolize.cc',
-  'system.cc',
-  'text.cc',
-  'wire.cc',
+  'port/symbolize.cc',
+  'port/thread.cc',
+  'port/type_names.cc',
+  'port/unwind.cc',
+  'text/conversion.cc',
+  'text/format.cc',
+  'text/number.cc',
+  'text/text.cc',
+  'record/arguments.cc',
+  'record/build.cc',
+  'record/copy.cc',
+  'record/detail.cc',
+  'record/equality.cc',
+  'record/hash.cc',
+  'record/message.cc',
+  'record/node.cc',
+  'record/node_cache.cc',
+  'record/search.cc',
+  'record/stack.cc',
+  'record/type_identity.cc',
+  'record/view.cc',
+  'status/abort.cc',
+  'status/code.cc',
+  'status/debug_lines.cc',
+  'status/join.cc',
+  'status/report.cc',
+  'status/request.cc',
+  'status/stack_trace.cc',
+  'status/status.cc',
+  'interop/c.cc',
+  'interop/exception.cc',
+  'interop/from_exception.cc',
+  'interop/from_portable.cc',
+  'interop/portable_bytes.cc',
+  'interop/system.cc',
+  'interop/to_portable.cc',
+  'interop/wire.cc',
+  'remote/fit.cc',
+  'remote/google_rpc.cc',
+  'remote/grpc.cc',
+  'remote/http.cc',
+  'remote/json.cc',
+  'remote/portable_json.cc',
 )
+library_include = [include, include_directories('.')]
 
 # Errors and threads may outlive a dlclose of the plugin that brought this library in, so it stays loaded.
 link_args = cpp.get_supported_link_arguments(
@@ -56,17 +75,28 @@ link_args = cpp.get_supported_link_arguments(
   '-Wl,-Bsymbolic-functions',
   '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
 )
+# It must not bind to that plugin's copy of an exception's type_info, or the plugin would stay loaded with it.
+# libstdc++ compares types by name, so two copies do no harm.
+if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
+  link_args += cpp.get_supported_link_arguments('-Wl,-Bsymbolic')
+endif
+
+# Without -fno-gnu-unique, a plugin that links this statically could never be unloaded.
+tuning_args = cpp.get_supported_arguments('-fno-semantic-interposition', '-fno-plt', '-fno-gnu-unique')
+if get_option('default_library') == 'shared'
+  tuning_args += '-DUPSHOT_OWN_MODULE'
+endif
 
 libupshot = library(
   'upshot',
   library_sources,
-  include_directories: include,
+  include_directories: library_include,
   dependencies: private_dependencies,
-  cpp_args: library_args + cpp.get_supported_arguments('-fno-semantic-interposition', '-fno-plt'),
+  cpp_args: library_args + tuning_args,
   link_args: link_args,
   link_depends: 'exports.map',
   gnu_symbol_visibility: 'inlineshidden',
-  version: meson.project_version(),
+  version: library_version,
   install: true,
 )
 

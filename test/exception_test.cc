@@ -24,6 +24,13 @@ struct Trouble : std::runtime_error {
 
 struct Opaque {};
 
+struct ResultBuilder {
+  template <class T>
+  operator Result<T>() const {
+    return upshot::Aborted("built");
+  }
+};
+
 }  // namespace vendor
 
 namespace {
@@ -125,6 +132,22 @@ TEST_CASE("catching wraps a value and passes an outcome through") {
   CHECK(upshot::catching([] { return upshot::Aborted("x"); }).code() == Code::Aborted);
   CHECK(upshot::catching([] { return NotReady{}; }).is<NotReady>());
   CHECK(upshot::from_exception(nullptr).ok());
+}
+
+TEST_CASE("catching never takes an object that stands for an error as a success") {
+  struct Builder {
+    Status status;
+    operator Status() const { return status; }
+  };
+  struct Consumed {
+    operator Status() && { return upshot::Aborted("consumed"); }
+  };
+  struct Derived : Status {};
+  CHECK(upshot::catching([] { return Builder{NotReady{}}; }).status() == NotReady{});
+  CHECK(upshot::catching([] { return Builder{}; })->status.ok());
+  CHECK(upshot::catching([] { return Consumed{}; }).status().message() == "consumed");
+  CHECK(upshot::catching([] { return vendor::ResultBuilder{}; }).status().message() == "built");
+  CHECK(upshot::catching([] { return Derived{NotReady{}}; }) == NotReady{});
 }
 
 TEST_CASE("a foreign exception keeps its type and text, under a fitting code") {

@@ -43,6 +43,16 @@ struct Throws {
   }
 };
 
+// A format that was made at run time, which only the library's insides allow.
+template <class... Args>
+upshot::Format<Args...> unchecked(const std::string& spec, const upshot::internal::FormatCheck& check) {
+  // A positional format need not use every argument.
+  upshot::Format<Args...> format("%1$v");
+  format.literal = spec.c_str();
+  format.partial = check.partial;
+  return format;
+}
+
 // Printing at once and printing from an error are different paths, so each conversion takes both.
 template <class... Args>
 void check_against_printf(const std::string& spec, Args... args) {
@@ -53,10 +63,7 @@ void check_against_printf(const std::string& spec, Args... args) {
 #pragma GCC diagnostic pop
   namespace internal = upshot::internal;
   const internal::FormatCheck check = internal::check_format(spec.c_str(), sizeof...(args));
-  const auto head = internal::head_of(internal::Role::kMessage, upshot::Code::Internal,
-                                      check.bounded ? internal::kBounded : 0);
-  const upshot::Status error =
-      internal::StatusAccess::adopt(internal::make_message<Args...>(head, spec.c_str(), {}, args...));
+  const upshot::Status error(upshot::Code::Internal, unchecked<Args...>(spec, check), args...);
   CAPTURE(spec);
   REQUIRE(check.fault == internal::FormatFault::kNone);
   REQUIRE(internal::print(spec.c_str(), {internal::to_argument(args)...}) ==

@@ -1,8 +1,5 @@
 // Errors of 100,000 parts, on a stack far too small for recursion.
-#include <pthread.h>
-
-#include <functional>
-
+#include "small_stack.h"
 #include "support.h"
 #include "upshot/interop/portable.h"
 
@@ -19,19 +16,6 @@ constexpr int kParts = 100'000;
 Status pass(const Status& status) {
   UPSHOT_RETURN_IF_ERROR(status);
   return upshot::Ok();
-}
-
-void on_a_small_stack(std::function<void()> f) {
-  pthread_attr_t attributes;
-  pthread_attr_init(&attributes);
-  pthread_attr_setstacksize(&attributes, std::size_t{1} << 20);
-  pthread_t thread{};
-  const auto run = [](void* function) -> void* {
-    return (*static_cast<std::function<void()>*>(function))(), nullptr;
-  };
-  REQUIRE(pthread_create(&thread, &attributes, run, &f) == 0);
-  pthread_join(thread, nullptr);
-  pthread_attr_destroy(&attributes);
 }
 
 // Grows an error from lvalues, puts it through everything, and lets `check` look at it.

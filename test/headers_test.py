@@ -1,4 +1,4 @@
-"""Each header stands alone, keeps to its layer, and survives hostile macros."""
+"""Each header stands alone and survives hostile macros, and each file keeps to its layer."""
 
 import re
 import unittest
@@ -21,6 +21,25 @@ CORE = LAYERS[0] + LAYERS[1] + LAYERS[2]
 SELF_SUFFICIENT = CORE + ["exception.h", "interop/portable.h", "interop/system.h", "interop/c.h"]
 BARE = ["-fno-exceptions", "-fno-rtti"]
 
+LIBRARY_LAYERS = ["port", "text", "record", "status", "interop", "remote"]
+# Every header and source of the library, by its path from the root.
+SOURCES = {
+    str(path.relative_to(toolchain.ROOT)): path.read_text()
+    for folder in (INCLUDE, toolchain.ROOT / "lib")
+    for path in folder.rglob("*")
+    if path.suffix in (".h", ".cc")
+}
+
+
+def includes_under(*prefixes):
+    """(file, what it includes) for each #include in the files whose path starts so."""
+    return [
+        (name, target)
+        for name, text in SOURCES.items()
+        if name.startswith(prefixes)
+        for target in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]', text, re.MULTILINE)
+    ]
+
 
 def includes(name, seen=None):
     """What a header includes, itself or through internal/."""
@@ -28,22 +47,20 @@ def includes(name, seen=None):
     for target in re.findall(r'^#include [<"](.+?)[>"]', (INCLUDE / name).read_text(), re.MULTILINE):
         if target not in seen:
             seen.add(target)
-            if target.startswith("upshot/internal/"):
+            if "/internal/" in target:
                 includes(target.removeprefix("upshot/"), seen)
     return seen
 
 
 class Headers(toolchain.Case):
     def test_every_public_header_has_a_layer(self):
-        found = {
-            str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.h") if path.parent.name != "internal"
-        }
-        self.assertEqual(found, set(LAYER_OF))
+        paths = [path.relative_to(INCLUDE) for path in INCLUDE.rglob("*.h")]
+        self.assertEqual({str(path) for path in paths if "internal" not in path.parts}, set(LAYER_OF))
 
     def test_a_header_includes_only_its_own_layer_and_those_above(self):
         for name, layer in LAYER_OF.items():
             for target in includes(name):
-                if target.startswith("upshot/") and not target.startswith("upshot/internal/"):
+                if target.startswith("upshot/") and "/internal/" not in target:
                     self.assertLessEqual(LAYER_OF[target.removeprefix("upshot/")], layer, f"{name}: {target}")
 
     def test_the_core_includes_nothing_heavy(self):
@@ -71,6 +88,8 @@ class Headers(toolchain.Case):
             program = self.scratch / f"hostile{number}"
             flags = [
                 *toolchain.STRICT,
+                "-Wfloat-equal",
+                "-Wctad-maybe-unsupported",
                 *BARE,
                 "-O2",
                 order,
@@ -89,6 +108,49 @@ class Headers(toolchain.Case):
             self.assertEqual(
                 self.succeeds(done), "opening: no display 0 (expected number > 0, but got 0 and 0)\n"
             )
+
+
+class Layers(unittest.TestCase):
+    def test_every_folder_of_the_library_has_a_layer(self):
+        self.assertEqual({name.split("/")[1] for name, _ in includes_under("lib/")}, set(LIBRARY_LAYERS))
+
+    def test_the_library_includes_in_one_direction(self):
+        for number, layer in enumerate(LIBRARY_LAYERS):
+            for name, target in includes_under(f"lib/{layer}/"):
+                self.assertNotIn(target.split("/")[0], [*LIBRARY_LAYERS[number + 1:], ".."], name)
+
+    def test_only_the_port_includes_headers_of_a_system_or_a_compiler(self):
+        # A standard C++ header has a bare name.
+        portable = rf"^([a-z_]+|(upshot|absl|{'|'.join(LIBRARY_LAYERS)})/.+)$"
+        for name, target in includes_under("lib/"):
+            if not name.startswith("lib/port/"):
+                self.assertRegex(target, portable, name)
+
+    def test_only_the_record_names_its_layout(self):
+        naming = [
+            name
+            for name, text in SOURCES.items()
+            if re.search(r"\b(Node|Head|Role|node_of)\b", toolchain.code_in(text))
+        ]
+        self.assertEqual(
+            [name for name in naming if not name.startswith("lib/record/")],
+            ["include/upshot/internal/record.h"],
+        )
+
+    def test_only_the_record_reaches_its_private_headers(self):
+        private = {"record/node.h", "record/walk.h"}
+        inside = [(name.removeprefix("lib/"), target) for name, target in includes_under("lib/record/")]
+        while leading_there := {name for name, target in inside if target in private} - private:
+            private |= leading_there
+        for name, target in includes_under("lib/", "include/"):
+            if not name.startswith("lib/record/"):
+                self.assertNotIn(target, private, name)
+
+    def test_the_core_includes_nothing_of_interop(self):
+        edges = ("include/upshot/interop/", "include/upshot/testing/", "lib/interop/", "lib/remote/")
+        for name, target in includes_under("lib/", "include/"):
+            if not name.startswith(edges):
+                self.assertNotIn("interop/", target, name)
 
 
 if __name__ == "__main__":

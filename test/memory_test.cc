@@ -36,7 +36,7 @@ void check_keeps_nothing(F f) {
 // f returns the code that it ends with.
 template <class F>
 void check_keeps_code(Code expected, F f) {
-  measure(f);  // This makes whatever the library keeps for good.
+  with_each_allocation_failing(f, [] {});  // This makes whatever the library keeps for good.
   Code code = Code::Ok;
   long wrong = 0;
   const long before = live_allocations();
@@ -146,12 +146,23 @@ TEST_CASE("a closed set of plain errors allocates nothing") {
 }
 
 TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes plus its arguments") {
-  for (const std::size_t size : {0UL, 22UL, 104UL, 105UL, 4000UL}) {
+  for (const std::size_t size : {0UL, 22UL, 80UL, 81UL, 4000UL}) {
     const std::string name(size, 'n');
     const Allocated used = measure([&] { deep(8, name).ignore(); });
     CHECK(used.count == 1);
-    CHECK(used.bytes == (size <= 104 ? 256 : 256 + 3 * 16 + size));
+    CHECK(used.bytes == (size <= 80 ? 256 : 256 + 3 * 16 + (size + 7) / 8 * 8));
   }
+}
+
+TEST_CASE("a precision keeps only the bytes that it prints") {
+  const std::string body(1 << 20, 'x');
+  const auto make = [&] {
+    return upshot::Aborted("%.40s %.*s", body, 2, std::string_view(body)).context("%.3s", body);
+  };
+  CHECK(make().message() == "xxx: " + std::string(40, 'x') + " xx");
+  CHECK(measure([&] { make().ignore(); }).bytes == 2 * 256);
+  const Status error = make();
+  CHECK(measure([&] { error.detached().ignore(); }).bytes < 4096);
 }
 
 TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends") {
@@ -206,12 +217,14 @@ TEST_CASE("without memory, to_string() still names the code") {
 TEST_CASE("without memory, is() finds an error's own type and details, and never what is not there") {
   const Status typed = Status(kLongKey).context("c").attach(WrongByteCount{1, 2}).caused_by(NotReady{});
   const Status joined = upshot::join(typed, upshot::NotFound("x")).attach(upshot::RetryAfter{1});
+  Status large = joined;
+  for (int i = 0; i < 100; ++i) large = upshot::join(large, large).context("c");
   bool found = false;
   bool invented = true;
   const int failed_calls = with_each_allocation_failing(
       [&] {
         found = typed.is<NoSuchKey>() && typed.is<WrongByteCount>() && joined.is<upshot::RetryAfter>();
-        invented = typed.is<NotReady>() || joined.is<NotReady>() || joined.is<upshot::Request>();
+        invented = typed.is<NotReady>() || joined.is<NotReady>() || large.is<upshot::Request>();
       },
       [&] {
         CHECK(found);

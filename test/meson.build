@@ -21,12 +21,15 @@ allocations = static_library('allocations', 'allocations.cc', override_options: 
 own_args = sanitized ? ['-DSANITIZED'] : []
 core = executable(
   'core_test',
+  'capture_test.cc',
   'code_test.cc',
   'collect_test.cc',
   'ensure_test.cc',
   'exception_test.cc',
   'format_test.cc',
+  'join_test.cc',
   'match_test.cc',
+  'nesting_test.cc',
   'one_of_test.cc',
   'report_test.cc',
   'result_test.cc',
@@ -40,12 +43,12 @@ core = executable(
 )
 test('core', core, timeout: 300)
 
-foreach name : ['growth', 'memory', 'threads']
+foreach name : ['growth', 'memory', 'sharing', 'threads']
   program = executable(
     name + '_test',
     name + '_test.cc',
     dependencies: test_deps,
-    link_whole: name == 'memory' ? allocations : [],
+    link_whole: name in ['memory', 'sharing'] ? allocations : [],
     cpp_args: own_args,
     override_options: quick,
   )
@@ -61,7 +64,7 @@ script_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 if not sanitized and get_option('default_library') != 'static'
-  foreach name : ['compile_fail', 'headers', 'mixed', 'stack_trace']
+  foreach name : ['compile_fail', 'exports', 'headers', 'identity', 'mixed', 'names', 'settings', 'stack_trace', 'unloading']
     test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
   endforeach
   docs_args = [files('docs_test.py'), adapter_tests.enabled() ? ['--all'] : []]

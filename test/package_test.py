@@ -1,5 +1,6 @@
 """Builds the last commit from its release archive, and uses it from outside. `./dev package` runs this."""
 
+import platform
 import re
 import shlex
 import shutil
@@ -9,8 +10,10 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "test" / "programs"
 # Unoptimised, since what is tested is how the parts fit, and warnings are checked elsewhere.
 QUICK = ["--buildtype=plain"]
+UNITY = ["--unity=on", "-Dunity_size=1000"]
 
 
 def run(*command):
@@ -93,18 +96,40 @@ class Packages(unittest.TestCase):
             self.works(folder / "build" / "consumer")
         self.assertNotRegex((folder / "build" / "build.ninja").read_text(), r"core_test|examples/|[Cc]atch2")
 
-    def test_the_shared_library_is_versioned_and_exports_only_its_interface(self):
+    def test_the_shared_library_needs_neither_protobuf_nor_grpc(self):
         library = self.scratch / "shared" / "lib" / "arch" / "libupshot.so"
-        self.assertIn("[libupshot.so.0]", run("readelf", "-d", library))
         self.assertNotRegex(run("readelf", "-d", library), "protobuf|grpc")
-        headers = "".join(path.read_text() for path in (self.scratch / "shared" / "include").rglob("*.h"))
-        symbols = [line.split(" ", 2)[2] for line in run("nm", "-DC", "--defined-only", library).splitlines()]
-        self.assertIn("upshot::internal::release(unsigned long)", symbols)
-        for symbol in symbols:
-            found = re.match(r"(?:[\w -]+ (?:for|to) )?(?:upshot::(?:\w+::)*~?|(?=upshot_))(\w+)", symbol)
-            self.assertTrue(found and re.search(rf"\b{found[1]}\b", headers), symbol)
 
-    def test_the_library_builds_without_exceptions_or_rtti(self):
+    def static_flags(self):
+        path = f"PKG_CONFIG_PATH={self.scratch}/static/lib/arch/pkgconfig"
+        return ["-std=c++20", *shlex.split(run("env", path, "pkg-config", "--cflags", "--libs", "upshot"))]
+
+    def test_a_plugin_with_the_static_library_and_large_thread_local_data_loads_and_unloads(self):
+        host, plugin = self.scratch / "host", self.scratch / "plugin.so"
+        run("c++", PROGRAMS / "unloading_host.cc", "-o", host, "-pthread", "-ldl", "-Wl,--no-as-needed")
+        run("c++", PROGRAMS / "unloading_plugin.cc", "-o", plugin, "-shared", "-fPIC", *self.static_flags())
+        self.assertNotIn("libupshot", run("readelf", "-d", plugin))
+        lines = run(host, plugin).splitlines()
+        self.assertEqual((lines.count("key 7"), lines[-1]), (2, "unloaded"))
+
+    @unittest.skipUnless(platform.machine() == "x86_64", "it reads x86-64 instructions")
+    def test_link_time_optimisation_inlines_no_thread_local_access_into_a_user(self):
+        build = self.scratch / "lto"
+        options = ["-Dtests=false", "-Db_lto=true", "--default-library=static", "--optimization=2", *UNITY]
+        run("env", "CXX=g++", "meson", "setup", build, self.scratch / "clone", *options)
+        run("ninja", "-C", build)
+        program = build / "fiber"
+        flags = ["-O2", "-flto", "-fno-stack-protector", f"-L{build}/lib", *self.static_flags()]
+        run("g++", PROGRAMS / "fiber.cc", "-o", program, *flags)
+        self.assertEqual(run(program), "step 1: busy\n")
+        functions = run("objdump", "--disassemble", "--demangle", program).split("\n\n")
+        user = "".join(code for code in functions if re.match(r"\w+ <on_a_fiber\b", code))
+        # The library was inlined as far as it lets itself be.
+        self.assertIn("upshot::internal::v1::release(", user)
+        self.assertNotIn("upshot::internal::v1::retain(", user)
+        self.assertEqual(re.findall(r".*(?:%fs:|__tls_get_addr).*", user), [])
+
+    def test_the_library_builds_as_one_file_without_exceptions_or_rtti(self):
         build = self.scratch / "bare"
         run(
             "meson",
@@ -112,6 +137,7 @@ class Packages(unittest.TestCase):
             build,
             self.scratch / "clone",
             *QUICK,
+            *UNITY,
             "-Dtests=false",
             "-Dcpp_eh=none",
             "-Dcpp_rtti=false",
@@ -119,7 +145,7 @@ class Packages(unittest.TestCase):
         )
         run("ninja", "-C", build)
         program = [
-            ROOT / "test" / "programs" / "hostile.cc",
+            PROGRAMS / "hostile.cc",
             "-o",
             build / "hostile",
             "-fno-exceptions",

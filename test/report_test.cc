@@ -42,6 +42,24 @@ TEST_CASE("a report shows each joined message once") {
         "    at   store.cc:108 in store::refuse\n");
 }
 
+TEST_CASE("a report spells out a shared cause or join once, and then refers back to it") {
+  const upshot::Status cause = store::refuse("disk");
+  const upshot::Status both =
+      upshot::join(store::refuse("a").caused_by(cause), store::refuse("b").caused_by(cause));
+  CHECK(upshot::join(both.context("left"), both.context("right")).report() ==
+        "UnavailableError: 2 errors\n"
+        "  1. UnavailableError: left: 2 errors\n"
+        "    1. UnavailableError: a\n"
+        "      at   store.cc:108 in store::refuse\n"
+        "    caused by UnavailableError: disk\n"
+        "      at   store.cc:108 in store::refuse\n"
+        "    2. UnavailableError: b\n"
+        "      at   store.cc:108 in store::refuse\n"
+        "    caused by UnavailableError, as on line 5\n"
+        "  2. UnavailableError: right: 2 errors\n"
+        "    1-2. as from line 3\n");
+}
+
 TEST_CASE("a long return trace is shown by its ends") {
   const upshot::Status error = store::load<int>(99).status();
   CHECK(error.return_trace().size() == 101);

@@ -21,6 +21,31 @@ struct Greedy {
   Greedy(T&& /*anything*/) {}  // NOLINT(bugprone-forwarding-reference-overload)
 };
 
+// As Abseil's StatusBuilder.
+struct Builder {
+  operator Status() const { return upshot::Aborted("built"); }
+  explicit operator bool() const { return false; }
+};
+
+struct ResultBuilder : Builder {
+  template <class T>
+  operator Result<T>() const {
+    return upshot::NotFound("built whole");
+  }
+};
+
+struct Anything {
+  template <class T>
+  operator T() const {
+    return T();
+  }
+};
+
+// The question whether this can be copied asks whether it converts to a Result<std::any>.
+struct Reply {
+  Reply(const Result<std::any>& /*result*/) {}
+};
+
 struct OwnStatus : Status {};
 struct OwnResult : Result<int> {};
 
@@ -91,8 +116,7 @@ static_assert(!std::is_constructible_v<Result<const int&>, int> &&
 static_assert(!std::is_constructible_v<Result<const int&>, std::in_place_t, const int&&>);
 static_assert(!std::is_constructible_v<Result<const int&>, Result<int>&>);
 static_assert(!std::is_convertible_v<int, Result<std::vector<int>>>);
-static_assert(!std::is_constructible_v<Result<std::any>, OwnStatus> &&
-              !std::is_constructible_v<Result<bool>, OwnResult>);
+static_assert(!std::is_constructible_v<Result<bool>, OwnResult>);
 static_assert(!std::is_constructible_v<Result<std::string_view>, Result<std::string>>);
 static_assert(std::is_same_v<decltype(*numbers()), std::vector<int>>);
 
@@ -147,6 +171,26 @@ TEST_CASE("an error never becomes a value") {
   CHECK_FALSE(greedy.ok());  // NOLINT(bugprone-use-after-move)
   CHECK(Result<void>(NotReady{}).transform_error([](const Status&) { return Status(); }).code() ==
         Code::Internal);
+}
+
+TEST_CASE("an object that converts to a Status is an error, unless it is the value's own type") {
+  const auto returned = []<class T>(std::type_identity<T>, const auto& object) -> Result<T> {
+    return object;
+  };
+  CHECK(returned(std::type_identity<std::any>(), Builder{}).status() == upshot::Aborted("built"));
+  CHECK(returned(std::type_identity<Greedy>(), Builder{}).status() == upshot::Aborted("built"));
+  CHECK(returned(std::type_identity<void>(), Builder{}).status() == upshot::Aborted("built"));
+  CHECK(Result<bool>(Builder{}).status() == upshot::Aborted("built"));
+  CHECK(Result<std::any>(OwnStatus{NotReady{}}).status() == NotReady{});
+  CHECK(Result<std::any>(OwnStatus{}).code() == Code::Internal);
+
+  CHECK(returned(std::type_identity<std::any>(), ResultBuilder{}).status() ==
+        upshot::NotFound("built whole"));
+  CHECK(Result<bool>(ResultBuilder{}).status() == upshot::NotFound("built whole"));
+
+  CHECK(Result<Builder>(Builder{}).ok());
+  CHECK(Result<int>(Anything{}) == 0);
+  static_assert(std::is_copy_constructible_v<Reply>);
 }
 
 TEST_CASE("assigning a Result to itself, or a part of itself, is safe") {

@@ -4,6 +4,7 @@
 
 #include <any>
 #include <sstream>
+#include <stdexcept>
 #include <unordered_set>
 
 #include "support.h"
@@ -21,6 +22,18 @@ Status pass(const Status& status) {
   UPSHOT_RETURN_IF_ERROR(status);
   return upshot::Ok();
 }
+
+struct Unreadable {
+  static constexpr upshot::ErrorSpec spec{};
+  std::string describe() const { throw std::out_of_range("no cell"); }
+};
+
+template <class T>
+struct Rejected {
+  T row;
+  static constexpr upshot::ErrorSpec spec{};
+  std::string describe() const { return "rejected"; }
+};
 
 }  // namespace
 
@@ -160,32 +173,6 @@ TEST_CASE("equality and hashes go by code, message, details and cause") {
   CHECK(hashes.size() >= different.size() - 1);  // The two joins have the same code and message.
 }
 
-TEST_CASE("join keeps every failure, under the code that they share") {
-  const Status a = NotReady{};
-  const Status b = upshot::Unavailable("b");
-  const Status c = Status(NoSuchKey{"c"}).context("reading");
-  CHECK(upshot::join().ok());
-  CHECK(upshot::join(upshot::Ok(), upshot::Result<int>(1), std::vector<Status>(2)).ok());
-  CHECK(upshot::join(upshot::Ok(), a).origin().line() == a.origin().line());
-  CHECK(upshot::join(a, b).to_string() == "UnavailableError: not ready; b");
-
-  const Status all =
-      upshot::join(pass(upshot::join(a, b)), std::vector{Status(), c}, WrongByteCount{1, 2}).context("batch");
-  CHECK(all.to_string() == "Error: batch: not ready; b; reading: no key c; got 1 bytes, need 2");
-  CHECK(all.errors() == std::vector<Status>{a, b, c, WrongByteCount{1, 2}});
-  CHECK(all.is<NotReady>());
-  CHECK(all.as<NoSuchKey>()->key == "c");
-  CHECK(upshot::join(all, b).errors() == std::vector{all, b});
-  CHECK(a.errors() == std::vector{a});
-}
-
-TEST_CASE("a join that doubles stops at its limit, with a mark") {
-  Status error = upshot::NotFound("x");
-  for (int i = 0; i < 100; ++i) error = upshot::join(error, error).context("c");
-  CHECK(error.code() == Code::NotFound);
-  CHECK(contains(error.errors().back().message(), "more errors were left out"));
-}
-
 TEST_CASE("detached keeps all but the objects") {
   const Status error =
       pass(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
@@ -200,4 +187,37 @@ TEST_CASE("detached keeps all but the objects") {
   CHECK(std::string(copy.origin().file()) == error.origin().file());
   CHECK(copy.return_trace().size() == 2);
   CHECK(copy.redacted().message() == "c <redacted>: got <redacted> bytes, need <redacted>");
+}
+
+TEST_CASE("a describe() that throws costs only its own text") {
+  const Status error = upshot::NotFound("no table").attach(Unreadable{}).attach(WrongByteCount{1, 2});
+  for (const Status& copy : {error, error.detached(), error.redacted()}) {
+    CHECK(copy.to_string() == "NotFoundError: no table");
+    CHECK(contains(copy.report(), "\n  with (printing threw)\n"));
+  }
+  CHECK(error.detached().as<WrongByteCount>()->required == 2);
+  CHECK(upshot::join(Status(Unreadable{}).context("c"), error).detached().message() ==
+        "c: (printing threw); no table");
+}
+
+TEST_CASE("== does not tell a typed error from the same detail attached") {
+  CHECK(Status(NotReady{}) == upshot::Unavailable("not ready").attach(NotReady{}));
+}
+
+TEST_CASE("local types of one name are different types") {
+  const Status numbers = [] {
+    struct Row {
+      long a, b, c, d;
+      bool operator==(const Row&) const = default;
+    };
+    const Status error = Rejected<Row>{};
+    CHECK(error.is<Rejected<Row>>());
+    return error;
+  }();
+  struct Row {
+    std::string name;
+    bool operator==(const Row&) const = default;
+  };
+  CHECK_FALSE(numbers.is<Rejected<Row>>());
+  CHECK(numbers != Status(Rejected<Row>{}));
 }

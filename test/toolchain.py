@@ -1,6 +1,8 @@
 """Compiles and runs programs against the library that was built. test/meson.build sets the environment."""
 
+import functools
 import os
+import re
 import shlex
 import subprocess
 import tempfile
@@ -31,6 +33,16 @@ def compile_with(compiler, *arguments, **options):
 
 def check_syntax(compiler, source, *flags):
     return compile_with(compiler, *flags, "-fsyntax-only", "-x", "c++", "-", input=source)
+
+
+@functools.cache
+def is_clang(compiler):
+    return "clang" in run(*compiler, "--version").stdout
+
+
+def code_in(text):
+    """C++ without its comments and literals."""
+    return re.sub(r"""//.*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", " ", text)
 
 
 def in_parallel(function, items):

@@ -181,6 +181,14 @@ TEST_CASE("a type with an Adapter is an operand and a return type") {
   CHECK(judge(Verdict::kBad).code() == Code::Internal);
 }
 
+TEST_CASE("a foreign operand's origin is its macro") {
+  const int line = __LINE__ + 1;
+  const auto in = [](const Reply& reply) -> Result<std::string> { return UPSHOT_TRY(reply); };
+  const upshot::Location origin = in({400, ""}).error().origin();
+  CHECK(origin.line() == line);
+  CHECK(std::string_view(origin.file()).ends_with("try_test.cc"));
+}
+
 TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report") {
   UPSHOT_CHECK_OK(positive(1));
   const int line = __LINE__ + 1;

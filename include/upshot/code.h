@@ -37,61 +37,14 @@ enum class Code : int {
   FailedPrecondition = PreconditionNotMet,
 };
 
-namespace internal {
-
-struct CodeFacts {
-  const char* name;
-  int http_status;
-};
-
-inline constexpr int kCodeCount = 20;
-inline constexpr CodeFacts kCodes[kCodeCount] = {
-    {"OK", 200},
-    {"CancelledError", 499},
-    {"Error", 500},
-    {"InvalidArgumentError", 400},
-    {"ExecutionTimeoutError", 504},
-    {"NotFoundError", 404},
-    {"AlreadyExistsError", 409},
-    {"PermissionDeniedError", 403},
-    {"ResourceExhaustedError", 429},
-    {"PreconditionNotMetError", 400},
-    {"AbortedError", 409},
-    {"OutOfRangeError", 400},
-    {"UnimplementedError", 501},
-    {"InternalError", 500},
-    {"UnavailableError", 503},
-    {"DataLossError", 500},
-    {"UnauthenticatedError", 401},
-    {"FatalError", 500},
-    {"ExternalError", 500},
-    {"InvalidTypeError", 400},
-};
-
-constexpr bool in_table(Code code) noexcept { return code >= Code::Ok && code <= Code::InvalidType; }
-
-constexpr CodeFacts facts(Code code) noexcept {
-  return in_table(code) ? kCodes[static_cast<int>(code)] : CodeFacts{"UndefinedError", 500};
-}
-
-// The code that an error gets when it is asked to have this one. Never Ok.
-constexpr Code failure_code(Code code) noexcept {
-  if (code == Code::Ok) return Code::Internal;
-  return in_table(code) ? code : Code::Unknown;
-}
-
-}  // namespace internal
-
 // "NotFoundError" for NotFound. Ok is "OK", Unknown is "Error", any other number "UndefinedError".
-constexpr std::string_view error_name(Code code) noexcept { return internal::facts(code).name; }
+constexpr std::string_view error_name(Code code) noexcept;
 
 // The HTTP status that answers a request which failed with this code.
-constexpr int http_status(Code code) noexcept { return internal::facts(code).http_status; }
+constexpr int http_status(Code code) noexcept;
 
-constexpr std::optional<Code> code_from_int(long long number) noexcept {
-  if (number < 0 || number >= internal::kCodeCount) return std::nullopt;
-  return static_cast<Code>(number);
-}
+// Nothing for a number that is no Code.
+constexpr std::optional<Code> code_from_int(long long number) noexcept;
 
 // Takes "NotFound", "NotFoundError" and "NOT_FOUND", for the aliases too.
 UPSHOT_INTERNAL_API std::optional<Code> code_from_name(std::string_view name) noexcept;
@@ -100,3 +53,5 @@ UPSHOT_INTERNAL_API std::optional<Code> code_from_name(std::string_view name) no
 UPSHOT_INTERNAL_API std::ostream& operator<<(std::ostream& out, Code code);
 
 }  // namespace upshot
+
+#include "upshot/internal/codes.h"

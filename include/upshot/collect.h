@@ -18,7 +18,7 @@ auto collect(Results&& results) {
   using Value = std::remove_cvref_t<internal::ValueOf<Element>>;
   using Out = Result<std::vector<Value>, internal::ErrorOf<Element>>;
   static_assert(!std::is_void_v<Value>, "collect needs values: for Result<void>, use join");
-  // A range owns its elements if they are const whenever it is.
+  // A container's elements are const whenever it is, and a view's are not. Only a container owns them.
   constexpr bool kOwned = !std::is_reference_v<Results> && requires(const Results& frozen) {
     requires std::is_const_v<std::remove_reference_t<decltype(*std::ranges::begin(frozen))>>;
   };

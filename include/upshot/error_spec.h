@@ -11,8 +11,6 @@
 // `const char*`, string_view or span. Upshot compares and hashes it by those fields.
 #pragma once
 
-#include <type_traits>
-
 #include "upshot/code.h"
 
 namespace upshot {
@@ -25,16 +23,11 @@ struct ErrorSpec {
   const char* format = nullptr;
 
   // These three name the error, so that it is still found after it crossed to another process or
-  // language. The fields of a named error are numbers, bools, enums and std::strings.
+  // language. Types with one name count as versions of one error. The fields of a named error are numbers,
+  // bools, enums and std::strings.
   const char* domain = nullptr;  // Who defines it: "acme.com".
-  const char* reason = nullptr;  // Unique in the domain: "WRONG_BYTE_COUNT".
+  const char* reason = nullptr;  // Unique in the domain, and 3 to 63 of A-Z, 0-9 and _: "WRONG_BYTE_COUNT".
   const char* fields = nullptr;  // A name for each field: "provided, required".
 };
 
-namespace internal {
-
-template <class E>
-concept TypedError = std::is_same_v<decltype(E::spec), const ErrorSpec>;
-
-}  // namespace internal
 }  // namespace upshot

@@ -24,7 +24,7 @@
 
 #include "upshot/upshot.h"
 
-#include "upshot/internal/throwing.h"
+#include "upshot/internal/flow/throwing.h"
 
 namespace upshot {
 
@@ -102,14 +102,14 @@ template <class X>
 UPSHOT_INTERNAL_INLINE void throw_if_error(const X& x,
                                            std::source_location where = std::source_location::current()) {
   if (internal::failed(x)) [[unlikely]] {
-    throw_error(internal::status_in(x, where));
+    upshot::throw_error(internal::status_in(x, where));
   }
 }
 
 template <class X>
 UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_INLINE internal::Kept<X> value_or_throw(
     X&& result, std::source_location where = std::source_location::current()) {
-  throw_if_error(result, where);
+  upshot::throw_if_error(result, where);
   return internal::value_in(std::forward<X>(result));
 }
 
@@ -123,7 +123,8 @@ from_exception(const std::exception_ptr& exception,
                std::source_location origin = std::source_location::current()) noexcept;
 
 // Calls f, and lets nothing escape but thread cancellation. A T gives a Result<T>, void gives a Status,
-// and a Status or Result passes through. A closed set becomes open, since an exception may be anything.
+// and a Status or Result passes through. A closed set becomes open, since an exception may be anything. A T
+// that stands for a failure, by an Adapter or by converting to a Status, gives that failure.
 template <class F>
 internal::Caught<F> catching(F&& f, std::source_location origin = std::source_location::current()) {
   try {

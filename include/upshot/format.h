@@ -6,28 +6,32 @@
 // The argument's own type decides. Where printf defines a conversion for that type, the text is
 // printf's; any other pair prints the value naturally, so no mismatch is undefined.
 //
-// Printable are numbers, pointers, Code, Status and typed errors; then the first that fits of a string,
-// AbslStringify, operator<<, an enum's number, a contiguous range of char, and a range as [1, 3, 224].
+// Numbers, pointers, Code, Status and typed errors all print. Any other type prints in the first of these
+// ways that it allows: as a string, by AbslStringify, by operator<<, as an enum's number, as a contiguous
+// range of char, or as a range, such as [1, 3, 224].
 //
 // A run-time string given alone is the text itself, never a format. Formatting never fails or throws,
 // and its result is cut at 1 MiB with a mark.
 #pragma once
 
 #include <string>
+#include <type_traits>
 
-#include "upshot/internal/argument.h"
-#include "upshot/internal/format_string.h"
+#include "upshot/internal/format/printable.h"
+
+#include "upshot/internal/format/checked_format.h"
+#include "upshot/internal/format/to_argument.h"
 
 namespace upshot {
-namespace internal {
 
-UPSHOT_INTERNAL_API std::string print(const char* format, Arguments arguments) noexcept;
-
-}  // namespace internal
+// The type of every format parameter. It takes a literal, which it checks against Args while compiling, or
+// run-time text where there are no Args. It also notes where the call is.
+template <class... Args>
+using Format = std::type_identity_t<internal::CheckedFormat<sizeof...(Args)>>;  // Else nvcc deduces no Args.
 
 // Always call it as upshot::format. Unqualified, a std::string argument would bring in std::format too.
 template <class... Args>
-[[nodiscard]] std::string format(internal::Format<Args...> format, const Args&... args) noexcept {
+[[nodiscard]] std::string format(Format<Args...> format, const Args&... args) noexcept {
   if (format.literal == nullptr) return internal::print("%s", {internal::to_argument(format.verbatim)});
   return internal::print(format.literal, {internal::to_argument(args)...});
 }

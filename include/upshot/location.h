@@ -1,16 +1,20 @@
+// A place in the source: where an error began, or a macro that it passed.
 #pragma once
+
+#include <source_location>
 
 #include "upshot/internal/attributes.h"
 
 namespace upshot {
 
-// A place in the source: where an error began, or a macro that it passed. A place that is not known,
-// as for an error from another process, has empty names and line 0.
+// A place that is not known, as for an error from another process, has empty names and line 0.
 class Location {
  public:
   constexpr Location() noexcept = default;
   constexpr Location(const char* file, int line, const char* function) noexcept
       : file_(file), function_(function), line_(line) {}
+  constexpr Location(std::source_location place) noexcept
+      : Location(place.file_name(), static_cast<int>(place.line()), place.function_name()) {}
 
   constexpr const char* file() const noexcept { return file_; }
   constexpr int line() const noexcept { return line_; }

@@ -19,8 +19,8 @@
 
 #include "upshot/result.h"
 
-#include "upshot/internal/arms.h"
-#include "upshot/internal/dispatch.h"
+#include "upshot/internal/flow/arms.h"
+#include "upshot/internal/flow/dispatch.h"
 
 namespace upshot {
 
@@ -40,13 +40,14 @@ constexpr auto match(X&& x, ValueArm&& on_value, Arms&&... arms) {
   using namespace internal;
   using E = typename Subject<std::remove_cvref_t<X>>::Error;
   using Covered = Coverage<CasesOf<E>, PatternOf<Arms>...>;
-  static_assert(takes_value<X, ValueArm>(), "the first arm takes the value, or nothing for void or Status");
+  static_assert(internal::takes_value<X, ValueArm>(),
+                "the first arm takes the value, or nothing for void or Status");
   static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) >
                 0);
-  using First = std::remove_cvref_t<decltype(call_value_arm(std::forward<X>(x), on_value))>;
+  using First = std::remove_cvref_t<decltype(internal::call_value_arm(std::forward<X>(x), on_value))>;
   using Out = typename decltype((Common<First>{}, ..., Common<ArmReturn<Arms, E>>{}))::Type;
-  if (x.ok()) return static_cast<Out>(call_value_arm(std::forward<X>(x), on_value));
-  if constexpr (Covered::kComplete) return dispatch<Out>(x, arms...);
+  if (x.ok()) return static_cast<Out>(internal::call_value_arm(std::forward<X>(x), on_value));
+  if constexpr (Covered::kComplete) return internal::dispatch<Out>(x, arms...);
 }
 
 // For a OneOf, with error arms alone.
@@ -57,7 +58,7 @@ constexpr auto match(const E& error, Arms&&... arms) {
   static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) >
                 0);
   using Out = typename decltype((Common<Unused>{}, ..., Common<ArmReturn<Arms, E>>{}))::Type;
-  if constexpr (Covered::kComplete) return dispatch<Out>(error, arms...);
+  if constexpr (Covered::kComplete) return internal::dispatch<Out>(error, arms...);
 }
 
 // Turns some errors of a Result<T, E> into values: each arm returns a T. The handled cases leave the set,
@@ -71,13 +72,13 @@ constexpr auto recover(R&& result, Arms&&... arms) ->
   using T = ValueOf<R>;
   using Out = typename Recovered<T, ErrorOf<R>, Arms...>::Type;
   static_assert(sizeof(NoCaseFor<Outside<ErrorOf<R>, PatternOf<Arms>...>>) > 0);
-  static_assert((recovers<T, Arms>(CasesOf<ErrorOf<R>>{}) && ...),
+  static_assert((internal::recovers<T, Arms>(CasesOf<ErrorOf<R>>{}) && ...),
                 "each arm of recover must return a T, or a Result of one, that does not dangle");
-  if (!result.ok()) return dispatch<Out>(result, arms...);
+  if (!result.ok()) return internal::dispatch<Out>(result, arms...);
   if constexpr (std::is_same_v<Out, T>) {
-    return unchecked_value(std::forward<R>(result));
+    return internal::unchecked_value(std::forward<R>(result));
   } else {
-    return succeed<Out>(std::forward<R>(result));
+    return internal::succeed<Out>(std::forward<R>(result));
   }
 }
 

@@ -18,8 +18,7 @@
 
 #include "upshot/status.h"
 
-#include "upshot/internal/case_set.h"
-#include "upshot/internal/variant.h"
+#include "upshot/internal/typed/case_set.h"
 
 namespace upshot {
 
@@ -29,7 +28,7 @@ using OneOf = typename internal::Flatten<Errors...>::Type;
 
 namespace internal {
 
-// The class behind OneOf. Its members are public; its name is not.
+// The class behind OneOf. Use its members freely, but call it only OneOf.
 template <class... Errors>
 class [[nodiscard]] ErrorSet {
   static_assert(sizeof...(Errors) > 0 && (TypedError<Errors> && ...),
@@ -41,7 +40,8 @@ class [[nodiscard]] ErrorSet {
   template <class E>
     requires(!std::is_same_v<std::remove_cvref_t<E>, ErrorSet> && Widens<std::remove_cvref_t<E>, ErrorSet>)
   constexpr ErrorSet(E&& error)
-      : held_(with_case(std::forward<E>(error), typename Variant<Errors...>::template Holding<>{})) {}
+      : held_(
+            internal::with_case(std::forward<E>(error), typename Variant<Errors...>::template Holding<>{})) {}
 
   // clang-format off
   template <ClosedErrorRef E, class NotInTheSet = Lacking<std::remove_cvref_t<E>, ErrorSet>> requires(!NotInTheSet::kEmpty)
@@ -57,7 +57,7 @@ class [[nodiscard]] ErrorSet {
   template <TypedError E>
   [[nodiscard]] constexpr std::optional<E> as() const {
     if (!is<E>()) return std::nullopt;
-    if constexpr (kHas<E, Cases<Errors...>>) return slot<kIndexOf<E, Errors...>>(held_.slots);
+    if constexpr (kHas<E, Cases<Errors...>>) return internal::slot<kIndexOf<E, Errors...>>(held_.storage);
   }
 
   [[nodiscard]] constexpr Code code() const noexcept {
@@ -74,10 +74,10 @@ class [[nodiscard]] ErrorSet {
   // With a typed error or any set: the same case, with equal fields.
   template <ClosedError Other>
   constexpr bool operator==(const Other& other) const {
-    return with_case(other, [this]<class E>(const E& error) {
+    return internal::with_case(other, [this]<class E>(const E& error) {
       constexpr std::size_t kIndex = kIndexOf<E, Errors...>;
       if constexpr (kIndex < sizeof...(Errors)) {
-        return held_.index == kIndex && equal_fields(slot<kIndex>(held_.slots), error);
+        return held_.index == kIndex && internal::equal_fields(internal::slot<kIndex>(held_.storage), error);
       } else {
         return false;
       }
@@ -97,8 +97,8 @@ struct std::hash<upshot::internal::ErrorSet<Errors...>> {
   std::size_t operator()(const upshot::internal::ErrorSet<Errors...>& set) const {
     namespace internal = upshot::internal;
     const auto hash_case = [](const auto& error) { return internal::hash_fields(error); };
-    return internal::mix_hash(internal::mix_hash(0, internal::Inside::of(set).index),
-                              internal::with_case(set, hash_case));
+    return static_cast<std::size_t>(internal::mix(internal::mix(0, internal::Inside::of(set).index),
+                                                  internal::with_case(set, hash_case)));
   }
 };
 

@@ -10,13 +10,14 @@
 
 namespace upshot {
 
-inline constexpr std::uint64_t kUnknownRequestId = UINT64_MAX;
+UPSHOT_INTERNAL_HIDDEN inline constexpr std::uint64_t kUnknownRequestId = UINT64_MAX;
 
 // An open enum in ranges of a thousand. Those from 2000 on are yours.
 enum class RequestErrorCode : std::uint32_t { Unknown = 0, Network = 1000 };
 
 // Marks an error as failing one request, and not the server. It survives redacted(), an error made with
-// caused_by() inherits it, and its exception is also a RequestException.
+// caused_by() inherits it, and its exception is also a RequestException. One on a member of a join does
+// neither, though is() and as() find it there.
 struct Request {
   std::uint64_t id = kUnknownRequestId;
   RequestErrorCode error_code = RequestErrorCode::Unknown;

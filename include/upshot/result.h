@@ -20,7 +20,10 @@
 
 #include "upshot/one_of.h"
 
-#include "upshot/internal/result_rules.h"
+#include "upshot/internal/result/conversions.h"
+
+#include "upshot/internal/result/combinators.h"
+#include "upshot/internal/result/equality.h"
 
 namespace upshot {
 
@@ -52,7 +55,8 @@ class [[nodiscard]] Result {
       : held_(std::in_place) {}
 
   // From a value. A reference never binds to a temporary.
-  template <internal::ValueFor<T> U = std::conditional_t<kVoid, internal::Unit, Value>>
+  template <class U = std::conditional_t<kVoid, internal::Unit, Value>,
+            std::enable_if_t<internal::BecomesValue<U, T, E>::value, int> = 0>
   constexpr explicit(!std::is_convertible_v<U, T>) Result(U&& value)
       : held_(std::in_place, internal::as_value<T>(std::forward<U>(value))) {}
 
@@ -67,6 +71,13 @@ class [[nodiscard]] Result {
     requires internal::Widens<std::remove_cvref_t<G>, E>
   UPSHOT_INTERNAL_INLINE constexpr Result(G&& error, Here origin = Here::current())
       : held_(internal::Failed{}, never_ok(std::forward<G>(error), origin), origin) {}
+
+  // An object that converts to a Status, such as a status builder, is an error too. It is a value only if it
+  // is a T, or converts to every type.
+  template <class Builder>
+    requires internal::OpenError<E> && internal::GivesStatus<Builder, T, E>
+  UPSHOT_INTERNAL_INLINE Result(Builder&& error, Here origin = Here::current())
+      : Result(internal::to_open(std::forward<Builder>(error)), origin) {}
 
   // From a Result whose value converts to T, and whose error widens to E.
   template <internal::OtherResult<T, E> R>
@@ -151,12 +162,12 @@ class [[nodiscard]] Result {
 
   // As Status::context. A typed error or a OneOf becomes a Status here.
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Result<T> context(internal::Format<Args...> format, const Args&... args) && {
+  UPSHOT_INTERNAL_INLINE Result<T> context(Format<Args...> format, const Args&... args) && {
     if (ok()) return internal::succeed<Result<T>>(std::move(*this));
-    return internal::fail<Result<T>>(std::move(*this).status(format.where).context(format, args...), {});
+    return internal::fail<Result<T>>(std::move(*this).status_at(format.where).context(format, args...), {});
   }
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Result<T> context(internal::Format<Args...> format, const Args&... args) const& {
+  UPSHOT_INTERNAL_INLINE Result<T> context(Format<Args...> format, const Args&... args) const& {
     static_assert(std::is_copy_constructible_v<Storage>,
                   "context() would copy this value: std::move the Result");
     return Result(*this).context(format, args...);
@@ -192,7 +203,7 @@ class [[nodiscard]] Result {
     return internal::transform_error(std::move(*this), f, at);
   }
 
-  // A discard that can be searched for.
+  // Discards the outcome on purpose, in a way that a search of the code finds.
   constexpr void ignore() const noexcept {}
 
   // With another Result, a value, an error or Ok().
@@ -203,8 +214,6 @@ class [[nodiscard]] Result {
 
  private:
   friend internal::Inside;
-  template <class R, class G>
-  friend constexpr R internal::fail(G&&, Here);
 
   template <class G>
   UPSHOT_INTERNAL_INLINE constexpr Result(internal::Failed failed, G&& error, Here origin)
@@ -216,6 +225,15 @@ class [[nodiscard]] Result {
       return internal::as_error(std::forward<G>(error), origin);
     } else {
       return std::forward<G>(error);
+    }
+  }
+
+  UPSHOT_INTERNAL_INLINE Status status_at(const Location& origin) && noexcept {
+    if constexpr (internal::OpenError<E>) {
+      return internal::unchecked_error(std::move(*this));
+    } else {
+      return internal::StatusAccess::adopt(
+          internal::make_typed(internal::unchecked_error(std::move(*this)), origin));
     }
   }
 

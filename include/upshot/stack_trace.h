@@ -14,7 +14,7 @@
 
 namespace upshot {
 
-namespace internal {
+namespace internal::v1 {
 struct StackAccess;
 }
 
@@ -40,7 +40,7 @@ class StackTrace {
   bool empty() const noexcept { return size_ == 0; }
 
   // Innermost first. With debug information, an inlined call is a frame of its own.
-  UPSHOT_INTERNAL_API std::vector<Frame> frames() const;
+  UPSHOT_INTERNAL_CONTAINER_API std::vector<Frame> frames() const;
 
   // One line for each frame, and a last one that says so if the stack was deeper than the limit.
   UPSHOT_INTERNAL_API std::string to_string() const;
@@ -49,7 +49,7 @@ class StackTrace {
   friend internal::StackAccess;
   static constexpr std::size_t kMaxFrames = 128;
 
-  // Starts at its caller.
+  // Records the stack, starting at the frame that calls this.
   UPSHOT_INTERNAL_API void fill() noexcept;
 
   const void* addresses_[kMaxFrames] = {};

@@ -21,15 +21,12 @@
 #include <utility>
 #include <vector>
 
-#include "upshot/internal/spec_check.h"
+#include "upshot/internal/typed/rules.h"
 
 #include "upshot/code.h"
 #include "upshot/error_spec.h"
 #include "upshot/format.h"
-#include "upshot/internal/detail_type.h"
-#include "upshot/internal/error_kinds.h"
-#include "upshot/internal/joiner.h"
-#include "upshot/internal/make.h"
+#include "upshot/internal/join.h"
 #include "upshot/location.h"
 #include "upshot/stack_trace.h"
 
@@ -47,15 +44,11 @@ class [[nodiscard]] Status {
 
   // An error whose code is known at run time. Ok gives Internal, and a number outside Code gives Unknown.
   template <class... Args>
-  [[nodiscard]] UPSHOT_INTERNAL_INLINE Status(Code code, internal::Format<Args...> format,
-                                              const Args&... args) noexcept
-      : rep_(internal::make_error<Args...>(code, format, args...)) {}
+  [[nodiscard]] Status(Code code, Format<Args...> format, const Args&... args) noexcept;
 
   // From a typed error or a OneOf.
   template <internal::ClosedErrorRef E, bool = internal::CheckTypedError<internal::ToCheck<E>>::kValid>
-  [[nodiscard]] UPSHOT_INTERNAL_INLINE Status(
-      E&& error, std::source_location origin = std::source_location::current()) noexcept
-      : rep_(internal::make_typed(std::forward<E>(error), origin)) {}
+  [[nodiscard]] Status(E&& error, std::source_location origin = std::source_location::current()) noexcept;
 
   // An error that was moved from is still an error.
   constexpr Status(Status&& other) noexcept : rep_(other.take()) {}
@@ -67,7 +60,7 @@ class [[nodiscard]] Status {
   }
 
   [[nodiscard]] constexpr bool ok() const noexcept { return rep_ == 0; }
-  [[nodiscard]] constexpr Code code() const noexcept { return internal::code_of(rep_); }
+  [[nodiscard]] constexpr Code code() const noexcept;
 
   // Reading. The text is built on each call.
 
@@ -76,69 +69,55 @@ class [[nodiscard]] Status {
   // "NotFoundError: " + message(), then "; caused by " + the same for its cause. Success is "OK".
   [[nodiscard]] UPSHOT_INTERNAL_API std::string to_string() const noexcept;
   // Everything, for people, on several lines that each end in a newline. Control characters are escaped.
+  // A cause or a join that several errors share is spelled out once, and then named by its line.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string report() const noexcept;
 
   // Where the error was created, and the macros that it passed since, innermost first.
   [[nodiscard]] UPSHOT_INTERNAL_API Location origin() const noexcept;
-  [[nodiscard]] UPSHOT_INTERNAL_API std::vector<Location> return_trace() const;
+  [[nodiscard]] UPSHOT_INTERNAL_VECTOR_API std::vector<Location> return_trace() const;
   // Empty unless one was captured.
   [[nodiscard]] UPSHOT_INTERNAL_API StackTrace stack_trace() const noexcept;
 
   // The error that this one was caused by, or OK; and the last in that chain, which may be this one.
   UPSHOT_INTERNAL_API Status cause() const noexcept;
   UPSHOT_INTERNAL_API Status root_cause() const noexcept;
-  // The failures that were joined. Any other error lists itself, and success nothing.
-  [[nodiscard]] UPSHOT_INTERNAL_API std::vector<Status> errors() const;
+  // The failures that were joined. Any other error lists itself, and success nothing. After 4,194,304 repeats
+  // of members, a last one counts the other repeats.
+  [[nodiscard]] UPSHOT_INTERNAL_VECTOR_API std::vector<Status> errors() const;
 
-  // Finds the typed error; else the detail attached last; else one in a joined error. Never one in a cause.
+  // These look for an E: first the error itself, then the detail that was attached last, then in each joined
+  // error. They never look in a cause.
   template <internal::TypedError E>
-  [[nodiscard]] bool is() const noexcept {
-    std::optional<E> parsed;
-    return internal::find_detail(rep_, internal::Search::kAny, parsed) != nullptr;
-  }
+  [[nodiscard]] bool is() const noexcept;
   template <internal::TypedError E>
-  [[nodiscard]] std::optional<E> as() const {
-    std::optional<E> parsed;
-    const E* const found = internal::find_detail(rep_, internal::Search::kBest, parsed);
-    if (found != nullptr && !parsed) parsed.emplace(*found);
-    return parsed;
-  }
+  [[nodiscard]] std::optional<E> as() const;
 
   // Extending. Each returns the changed error, and OK for OK.
 
   // Puts a clause before the message.
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Status context(internal::Format<Args...> format, const Args&... args) && noexcept {
-    return adopt(ok() ? 0 : internal::make_context<Args...>(take(), format, args...));
-  }
+  Status context(Format<Args...> format, const Args&... args) && noexcept;
   template <class... Args>
-  Status context(internal::Format<Args...> format, const Args&... args) const& noexcept {
-    return Status(*this).context(format, args...);
-  }
+  Status context(Format<Args...> format, const Args&... args) const& noexcept;
 
   // Adds any struct with a `spec`, and leaves the code and the message alone.
   template <internal::TypedErrorRef E>
-  Status attach(E&& detail) const noexcept {
-    using Detail = std::remove_cvref_t<E>;
-    return adopt(
-        internal::new_detail(share(), internal::kDetailType<Detail>, &detail, internal::kMovable<E>));
-  }
+  Status attach(E&& detail) const noexcept;
 
-  // Puts this error over an older one, whose Request it inherits. code(), is(), as() and match() see only
-  // this one. A second cause is joined to the first.
+  // Puts this error over an older one. code(), is(), as() and match() see only this one. A Request that
+  // is attached to `cause` itself is attached to this one too. A second cause is joined to the first.
   UPSHOT_INTERNAL_API Status caused_by(const Status& cause) const noexcept;
 
   // Captures the native stack now, unless the error has one.
-  UPSHOT_INTERNAL_INLINE Status with_stack_trace() const noexcept {
-    return adopt(internal::add_stack(share()));
-  }
+  inline Status with_stack_trace() const noexcept;
 
   // A copy in which every argument and typed field reads "<redacted>", except those wrapped in safe().
-  // Codes, literals, locations and the Request stay.
+  // Codes, literals, locations and the Request stay. Other typed errors keep only their text, so do not match
+  // on it.
   UPSHOT_INTERNAL_API Status redacted() const noexcept;
 
   // A copy that refers to nothing in the code that made it, and so may outlive dlclose. Named details
-  // stay, and unnamed ones leave their message.
+  // stay. Of an unnamed one only the message is kept, so the copy then differs from the original.
   UPSHOT_INTERNAL_API Status detached() const noexcept;
 
   // Becomes `other` if this is OK, so that the first error wins.
@@ -146,10 +125,10 @@ class [[nodiscard]] Status {
     if (ok()) rep_ = other.take();
   }
 
-  // A discard that can be searched for.
+  // Discards the error on purpose, in a way that a search of the code finds.
   constexpr void ignore() const noexcept {}
 
-  // By code, message, details in any order, joined errors and cause; never by location or trace.
+  // By code, message, details in any order, joined errors in order, and cause; never by location or trace.
   friend bool operator==(const Status& a, const Status& b) { return a.rep_ == b.rep_ || a.equals(b); }
 
   // These print to_string().
@@ -159,36 +138,26 @@ class [[nodiscard]] Status {
  private:
   friend internal::StatusAccess;
   friend std::hash<Status>;
+  using Rep = internal::Rep;
 
-  static constexpr Status adopt(internal::Rep rep) noexcept {
-    Status status;
-    status.rep_ = rep;
-    return status;
-  }
-  constexpr internal::Rep take() noexcept { return std::exchange(rep_, ok() ? 0 : internal::kMovedFrom); }
-  constexpr internal::Rep share() const noexcept {
-    if (internal::is_node(rep_)) internal::retain(rep_);
-    return rep_;
-  }
-  constexpr Status& reset(internal::Rep rep) noexcept {
-    adopt(std::exchange(rep_, rep)).ignore();
-    return *this;
-  }
+  static constexpr Status adopt(Rep rep) noexcept;
+  constexpr Rep take() noexcept;
+  constexpr Rep share() const noexcept;
+  constexpr Status& reset(Rep rep) noexcept;
   UPSHOT_INTERNAL_API bool equals(const Status& other) const;
   UPSHOT_INTERNAL_API std::size_t hash() const noexcept;
   UPSHOT_INTERNAL_API std::ostream& stream(std::ostream& out) const;
 
-  internal::Rep rep_ = 0;  // internal/node.h explains it.
+  Rep rep_ = 0;  // internal/record.h explains it.
 };
 
 // A factory for each code, called as upshot::NotFound(format, args...); format.h has the syntax. Numbers
 // and strings are copied into the error, and no text is built until someone reads it.
-#define UPSHOT_INTERNAL_FACTORY(name)                                                \
-  template <class... Args>                                                           \
-  [[nodiscard]] UPSHOT_INTERNAL_INLINE Status name(internal::Format<Args...> format, \
-                                                   const Args&... args) noexcept {   \
-    static_assert((sizeof(internal::CheckPrintable<Args>) + ... + 1) > 0);           \
-    return Status(Code::name, format, args...);                                      \
+#define UPSHOT_INTERNAL_FACTORY(name)                                                                      \
+  template <class... Args>                                                                                 \
+  [[nodiscard]] UPSHOT_INTERNAL_INLINE Status name(Format<Args...> format, const Args&... args) noexcept { \
+    static_assert((sizeof(internal::CheckPrintable<Args>) + ... + 1) > 0);                                 \
+    return Status(Code::name, format, args...);                                                            \
   }
 UPSHOT_INTERNAL_FACTORY(Cancelled)
 UPSHOT_INTERNAL_FACTORY(Unknown)
@@ -215,14 +184,11 @@ UPSHOT_INTERNAL_FACTORY(FailedPrecondition)
 #undef UPSHOT_INTERNAL_FACTORY
 
 // One error that keeps every failure among Statuses, Results and typed errors, or in a range of them.
-// Its code is the one that they share, else Unknown. With one failure it is that failure, and with none
-// OK. A join inside a join is flattened, unless it has gained a context, detail or cause of its own.
+// Its code is Fatal if any of theirs is, else the one that they share, else Unknown. With one failure it is
+// that failure, and with none OK. A join inside a join is flattened, unless it has gained a context, detail
+// or cause of its own.
 template <class... Parts>
-Status join(const Parts&... parts) noexcept {
-  internal::Joiner joiner;
-  (joiner.add(parts), ...);
-  return joiner.finish();
-}
+UPSHOT_INTERNAL_INLINE Status join(const Parts&... parts) noexcept;
 
 }  // namespace upshot
 
@@ -230,5 +196,7 @@ template <>
 struct std::hash<upshot::Status> {
   std::size_t operator()(const upshot::Status& status) const noexcept { return status.hash(); }
 };
+
+#include "upshot/internal/status_members.h"
 
 #pragma pop_macro("Status")

@@ -7,7 +7,7 @@
 // IWYU pragma: begin_exports
 #include "upshot/code.h"
 #include "upshot/error_spec.h"
-#include "upshot/internal/spec_check.h"
+#include "upshot/internal/typed/rules.h"
 #include "upshot/format.h"
 #include "upshot/location.h"
 #include "upshot/stack_trace.h"
@@ -16,7 +16,7 @@
 #include "upshot/result.h"
 #include "upshot/request.h"
 #include "upshot/adapter.h"
-#include "upshot/internal/operand.h"
+#include "upshot/internal/flow/operand.h"
 #include "upshot/try.h"
 #include "upshot/ensure.h"
 #include "upshot/match.h"

@@ -6,7 +6,7 @@ install_data(gdb_printer, install_dir: gdb_printer_dir)
 if get_option('default_library') != 'static' and host_machine.system() == 'linux'
   configure_file(
     input: 'auto_load.py.in',
-    output: 'libupshot.so.@0@-gdb.py'.format(meson.project_version()),
+    output: 'libupshot.so.@0@-gdb.py'.format(library_version),
     configuration: {'directory': get_option('prefix') / gdb_printer_dir},
     install_dir: get_option('datadir') / 'gdb/auto-load' + get_option('prefix') / get_option('libdir'),
   )

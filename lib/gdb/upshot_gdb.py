@@ -5,7 +5,7 @@
     $1 = NotFoundError: loading a.npy: no tensor x (model.cc:12)
 
 It only reads memory, so it works in a core file, and with no debug information for libupshot. The layout
-is that of upshot/internal/node.h, on a little-endian target with 64-bit pointers.
+is that of upshot/internal/record.h, on a little-endian target with 64-bit pointers.
 """
 
 import array
@@ -22,13 +22,15 @@ CODE_NAMES = ["OK"] + [name + "Error" for name in (
     "Cancelled,,InvalidArgument,ExecutionTimeout,NotFound,AlreadyExists,PermissionDenied,ResourceExhausted,"
     "PreconditionNotMet,Aborted,OutOfRange,Unimplemented,Internal,Unavailable,DataLoss,Unauthenticated,"
     "Fatal,External,InvalidType").split(",")]
-Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE HOPS CAUSE MEMBERS DETAIL ORIGINAL NAMED "
-                    "STACK PLACES", start=0)
+Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE CAUSE DETAIL NAMED FOREIGN HOPS STACK",
+                    start=0)
 Kind = enum.IntEnum("Kind", "BOOL CHAR SIGNED UNSIGNED FLOAT DOUBLE ADDRESS CODE NULL_STRING REDACTED ERROR "
                     "TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 COPIED_C_STRING", start=0)
-NODE = struct.Struct("<QBBBBIQQQ")
+NODE = struct.Struct("<QBBHiQQQQQI4x")
 ARGUMENT = struct.Struct("<QIB3x")
+DETAIL_TYPE = struct.Struct("<32xQ8xQ")
 NODE_SIZE = 256
+FIRST_MEMBER = 3
 LARGE = 2
 MAX_BARE = 63
 MOVED_FROM = 32 | 13
@@ -164,7 +166,7 @@ def fields_of(error: gdb.Value) -> dict[str, gdb.Value]:
 
 def typed_text(detail_type: int, address: int) -> str:
     """The message of a typed error, or as much of it as the debug information allows."""
-    signature, _, format_ = struct.unpack("<QQQ", read(detail_type, 24))
+    signature, format_ = DETAIL_TYPE.unpack(read(detail_type, DETAIL_TYPE.size))
     name = read_c_string(signature).partition("E = ")[2][:-1].replace("{anonymous}", "(anonymous namespace)")
     try:
         error = gdb.Value(address).cast(gdb.lookup_type(name).pointer()).dereference()
@@ -178,8 +180,8 @@ def typed_text(detail_type: int, address: int) -> str:
 
 class Node:
     def __init__(self, address: int) -> None:
-        _, self.code, self.role, flags, _, self.count, self.format, self.origin, self.inner = NODE.unpack(
-            read(address, NODE.size))
+        fields = NODE.unpack(read(address, NODE.size))
+        _, self.code, self.role, flags, self.line, self.format, self.file, _, self.inner, _, self.count = fields
         if not 0 < self.code < len(CODE_NAMES) or self.role >= len(Role):
             raise ValueError("this is no node")
         self.start = address + (NODE_SIZE if flags & LARGE else NODE.size)
@@ -213,7 +215,7 @@ class Describer:
         return nodes
 
     def members(self, join: Node) -> Iterator[str]:
-        for member in join.words()[1:]:
+        for member in join.words()[FIRST_MEMBER:]:
             if self.errors_left <= 0:
                 yield "..."
                 return
@@ -225,23 +227,19 @@ class Describer:
             text = "..."
         elif under != 0:
             text = "(moved from)" if under == MOVED_FROM else "(no memory for the message)"
+        elif nodes[-1].role == Role.JOIN and not nodes[-1].format:
+            text = "; ".join(self.members(nodes[-1]))
         else:
-            text = "; ".join(self.members(nodes[-1])) if nodes[-1].role == Role.JOIN else nodes[-1].text()
+            text = nodes[-1].text()
         contexts = "".join(node.text() + ": " for node in nodes if node.role == Role.CONTEXT)
         hints = "; ".join(node.text() for node in nodes if node.role == Role.HINT)
         return contexts + text + (f" ({hints})" if hints else "")
 
     @staticmethod
     def origin(nodes: list[Node]) -> str:
-        for node in nodes:
-            if node.role == Role.PLACES:
-                file, _, line = node.words()[:3]
-            elif node.inner == 0 and node.origin != 0:
-                file, _, line = struct.unpack("<QQI", read(node.origin, 20))
-            else:
-                continue
-            return f" ({read_c_string(file)}:{line})" if line else ""
-        return ""
+        if not nodes or nodes[-1].inner != 0 or nodes[-1].line == 0:
+            return ""
+        return f" ({read_c_string(nodes[-1].file)}:{nodes[-1].line})"
 
     def causes(self, rep: int) -> Iterator[str]:
         while rep != 0:
@@ -268,10 +266,10 @@ def describe(status: gdb.Value) -> str:
 
 
 def alternative(variant: gdb.Value) -> gdb.Value:
-    index, slots = int(variant["index"]), variant["slots"]
+    index, storage = int(variant["index"]), variant["storage"]
     while index >= 8:
-        index, slots = index - 8, slots["tail"]
-    return slots["abcdefgh"[index]]
+        index, storage = index - 8, storage["tail"]
+    return storage["abcdefgh"[index]]
 
 
 class Printer:
@@ -295,9 +293,9 @@ class ParentPrinter(Printer):
 
 def success_printer(box: gdb.Value) -> Printer:
     name = box.type.strip_typedefs().name or ""
-    if name.startswith("upshot::internal::Reference<"):
+    if name.startswith("upshot::internal::v1::Reference<"):
         return ParentPrinter("OK", {"value": box["pointer"].dereference()})
-    return Printer("OK") if name == "upshot::internal::Unit" else ParentPrinter("OK", {"value": box})
+    return Printer("OK") if name == "upshot::internal::v1::Unit" else ParentPrinter("OK", {"value": box})
 
 
 def case_printer(error: gdb.Value) -> Printer:

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "properties.h"
+#include "record/build.h"
 
 namespace {
 
@@ -16,10 +17,8 @@ void check_any_format(const std::string& format, internal::Arguments arguments) 
   if (check.fault != internal::FormatFault::kNone) return;
   const std::string text = internal::print(format.c_str(), arguments);
   require(text.size() <= std::size_t{1} << 20);
-  const internal::Head head = internal::head_of(internal::Role::kMessage, upshot::Code::Aborted,
-                                                check.bounded ? internal::kBounded : 0);
   const upshot::Status error =
-      internal::StatusAccess::adopt(internal::new_message(head, format.c_str(), {}, arguments, nullptr));
+      internal::new_message(upshot::Code::Aborted, internal::Source::kProgram, format.c_str(), arguments, {});
   require(error.message() == text);
   require(error.detached().message() == text);
   require(error.redacted().code() == upshot::Code::Aborted);

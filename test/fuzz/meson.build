@@ -6,7 +6,7 @@ fuzz_args = fuzz_sanitizers + ['-fsanitize=fuzzer-no-link', '-gline-tables-only'
 fuzz_library = static_library(
   'upshot_fuzzed',
   library_sources,
-  include_directories: include,
+  include_directories: library_include,
   dependencies: private_dependencies,
   cpp_args: library_args + fuzz_args,
   override_options: ['optimization=1'],

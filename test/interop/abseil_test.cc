@@ -5,6 +5,7 @@
 #include <random>
 
 #include "allocations.h"
+#include "capturing.h"
 #include "support.h"
 #include "upshot/exception.h"
 #include "upshot/testing/catch2.h"
@@ -224,7 +225,7 @@ TEST_CASE("Abseil's types are operands and return types of the macros") {
   CHECK(new_over_old(std::make_unique<int>(5)) == 5);
   const Status error = new_over_old(absl::NotFoundError("x")).status();
   CHECK(error == upshot::NotFound("x"));
-  CHECK(error.origin().line() == 0);
+  CHECK(error.origin().line() == error.return_trace().at(0).line());
   CHECK(contains(error.return_trace().at(0).file(), "abseil_test.cc"));
 
   const auto old_over_old = [](const absl::Status& operand) -> absl::Status {
@@ -239,6 +240,17 @@ TEST_CASE("Abseil's types are operands and return types of the macros") {
   CHECK(upshot::value_or_throw(lvalue) == *lvalue);
   CHECK_THROWS_AS(upshot::throw_if_error(foreign), upshot::NotFoundException);
   CHECK_THAT(absl::StatusOr<std::unique_ptr<int>>(nullptr), IsOkAndHolds(nullptr));
+}
+
+TEST_CASE("an error from Abseil has an origin and one stack") {
+  const absl::Status joined = upshot::to_absl(upshot::join(NotReady{}, WrongByteCount{1, 2}));
+  const Capturing capturing;
+  for (const absl::Status& foreign : {absl::NotFoundError("x"), joined}) {
+    const int line = __LINE__ + 1;
+    const Status error = upshot::from_absl(foreign);
+    CHECK(error.origin().line() == line);
+    CHECK(has_one_stack(error));
+  }
 }
 
 TEST_CASE("an error never becomes the value of a StatusOr or a Result that takes anything") {
@@ -276,8 +288,7 @@ TEST_CASE("an error keeps its code through Abseil and back when allocations fail
   }
 }
 
-// This is a known fault: from_absl takes a message that it could not build for an empty one, and doubles it.
-TEST_CASE("a message from Abseil is never garbled when allocations fail", "[!shouldfail]") {
+TEST_CASE("a message from Abseil is never garbled when allocations fail") {
   const absl::Status out = to_absl(rich_error());
   Status back;
   with_each_allocation_failing(

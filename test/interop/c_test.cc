@@ -79,7 +79,8 @@ TEST_CASE("a failed allocation never gives a null handle") {
           message = upshot_status_message(handle);
           CAPTURE(message);
           // The name of an exception's type may be lost alone.
-          const bool lost_type = message.starts_with(": ") && whole.ends_with(message);
+          const bool lost_type =
+              message == "an exception" + whole.substr(std::min(whole.find(": "), whole.size()));
           CHECK((message == kNoMemory || is_start_of(message, whole) || lost_type));
           CHECK(from_c(handle).code() == code);
         });

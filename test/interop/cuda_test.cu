@@ -36,7 +36,7 @@ Status a_failed_call_is_propagated_with_its_name() {
   const Status status = allocate(std::size_t{1} << 60).status();
   EXPECT(status.message() == std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error));
   EXPECT(status.as<upshot::CudaError>() == upshot::CudaError{error});
-  EXPECT(status.origin().line() == 0);
+  EXPECT(status.origin().line() == status.return_trace().at(0).line());
   EXPECT(std::string(status.return_trace().at(0).file()).ends_with("cuda_test.cu"));
   return upshot::Ok();
 }

@@ -111,7 +111,7 @@ TEST_CASE("std::error_code is an operand and a return type of the macros") {
     return {};
   };
   CHECK_THAT(size_of("/no/such"), HasCode(Code::NotFound));
-  CHECK(size_of("/no/such").error().origin().line() == 0);
+  CHECK(std::string_view(size_of("/no/such").error().origin().file()).ends_with("system_test.cc"));
   CHECK(old_style("/no/such") == std::errc::no_such_file_or_directory);
   CHECK(old_style("/proc/self/exe") == std::error_code());
 }

@@ -1,4 +1,4 @@
-// Uses the core where Xlib and windows.h have had their way.
+// Uses the core where Xlib, windows.h and Qt have had their way.
 #include <cstdio>
 
 #ifdef X11_FIRST
@@ -14,6 +14,12 @@
 #define OK 0
 #define min(a, b) ((a) < (b) ? (a) : (b))
 #define max(a, b) ((a) > (b) ? (a) : (b))
+
+#define slots
+#define signals public
+#define emit
+#define foreach(variable, container) for (variable : container)
+#define forever for (;;)
 
 #include <upshot/interop/portable.h>
 #include <upshot/interop/system.h>
@@ -33,7 +39,20 @@ upshot::Result<int> open_display(int number) {
   return number;
 }
 
+struct BadScale {
+  double scale;
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::OutOfRange, .format = "bad scale %g"};
+};
+
+upshot::Result<double> check_scale(double scale) {
+  UPSHOT_ENSURE_EQ(scale, 1.5, BadScale{scale});
+  return scale;
+}
+
 upshot::Result<void> draw() {
+  UPSHOT_ENSURE(check_scale(1.5) == 1.5 && check_scale(1.5) == check_scale(1.5));
+  UPSHOT_ENSURE(check_scale(2).status().as<BadScale>() &&
+                upshot::OneOf<BadScale>(BadScale{2}) == BadScale{2});
   UPSHOT_RETURN_IF_ERROR(open_display(1));
   UPSHOT_ASSIGN_OR_RETURN(const int display, open_display(UPSHOT_TRY(open_display(2))));
   UPSHOT_CHECK_OK(open_display(display));

@@ -137,6 +137,12 @@ TEST_CASE("details travel as Google's own messages") {
   CHECK(find<rpc::RetryInfo>(sent).value().retry_delay().nanos() == 500'000'000);
 }
 
+TEST_CASE("a member's RetryAfter does not speak for a join") {
+  const Status busy = upshot::Unavailable("busy").attach(RetryAfter{2000});
+  CHECK(find<rpc::RetryInfo>(upshot::to_grpc(busy)));
+  CHECK_FALSE(find<rpc::RetryInfo>(upshot::to_grpc(upshot::join(busy, upshot::DataLoss("torn")))));
+}
+
 TEST_CASE("a plain error has a stand-in, which is dropped on the way in") {
   CHECK(find<rpc::ErrorInfo>(upshot::to_grpc(upshot::NotFound("m"))).value().reason() == "NOT_FOUND");
   for (int number = 1; number < 20; ++number) {

@@ -168,9 +168,8 @@ TEST_CASE("a body that is no problem gives its status, and plain text its first 
   CHECK(from_problem_json(500, "panic\r\nmain.go:3").message() == "HTTP 500 Internal Server Error: panic");
   const std::string longest(1024, 'x');
   CHECK(from_problem_json(500, longest).message() == "HTTP 500 Internal Server Error: " + longest);
-  const std::string cut = from_problem_json(500, std::string(100'000, 'x')).message();
-  CHECK(cut.starts_with("HTTP 500 Internal Server Error"));
-  CHECK(is_start_of(cut, "HTTP 500 Internal Server Error: " + longest));
+  CHECK(from_problem_json(500, std::string(100'000, 'x')).message() ==
+        "HTTP 500 Internal Server Error: " + std::string(1015, 'x') + "... [cut]");
   for (const char* body : {"<html>nginx</html>", "[1]", R"({"detail":"cut)", R"({"detail":"m"} x)"}) {
     CHECK(from_problem_json(502, body) == upshot::Unavailable("HTTP 502 Bad Gateway"));
     CHECK(contains(from_problem_json(502, body).report(), body));

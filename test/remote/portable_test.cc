@@ -170,7 +170,7 @@ TEST_CASE("a small error that stands for 64 GiB of text is cut with a mark") {
   Status error = upshot::Aborted(std::string(1 << 20, 'x'));
   for (int i = 0; i < 16; ++i) error = upshot::join(error, error);
   const PortableError portable = upshot::to_portable(error);
-  CHECK(portable.joined.size() == 256);
+  CHECK(portable.joined.size() == 12);
   CHECK(portable.joined.back().message == "[more errors were cut]");
 }
 
@@ -181,6 +181,16 @@ TEST_CASE("malformed bytes are refused") {
                                    "\x08\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\x01"s}) {
     CAPTURE(bytes);
     CHECK_FALSE(upshot::from_bytes(bytes));
+  }
+}
+
+TEST_CASE("bytes that hold more than a code never read as OK") {
+  CHECK(upshot::from_bytes("\x08\x00"s) == PortableError{.code = Code::Ok});
+  for (const std::string& more :
+       {"\x12\x01m"s, "\x1a\x01h"s, "\x32\x02\x08\x05"s, "\x3a\x02\x08\x05"s, "\x48\x01"s}) {
+    CAPTURE(more);
+    CHECK_FALSE(upshot::from_bytes("\x08\x00"s + more));
+    CHECK_FALSE(upshot::from_bytes(more + "\x08\x00"s));
   }
 }
 

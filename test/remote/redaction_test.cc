@@ -154,6 +154,14 @@ TEST_CASE("a secret is hidden however deep it lies") {
   }
 }
 
+TEST_CASE("redaction never shows more than the original") {
+  const std::string key = "sk-live-SECRET";
+  CHECK(upshot::Aborted("key %.*s", 7, upshot::safe(key)).redacted().message() == "key sk-live");
+  CHECK(upshot::Aborted("%2$.*1$s %1$d", 7, upshot::safe(key.c_str())).redacted().redacted().message() ==
+        "sk-live <redacted>");
+  CHECK(upshot::Aborted("%.*f", 1, upshot::safe(1.2345)).redacted().message() == "1.2");
+}
+
 TEST_CASE("codes, literals, safe arguments and the Request stay") {
   const upshot::Request request{7, upshot::RequestErrorCode::Network, "req"};
   const Status error = compare(5, WrongByteCount{3, 64})

@@ -1,14 +1,19 @@
-// Everything that differs between compilers.
+// Everything that differs between compilers, and the namespaces of Upshot's insides.
 #pragma once
 
 #if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
 #error "Upshot needs C++20 or later: compile with -std=c++20"
 #endif
 
+#include <cstddef>  // Also for the standard library's own settings, which are tested below.
+
 #if defined(__GNUC__)
 #define UPSHOT_INTERNAL_API __attribute__((visibility("default")))
-// Also in unoptimised builds: a stack trace finds the user's frame by one return address, so the
-// wrappers between the user and the function that reads it must not have frames of their own.
+// Gives each program and shared library a copy of its own. Every variable in a header whose address may be
+// taken needs this: otherwise g++ makes one copy for the whole process, and dlclose can never unload it.
+#define UPSHOT_INTERNAL_HIDDEN __attribute__((visibility("hidden")))
+// Inlines in unoptimised builds too. A stack trace finds the user's frame by one return address, so the
+// wrappers between the user and the function that reads that address must have no frames of their own.
 #define UPSHOT_INTERNAL_INLINE __attribute__((always_inline)) inline
 #define UPSHOT_INTERNAL_NOINLINE __attribute__((noinline))
 #define UPSHOT_INTERNAL_CALLER __builtin_return_address(0)
@@ -16,15 +21,42 @@
 #define UPSHOT_INTERNAL_RARELY(condition) (__builtin_expect_with_probability(condition, 0, 0.99) != 0)
 // <atomic> alone would cost every user more to parse than the rest of Upshot.
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
+// These two enclose code that applies == to a user's values, which may be floats.
+#define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")
+#define UPSHOT_INTERNAL_END_EXACT_COMPARISON _Pragma("GCC diagnostic pop")
 #else
 #include <atomic>
 #define UPSHOT_INTERNAL_API
+#define UPSHOT_INTERNAL_HIDDEN
 #define UPSHOT_INTERNAL_INLINE inline
 #define UPSHOT_INTERNAL_NOINLINE
 #define UPSHOT_INTERNAL_RARELY(condition) (condition)
 #define UPSHOT_INTERNAL_CALLER nullptr
 #define UPSHOT_INTERNAL_SIGNATURE std::source_location::current().function_name()
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)
+#define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON
+#define UPSHOT_INTERNAL_END_EXACT_COMPARISON
+#endif
+
+// Two settings of libstdc++ change the layout of its classes. A symbol does not show that when the class is
+// returned or lies inside a struct, so these stand in for UPSHOT_INTERNAL_API there. A caller whose setting
+// is not the library's then fails to link, with the setting's name in the message.
+#ifdef _GLIBCXX_DEBUG
+#define UPSHOT_INTERNAL_VECTOR_API UPSHOT_INTERNAL_API __attribute__((abi_tag("GLIBCXX_DEBUG")))
+#else
+#define UPSHOT_INTERNAL_VECTOR_API UPSHOT_INTERNAL_API
+#endif
+#if !defined(_GLIBCXX_USE_CXX11_ABI) || _GLIBCXX_USE_CXX11_ABI
+#define UPSHOT_INTERNAL_STRING_API UPSHOT_INTERNAL_API
+#define UPSHOT_INTERNAL_CONTAINER_API UPSHOT_INTERNAL_VECTOR_API  // For strings and vectors together.
+#elif defined(_GLIBCXX_DEBUG)
+#define UPSHOT_INTERNAL_STRING_API UPSHOT_INTERNAL_API __attribute__((abi_tag("old_string_ABI")))
+#define UPSHOT_INTERNAL_CONTAINER_API \
+  UPSHOT_INTERNAL_API __attribute__((abi_tag("GLIBCXX_DEBUG", "old_string_ABI")))
+#else
+#define UPSHOT_INTERNAL_STRING_API UPSHOT_INTERNAL_API __attribute__((abi_tag("old_string_ABI")))
+#define UPSHOT_INTERNAL_CONTAINER_API UPSHOT_INTERNAL_STRING_API
 #endif
 
 // For a function that gives the reference held by a temporary Result<T&>, which g++ takes to dangle.
@@ -44,10 +76,21 @@
 // A variable name that no other macro on the same line, or around this one, uses.
 #define UPSHOT_INTERNAL_UNIQUE UPSHOT_INTERNAL_NAME(__COUNTER__)
 
+// The machinery is declared in upshot::internal::v1, and used as internal::name.
+//
+// The number is the soname's. It is in every internal symbol, so an object file that was compiled against
+// another layout fails to link.
+//
+// The namespace is not inline, so that argument-dependent lookup never looks into it. The few types that
+// users hold, such as the class behind OneOf, are declared in upshot::internal itself, beside no function
+// that a user's call could find.
 namespace upshot::internal {
+namespace v1 {
 
 // For a static_assert that fires only when its branch is instantiated.
 template <class...>
 inline constexpr bool kNever = false;
 
+}  // namespace v1
+using namespace v1;
 }  // namespace upshot::internal

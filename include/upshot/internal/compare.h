@@ -1,14 +1,16 @@
-// Comparisons that are right across signedness, and silent under -Wsign-compare and -Wconversion.
+// Comparisons that are right across signedness, and silent under -Wsign-compare, -Wconversion and
+// -Wfloat-equal.
 #pragma once
 
 #include <type_traits>
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal {
+namespace upshot::internal::v1 {
 
 enum class Relation { kEqual, kNotEqual, kLess, kLessOrEqual, kGreater, kGreaterOrEqual };
 
+UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON
 template <Relation R, class A, class B>
 constexpr bool apply_relation(const A& a, const B& b) {
   if constexpr (R == Relation::kEqual) return static_cast<bool>(a == b);
@@ -18,6 +20,7 @@ constexpr bool apply_relation(const A& a, const B& b) {
   if constexpr (R == Relation::kGreater) return static_cast<bool>(a > b);
   if constexpr (R == Relation::kGreaterOrEqual) return static_cast<bool>(a >= b);
 }
+UPSHOT_INTERNAL_END_EXACT_COMPARISON
 
 template <class T>
 concept Number = std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>);
@@ -33,13 +36,13 @@ constexpr bool compare(const A& a, const B& b) {
   if constexpr (Number<A> && Number<B> && !std::is_same_v<A, B>) {
     using Common = std::common_type_t<decltype(+a), decltype(+b)>;
     if constexpr (std::is_unsigned_v<Common>) {
-      if (is_negative(+a)) return apply_relation<R>(0, 1);
-      if (is_negative(+b)) return apply_relation<R>(1, 0);
+      if (internal::is_negative(+a)) return internal::apply_relation<R>(0, 1);
+      if (internal::is_negative(+b)) return internal::apply_relation<R>(1, 0);
     }
-    return apply_relation<R>(static_cast<Common>(a), static_cast<Common>(b));
+    return internal::apply_relation<R>(static_cast<Common>(a), static_cast<Common>(b));
   } else {
-    return apply_relation<R>(a, b);
+    return internal::apply_relation<R>(a, b);
   }
 }
 
-}  // namespace upshot::internal
+}  // namespace upshot::internal::v1

@@ -21,7 +21,7 @@
 #include <utility>
 
 #include "upshot/adapter.h"
-#include "upshot/internal/abseil_payloads.h"
+#include "upshot/interop/internal/abseil_payloads.h"
 #include "upshot/result.h"
 
 namespace upshot {
@@ -30,18 +30,18 @@ namespace upshot {
 // one payload: a code above 16, a hint, details, joined errors, a cause. Origin and traces stay behind.
 [[nodiscard]] inline absl::Status to_absl(const Status& status) noexcept {
   if (status.ok()) return absl::OkStatus();
-  return internal::unless_out_of_memory(
-      [&] { return internal::export_to_absl(status); },
-      internal::plain_absl(static_cast<int>(internal::canonical(status.code())), ""));
+  absl::Status out = internal::plain_absl(static_cast<int>(internal::canonical(status.code())), "");
+  internal::survives([&] { out = internal::export_to_absl(status); });
+  return out;
 }
 
 // An absl::StatusOr<T>, or an absl::Status for void.
 template <class T, class E>
 [[nodiscard]] auto to_absl(Result<T, E> result) {
   if constexpr (std::is_void_v<T>) {
-    return to_absl(std::move(result).status({}));
+    return upshot::to_absl(std::move(result).status({}));
   } else {
-    if (!result.ok()) return absl::StatusOr<T>(to_absl(std::move(result).status({})));
+    if (!result.ok()) return absl::StatusOr<T>(upshot::to_absl(std::move(result).status({})));
     return absl::StatusOr<T>(internal::unchecked_value(std::move(result)));
   }
 }
@@ -51,15 +51,15 @@ template <class T, class E>
 inline Status from_absl(const absl::Status& status,
                         std::source_location origin = std::source_location::current()) noexcept {
   if (status.ok()) return Ok();
-  return internal::unless_out_of_memory(
-      [&] { return internal::import_from_absl(status, origin); },
-      internal::StatusAccess::adopt(static_cast<internal::Rep>(status.code())));
+  Status error = internal::StatusAccess::adopt(internal::bare_error(static_cast<Code>(status.code())));
+  internal::survives([&] { error = internal::import_from_absl(status, origin); });
+  return error;
 }
 
 template <class T>
 Result<T> from_absl(absl::StatusOr<T> status_or,
                     std::source_location origin = std::source_location::current()) {
-  if (!status_or.ok()) return from_absl(status_or.status(), origin);
+  if (!status_or.ok()) return upshot::from_absl(status_or.status(), origin);
   return Result<T>(std::in_place, *std::move(status_or));
 }
 
@@ -74,7 +74,7 @@ template <class T>
 struct Adapter<absl::StatusOr<T>> {
   static bool ok(const absl::StatusOr<T>& status_or) noexcept { return status_or.ok(); }
   static Status to_status(const absl::StatusOr<T>& status_or) noexcept {
-    return from_absl(status_or.status(), {});
+    return upshot::from_absl(status_or.status(), {});
   }
   static T&& value(absl::StatusOr<T>&& status_or) { return *std::move(status_or); }
   static const T& value(const absl::StatusOr<T>& status_or) { return *status_or; }

@@ -54,7 +54,7 @@ extern "C++" {  // In case this header is included inside extern "C".
 #include <type_traits>
 #include <utility>
 
-#include "upshot/internal/throwing.h"
+#include "upshot/internal/flow/throwing.h"
 #include "upshot/upshot.h"
 
 #ifdef __cpp_exceptions
@@ -74,14 +74,14 @@ UPSHOT_INTERNAL_API Status from_c(upshot_status* handle) noexcept;
 template <class F>
 [[nodiscard]] upshot_status* c_guard(F&& f, std::source_location origin = std::source_location::current()) {
 #ifdef __cpp_exceptions
-  auto outcome = catching(std::forward<F>(f), origin);
+  auto outcome = upshot::catching(std::forward<F>(f), origin);
 #else
   auto outcome = internal::call_for_outcome(std::forward<F>(f), origin);
 #endif
   if constexpr (std::is_same_v<std::remove_cvref_t<internal::Kept<decltype(outcome)>>, upshot_status*>) {
     if (outcome.ok()) return *outcome;
   }
-  return to_c(internal::status_in(outcome, origin));
+  return upshot::to_c(internal::status_in(outcome, origin));
 }
 
 }  // namespace upshot

@@ -23,27 +23,11 @@
 #include <utility>
 
 #include "upshot/adapter.h"
-#include "upshot/internal/failure.h"
-#include "upshot/internal/origin.h"
+#include "upshot/internal/flow/failure.h"
+#include "upshot/interop/internal/unexpected.h"
 #include "upshot/result.h"
 
 namespace upshot {
-namespace internal {
-
-template <class E>
-concept UsableError = ErrorType<E> || Foreign<E>;
-
-// A std::unexpected is a failure even if what it holds is OK.
-template <UsableError E>
-constexpr auto unexpected_error(const E& error, [[maybe_unused]] std::source_location origin) {
-  if constexpr (ClosedError<E>) {
-    return error;
-  } else {
-    return with_origin(as_error(status_in(error, origin), origin), origin);
-  }
-}
-
-}  // namespace internal
 
 template <class T, class E>
 [[nodiscard]] constexpr std::expected<T, E> to_expected(Result<T, E> result) {

@@ -10,31 +10,9 @@
 
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <version>
 
-#include "upshot/one_of.h"
-#include "upshot/status.h"
-
-namespace upshot::internal {
-
-template <class T>
-concept Formatted = std::is_same_v<T, Code> || OpenError<T> || kIsSet<T>;
-
-// Over the library's own formatter of strings, which reads the options.
-template <class StringFormatter>
-struct Formatter : StringFormatter {
-  template <class T, class Context>
-  auto format(const T& value, Context& context) const {
-    if constexpr (std::is_same_v<T, Code>) {
-      return StringFormatter::format(error_name(value), context);
-    } else {
-      return StringFormatter::format(value.to_string(), context);
-    }
-  }
-};
-
-}  // namespace upshot::internal
+#include "upshot/interop/internal/formatter.h"
 
 #ifdef __cpp_lib_format
 #include <format>

@@ -17,8 +17,11 @@
 
 #include <grpcpp/support/status.h>
 
+#include <string>
+#include <string_view>
+
 #include "upshot/adapter.h"
-#include "upshot/internal/grpc_trailers.h"
+#include "upshot/interop/internal/grpc_trailers.h"
 #include "upshot/interop/portable.h"
 
 namespace upshot {
@@ -29,9 +32,8 @@ namespace upshot {
 [[nodiscard]] inline grpc::Status to_grpc(const Status& status, SendOptions options = {}) noexcept {
   grpc::Status sent(static_cast<grpc::StatusCode>(internal::canonical(status.code())), {});
   if (!status.ok()) {
-    internal::write_grpc(status, options.debug, &sent, [](void* to, const internal::GrpcTrailers& trailers) {
-      grpc::Status& bare = *static_cast<grpc::Status*>(to);
-      bare = grpc::Status(bare.error_code(), trailers.message, trailers.details);
+    internal::write_grpc(status, options.debug, [&](std::string_view message, std::string_view details) {
+      sent = grpc::Status(sent.error_code(), std::string(message), std::string(details));
     });
   }
   return sent;
@@ -41,9 +43,8 @@ namespace upshot {
 // are ignored if they are garbled or over 256 KiB.
 inline Status from_grpc(const grpc::Status& status) noexcept {
   if (status.ok()) return Ok();
-  return internal::read_grpc(status.error_code(), &status, [](const void* from) {
-    const grpc::Status& received = *static_cast<const grpc::Status*>(from);
-    return internal::GrpcTrailers{received.error_message(), received.error_details()};
+  return internal::read_grpc(status.error_code(), [&](internal::TakeTrailers take) {
+    take(status.error_message(), status.error_details());
   });
 }
 

@@ -8,9 +8,10 @@
 // On the far side is(), as() and match() find a named typed error, with no registration. A round trip gives
 // an equal Status, but for unnamed details, which leave only their message.
 //
-// Causes and joins nest at most 100 deep and hold at most 1,048,576 errors, and to_portable() stops at
-// 256 MiB of text; a last error says so where more were cut. None of these functions throws: without
-// memory, the error keeps its code.
+// A PortableError is a tree, so a cause or a member that several errors share is written out for each. Those
+// repeats may take 8 MiB plus twice as much as the rest. The tree is at most 100 deep, and holds at most
+// 1,048,576 errors and 256 MiB of text. A last error or debug line says so where more were cut. None of these
+// functions throws: without memory, the error keeps its code.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -57,8 +58,8 @@ struct PortableError {
 };
 
 // Within one program or between parts that trust each other. It holds no location or trace.
-[[nodiscard]] UPSHOT_INTERNAL_API PortableError to_portable(const Status& status) noexcept;
-UPSHOT_INTERNAL_API Status from_portable(const PortableError& error) noexcept;
+[[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API PortableError to_portable(const Status& status) noexcept;
+UPSHOT_INTERNAL_CONTAINER_API Status from_portable(const PortableError& error) noexcept;
 
 struct SendOptions {
   // Also sends causes, hints, source paths, stacks, Abseil payloads and the debug lines of other peers.
@@ -66,34 +67,20 @@ struct SendOptions {
 };
 
 // For a stranger. All text is valid UTF-8, and nothing about the inside of the program goes without `debug`.
-[[nodiscard]] UPSHOT_INTERNAL_API PortableError to_portable(const Status& status,
-                                                            SendOptions options) noexcept;
+[[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API PortableError to_portable(const Status& status,
+                                                                      SendOptions options) noexcept;
 
-// From a stranger, and never OK. `transport` is the code that the transport gave, which wins unless the
-// exact code leaves the process as that one. Fatal arrives as Internal: a peer cannot stop this process.
-UPSHOT_INTERNAL_API Status from_portable(const PortableError& error, Code transport) noexcept;
+// From a stranger, and never OK. `transport` is the code that the transport gave, and it wins over the
+// error's own, unless that is a finer form of it, as External is of Internal. Fatal arrives as Internal: a
+// peer cannot stop this process.
+UPSHOT_INTERNAL_CONTAINER_API Status from_portable(const PortableError& error, Code transport) noexcept;
 
 // The one byte encoding, in protobuf's wire format. It is empty if there was no memory for it.
-[[nodiscard]] UPSHOT_INTERNAL_API std::string to_bytes(const PortableError& error) noexcept;
-// Nothing, if the bytes are no such encoding or are past the limits above.
-[[nodiscard]] UPSHOT_INTERNAL_API std::optional<PortableError> from_bytes(std::string_view bytes) noexcept;
+[[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::string to_bytes(const PortableError& error) noexcept;
+// Nothing, if the bytes are no such encoding, are past the limits above, or say OK and also something more.
+[[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::optional<PortableError> from_bytes(
+    std::string_view bytes) noexcept;
 
-namespace internal {
-
-// The code that gRPC and Abseil see.
-constexpr Code canonical(Code code) noexcept {
-  if (code == Code::Fatal || code == Code::External) return Code::Internal;
-  return code == Code::InvalidType ? Code::InvalidArgument : code;
-}
-
-inline constexpr std::string_view kOwnDomain = "upshot";
-// The reason of the details that keep the payloads of a foreign absl::Status.
-inline constexpr std::string_view kAbseilPayload = "ABSEIL_PAYLOAD";
-
-inline constexpr std::size_t kDeepestPortable = 100;
-inline constexpr std::size_t kMostPortable = std::size_t{1} << 20;
-
-}  // namespace internal
 }  // namespace upshot
 
 #pragma pop_macro("Status")

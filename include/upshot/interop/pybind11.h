@@ -24,8 +24,8 @@
 #include <utility>
 
 #include "upshot/exception.h"
-#include "upshot/internal/python_classes.h"
-#include "upshot/internal/python_import.h"
+#include "upshot/interop/internal/python_classes.h"
+#include "upshot/interop/internal/python_import.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -38,7 +38,7 @@ namespace upshot {
 //
 //   str(e)                      the message
 //   e.code                      the number of the Code
-//   e.request_id, e.error_code  those of the Request, or None
+//   e.request_id, e.error_code  those of the Request, or None; a join's members must all have the same
 //   e.details                   the named ones, each a dict of "domain", "reason" and "fields"
 //   e.__cause__                 the cause
 //

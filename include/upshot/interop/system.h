@@ -38,16 +38,13 @@ UPSHOT_INTERNAL_API Status from_error_code(
     const std::error_code& code, std::source_location origin = std::source_location::current()) noexcept;
 
 // Zero only for OK. An error with a SystemError gives its number back: in its category if that is generic
-// or system, else in one named "upshot.other". Any other gives its Code in the category "upshot".
+// or system, else in one named "upshot.other". Any other gives its Code in the category "upshot". So
+// does a join, unless all its members have the same SystemError.
 [[nodiscard]] UPSHOT_INTERNAL_API std::error_code to_error_code(const Status& status) noexcept;
 
 // The message is yours, then the system's. Number 0 gives Internal, never success.
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Status from_errno(int number, internal::Format<Args...> format,
-                                         const Args&... args) noexcept {
-  if (number == 0) return Status(Code::Internal, format, args...);
-  return from_error_code({number, std::generic_category()}, format.where).context(format, args...);
-}
+UPSHOT_INTERNAL_INLINE Status from_errno(int number, Format<Args...> format, const Args&... args) noexcept;
 
 template <>
 struct Adapter<std::error_code> {
@@ -56,25 +53,11 @@ struct Adapter<std::error_code> {
   static std::error_code from_status(const Status& status) noexcept { return to_error_code(status); }
 };
 
-namespace internal {
-
-Code code_for(const std::error_code& code) noexcept;
-Status with_number(const Status& error, const std::error_code& code) noexcept;
-
-// The object of a call is evaluated before its arguments, which may change errno.
-struct Errno {
-  int number;
-
-  template <class... Args>
-  UPSHOT_INTERNAL_INLINE Status operator()(Format<Args...> format, const Args&... args) const noexcept {
-    return from_errno<Args...>(number, format, args...);
-  }
-};
-
-}  // namespace internal
 }  // namespace upshot
 
 // from_errno(errno, format, args...), which reads errno before it evaluates the arguments.
 #define UPSHOT_ERRNO(...) (::upshot::internal::Errno{errno}(__VA_ARGS__))
+
+#include "upshot/interop/internal/from_errno.h"
 
 #pragma pop_macro("Status")

@@ -1,0 +1,125 @@
+// Works out what each arm of match() and recover() handles, and what none of them does.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/result.h"
+
+namespace upshot::internal {
+
+// What on<...>() returns.
+template <class F, Code... Codes>
+struct CodeArm {
+  F f;
+};
+
+}  // namespace upshot::internal
+
+namespace upshot::internal::v1 {
+
+// An arm is reduced to a pattern, which many arms share, so that the compiler checks each pair of a
+// pattern and a case only once. A typed error is its own pattern, and Status that of a catch-all.
+template <Code... Codes>
+struct CodePattern {
+  static constexpr bool has(Code code) noexcept { return ((code == Codes) || ...); }
+};
+
+// A generic lambda or an overload set, which handles whatever it can be called with.
+template <class F>
+struct CallPattern {};
+
+template <class P>
+struct Parameter {
+  using Type = std::remove_cvref_t<P>;
+};
+template <class R, class P>
+Parameter<P> parameter_of(R (*)(P));
+template <class R, class C, class P>
+Parameter<P> parameter_of(R (C::*)(P));
+template <class R, class C, class P>
+Parameter<P> parameter_of(R (C::*)(P) const);
+
+template <class F>
+struct Pattern {
+  using Type = CallPattern<F>;
+};
+template <class F>
+  requires requires { internal::parameter_of(&F::operator()); }
+struct Pattern<F> : decltype(internal::parameter_of(&F::operator())){};
+template <class F>
+  requires requires(F* f) { internal::parameter_of(f); }
+struct Pattern<F*> : decltype(internal::parameter_of(std::declval<F*>())){};
+template <class F, Code... Codes>
+struct Pattern<CodeArm<F, Codes...>> {
+  using Type = CodePattern<Codes...>;
+};
+
+template <class Arm>
+using PatternOf = typename Pattern<std::decay_t<Arm>>::Type;
+
+template <class P>
+inline constexpr bool kIsCodePattern = false;
+template <Code... Codes>
+inline constexpr bool kIsCodePattern<CodePattern<Codes...>> = true;
+
+template <class P>
+inline constexpr bool kIsCallPattern = false;
+template <class F>
+inline constexpr bool kIsCallPattern<CallPattern<F>> = true;
+
+// Whether the pattern handles every error of type E, a typed error or Status.
+template <class P, class E>
+inline constexpr bool kHandles = std::is_same_v<P, E> || OpenError<P>;
+template <class F, class E>
+inline constexpr bool kHandles<CallPattern<F>, E> = std::is_invocable_v<F&, const E&>;
+template <Code... Codes, TypedError E>
+inline constexpr bool kHandles<CodePattern<Codes...>, E> = CodePattern<Codes...>::has(E::spec.code);
+
+// The index of the first pattern that handles E, or their count.
+template <class E, class... Patterns>
+inline constexpr std::size_t kFirstFor = internal::first_true({kHandles<Patterns, E>...});
+
+// These two checks are classes, because compilers name a class's arguments on the first line of a diagnostic.
+template <class Missing>
+struct NoArmFor {
+  static_assert(Missing::kEmpty || kHas<Status, Missing>,
+                "match is not exhaustive: these cases of the closed set have no arm");
+  static_assert(!kHas<Status, Missing>,
+                "match on an open error needs a catch-all arm that takes const upshot::Status&");
+};
+
+template <class Outside>
+struct NoCaseFor {
+  static_assert(Outside::kEmpty, "an arm takes a type that is not in the closed set");
+};
+
+template <class P>
+concept ArmPattern = TypedError<P> || OpenError<P> || kIsCodePattern<P> || kIsCallPattern<P>;
+
+// The typed errors that arms take and that E can never be.
+template <class E, class... Patterns>
+using Outside =
+    decltype((Cases<>{} | ... |
+              std::conditional_t<!OpenError<E> && TypedError<Patterns> && !kHas<Patterns, CasesOf<E>>,
+                                 Cases<Patterns>, Cases<>>{}));
+
+template <class Errors, class... Patterns>
+struct Coverage;
+
+template <class... Errors, class... Patterns>
+struct Coverage<Cases<Errors...>, Patterns...> {
+  template <class E>
+  static constexpr std::size_t kFirst = kFirstFor<E, Patterns...>;
+  template <class E>
+  static constexpr bool kHandled = kFirst<E> < sizeof...(Patterns);
+  static constexpr bool kComplete = (kHandled<Errors> && ...);
+  using Left = decltype((Cases<>{} | ... | std::conditional_t<kHandled<Errors>, Cases<>, Cases<Errors>>{}));
+};
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")

@@ -1,0 +1,103 @@
+// One way to look at whatever a macro is given: a Status, a Result, or a type with an Adapter.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/adapter.h"
+#include "upshot/result.h"
+
+namespace upshot::internal::v1 {
+
+template <class T>
+concept Foreign = (std::is_class_v<T> || std::is_enum_v<T>) && Adapted<T>;
+
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) {
+  if constexpr (kIsResult<T> && std::is_trivially_copyable_v<T>) {
+    // With [[unlikely]] alone, g++ does not branch: it computes both outcomes and then picks one.
+    return UPSHOT_INTERNAL_RARELY(!operand.ok());
+  } else if constexpr (OpenError<T> || kIsResult<T>) {
+    return !operand.ok();
+  } else if constexpr (ClosedError<T> || std::is_same_v<T, Ok>) {
+    return ClosedError<T>;
+  } else if constexpr (Foreign<T>) {
+    return !Adapter<T>::ok(operand);
+  } else {
+    static_assert(kNever<T>,
+                  "the operand must be a Status, a Result, or a class or enum with an upshot::Adapter");
+    return false;
+  }
+}
+
+// The error of an operand that failed: a Status that is not OK, a typed error or a set.
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) error_in(T&& operand,
+                                                         [[maybe_unused]] std::source_location where) {
+  using Type = std::remove_cvref_t<T>;
+  if constexpr (kIsResult<Type>) {
+    return internal::unchecked_error(std::forward<T>(operand));
+  } else if constexpr (ErrorType<Type>) {
+    return std::forward<T>(operand);
+  } else if constexpr (!Foreign<Type>) {
+    return as_error(Status(), where);
+  } else if constexpr (ClosedErrorRef<decltype(Adapter<Type>::to_status(operand))>) {
+    return Adapter<Type>::to_status(operand);
+  } else {
+    Status error = internal::as_error(Adapter<Type>::to_status(operand), where);
+    return StatusAccess::adopt(claim_origin(StatusAccess::take(error), where));
+  }
+}
+
+template <class T>
+UPSHOT_INTERNAL_INLINE Status status_in(T&& operand, std::source_location where) {
+  return internal::failed(operand)
+             ? internal::widen<Status>(internal::error_in(std::forward<T>(operand), where), where)
+             : Status();
+}
+
+// The value of an operand that succeeded, or void.
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) value_in([[maybe_unused]] T&& operand) {
+  using Type = std::remove_cvref_t<T>;
+  if constexpr (kIsResult<Type>) {
+    return internal::unchecked_value(std::forward<T>(operand));
+  } else if constexpr (requires { Adapter<Type>::value(std::forward<T>(operand)); }) {
+    return Adapter<Type>::value(std::forward<T>(operand));
+  } else if constexpr (requires { Adapter<Type>::value(std::declval<Type>()); }) {
+    using Value = std::remove_cvref_t<decltype(Adapter<Type>::value(std::declval<Type>()))>;
+    return Value(Adapter<Type>::value(Type(operand)));
+  }
+}
+
+// What the caller gets to keep of an operand's value: the value, void, or the reference in a Result<T&>.
+template <class T>
+struct KeptValue {
+  using Type = std::remove_cvref_t<decltype(internal::value_in(std::declval<T>()))>;
+};
+template <class T, class E>
+struct KeptValue<Result<T, E>> {
+  using Type = std::remove_cv_t<T>;
+};
+template <class T>
+using Kept = typename KeptValue<std::remove_cvref_t<T>>::Type;
+
+// The outcome of an operand without its value, which is neither copied nor moved. Unlike a reference to the
+// operand, this stays valid once the operand's temporaries have ended.
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr auto without_value(
+    T&& operand, std::source_location where = std::source_location::current()) {
+  using E = std::remove_cvref_t<decltype(internal::error_in(std::forward<T>(operand), where))>;
+  using Out = std::conditional_t<OpenError<E>, Status, Result<void, E>>;
+  if (internal::failed(operand)) [[unlikely]] {
+    return internal::fail<Out>(internal::error_in(std::forward<T>(operand), where), where);
+  }
+  return Out();
+}
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")

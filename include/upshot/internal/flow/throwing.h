@@ -1,0 +1,96 @@
+// The machinery of exception.h.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <exception>
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/flow/check.h"
+
+namespace upshot::internal::v1 {
+
+// Takes over the error, so that the frame that throws has nothing left to destroy and is quicker to unwind.
+[[noreturn]] UPSHOT_INTERNAL_API void throw_rep(Rep error);
+
+UPSHOT_INTERNAL_API void make_exception(const Status& error, std::exception_ptr& exception) noexcept;
+
+// The error for the exception that is being handled. If that is a thread's cancellation, it is rethrown.
+UPSHOT_INTERNAL_API Status current_error(std::source_location origin);
+
+// What an object says about itself, if it converts to a Status or to any Result, as a status builder does.
+template <class T>
+Status outcome_in(T& object) {
+  if constexpr (GivesResult<T&, void, Status> && !std::is_convertible_v<T&, Status>) {
+    return [&]() -> Result<void> { return object; }();
+  } else if constexpr (std::is_convertible_v<T&, Status>) {
+    return object;
+  } else {
+    return std::move(object);
+  }
+}
+
+template <class T>
+concept Builder =
+    MayStandForError<T, void> && (std::is_convertible_v<T, Status> || HasOperatorTo<T&, Result<void>>);
+
+// Returns what f does, as a Status or an open Result.
+template <class F>
+auto call_for_outcome(F&& f, [[maybe_unused]] std::source_location origin) {
+  using Returned = decltype(std::forward<F>(f)());
+  using Type = std::remove_cvref_t<Returned>;
+  if constexpr (std::is_void_v<Type>) {
+    std::forward<F>(f)();
+    return Status();
+  } else if constexpr (kIsResult<Type>) {
+    if constexpr (OpenError<ErrorOf<Type>>) {
+      return std::forward<F>(f)();
+    } else {
+      return Result<ValueOf<Type>>(std::forward<F>(f)(), origin);
+    }
+  } else if constexpr (AnyStatus<Type>) {
+    return Status(std::forward<F>(f)());
+  } else if constexpr (!NeverAValue<Type>) {
+    using Out = Result<std::conditional_t<std::is_lvalue_reference_v<Returned>, Returned, Type>>;
+    if constexpr (Builder<Returned>) {
+      Returned builder = std::forward<F>(f)();
+      Status error = internal::outcome_in(builder);
+      return error.ok() ? Out(std::in_place, std::forward<Returned>(builder)) : Out(std::move(error));
+    } else {
+      return Out(std::forward<F>(f)());
+    }
+  } else if constexpr (std::is_void_v<Kept<Type>>) {
+    return internal::status_in(std::forward<F>(f)(), origin);
+  } else {
+    Type foreign = std::forward<F>(f)();
+    if (internal::failed(foreign)) return Result<Kept<Type>>(internal::status_in(foreign, origin));
+    return Result<Kept<Type>>(internal::value_in(std::move(foreign)));
+  }
+}
+
+template <class F>
+using Caught = decltype(internal::call_for_outcome(std::declval<F>(), {}));
+
+}  // namespace upshot::internal::v1
+
+// Exception is a virtual base, which only the most derived class constructs. std::throw_with_nested derives a
+// class that default-constructs it, without the error. So the copy constructor also assigns it.
+#define UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name)                                        \
+ public:                                                                               \
+  name(const name& other) noexcept : Exception(other) { Exception::operator=(other); } \
+  name& operator=(const name&) noexcept = default;                                     \
+                                                                                       \
+ protected:                                                                            \
+  name() noexcept = default
+
+#define UPSHOT_INTERNAL_EXCEPTION(name)                       \
+  class UPSHOT_INTERNAL_API name : public virtual Exception { \
+    UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name);                  \
+  }
+
+#define UPSHOT_INTERNAL_THROW(error, hint) \
+  ::upshot::throw_error(::upshot::internal::Failure(error, hint).traced())
+
+#pragma pop_macro("Status")

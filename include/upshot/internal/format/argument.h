@@ -1,0 +1,84 @@
+// An Argument is any printable value without its type, so that one function in the library prints them all.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <iosfwd>
+#include <string>
+#include <string_view>
+
+#include "upshot/internal/attributes.h"
+
+namespace upshot::internal::v1 {
+
+class Text;  // The library's output buffer.
+
+inline constexpr std::size_t kMaxMessage = std::size_t{1} << 20;
+
+// The order of the three groups matters: code compares a kind with the first of each.
+enum class Kind : std::uint8_t {
+  // The value is in the Argument. For an integer, `size` is its type's.
+  kBool,
+  kChar,
+  kSigned,
+  kUnsigned,
+  kFloat,
+  kDouble,
+  kAddress,
+  kCode,
+  kNullString,
+  kRedacted,  // If `size` is not 0, `integer` still serves as a precision.
+  kError,     // A counted reference to a cause, or to a member of a join.
+  // `pointer` has `size` bytes, and copying those keeps the value.
+  kText,
+  kLongDouble,
+  kSigned128,
+  kUnsigned128,
+  kCopiedCString,  // The address that a kCString had, then its text.
+  // These must be measured or printed before an error can keep them.
+  kCString,  // Ends at a NUL, after `size` bytes or at the precision, whichever is first.
+  kCustom,   // `pointer` is a Custom.
+};
+
+struct Argument {
+  union {
+    std::uint64_t integer;
+    double real;
+    const void* pointer;
+  };
+  std::uint32_t size;
+  Kind kind;
+  bool safe;           // redacted() keeps it.
+  bool bytes;          // A C string of signed or unsigned char, which is text only to %s.
+  std::uint8_t spare;  // Free for a kind that needs it, as a range would for the type of its elements.
+};
+
+// A value that only the user's code can print.
+struct Custom {
+  const void* object;
+  void (*print)(Text& out, const void* object);
+};
+
+using Arguments = std::initializer_list<Argument>;
+
+constexpr std::uint32_t clamp_size(std::size_t size) noexcept {
+  return size < UINT32_MAX ? static_cast<std::uint32_t>(size) : UINT32_MAX;
+}
+
+constexpr Argument integer_argument(Kind kind, std::uint64_t value, std::uint32_t size = 0) noexcept {
+  return {{.integer = value}, size, kind, false, false, 0};
+}
+
+constexpr Argument pointer_argument(Kind kind, const void* pointer, std::size_t size = 0) noexcept {
+  return {{.pointer = pointer}, clamp_size(size), kind, false, false, 0};
+}
+
+// Each format must have been checked against its arguments. `append` returns false once the buffer is full.
+UPSHOT_INTERNAL_API std::string print(const char* format, Arguments arguments) noexcept;
+UPSHOT_INTERNAL_API bool append(Text& out, std::string_view text) noexcept;
+UPSHOT_INTERNAL_API bool append(Text& out, const char* format, Arguments arguments);
+UPSHOT_INTERNAL_API void append_streamed(Text& out, const void* object,
+                                         void (*stream)(std::ostream&, const void*));
+
+}  // namespace upshot::internal::v1

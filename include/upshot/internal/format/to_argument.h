@@ -1,0 +1,138 @@
+// Turns a printable value into an Argument.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+#include <string_view>
+#include <type_traits>
+
+#include "upshot/code.h"
+#include "upshot/internal/format/printable.h"
+
+namespace upshot::internal::v1 {
+
+template <class T>
+UPSHOT_INTERNAL_HIDDEN void print_custom(Text& out, const void* object);
+
+template <class T>
+Argument pointer_to_argument(T* pointer) noexcept {
+  using Target = std::remove_const_t<T>;
+  if constexpr (std::is_same_v<Target, char> || std::is_same_v<Target, unsigned char> ||
+                std::is_same_v<Target, signed char>) {
+    Argument argument = internal::pointer_argument(pointer != nullptr ? Kind::kCString : Kind::kNullString,
+                                                   pointer, UINT32_MAX);
+    argument.bytes = !std::is_same_v<Target, char>;
+    return argument;
+  } else {
+    return internal::integer_argument(Kind::kAddress, reinterpret_cast<std::uintptr_t>(pointer));
+  }
+}
+
+template <class T>
+Argument number_to_argument(const T& value) noexcept {
+  if constexpr (Int128<T>) {
+    const Kind kind = T(-1) < T(0) ? Kind::kSigned128 : Kind::kUnsigned128;
+    return internal::pointer_argument(kind, &value, sizeof value);
+  } else if constexpr (std::is_same_v<T, long double>) {
+    return internal::pointer_argument(Kind::kLongDouble, &value, sizeof value);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    const Kind kind = sizeof value <= sizeof(float) ? Kind::kFloat : Kind::kDouble;
+    return {{.real = static_cast<double>(value)}, 0, kind, false, false, 0};
+  } else {
+    const Kind kind = std::is_same_v<T, bool>   ? Kind::kBool
+                      : std::is_same_v<T, char> ? Kind::kChar
+                      : std::is_signed_v<T>     ? Kind::kSigned
+                                                : Kind::kUnsigned;
+    return internal::integer_argument(kind, static_cast<std::uint64_t>(value), sizeof value);
+  }
+}
+
+// The result may refer to `value` and to `custom`, so use it within the same full expression.
+template <class T>
+Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
+  if constexpr (std::is_volatile_v<T>) {
+    static_assert(std::is_scalar_v<T> && sizeof value <= 8, "copy this volatile value before printing it");
+    using Plain = std::remove_cv_t<T>;
+    if constexpr (std::is_enum_v<T>) {
+      return internal::number_to_argument(+static_cast<std::underlying_type_t<Plain>>(value));
+    } else {
+      return internal::to_argument(static_cast<Plain>(value));
+    }
+  } else if constexpr (!internal::is_printable<T>()) {
+    static_assert(sizeof(CheckPrintable<T>) > 0);
+    return {};
+  } else if constexpr (std::is_arithmetic_v<T> || Int128<T>) {
+    return internal::number_to_argument(value);
+  } else if constexpr (std::is_null_pointer_v<T>) {
+    return integer_argument(Kind::kNullString, 0);
+  } else if constexpr (std::is_pointer_v<T>) {
+    return internal::pointer_to_argument(value);
+  } else if constexpr (std::is_array_v<T> && std::is_same_v<std::remove_extent_t<T>, char>) {
+    return internal::pointer_argument(Kind::kCString, value,
+                                      std::is_bounded_array_v<T> ? std::extent_v<T> : UINT32_MAX);
+  } else if constexpr (std::is_same_v<T, Code>) {
+    return internal::integer_argument(Kind::kCode, static_cast<std::uint64_t>(value));
+  } else if constexpr (String<T> && !TypedError<T>) {
+    const std::string_view text = value;
+    return pointer_argument(Kind::kText, text.data(), text.size());
+  } else if constexpr (std::is_enum_v<T> && !Stringifies<T> && !Streams<T>) {
+    return internal::number_to_argument(+static_cast<std::underlying_type_t<T>>(value));
+  } else {
+    custom = {__builtin_addressof(value), print_custom<T>};
+    return pointer_argument(Kind::kCustom, &custom);
+  }
+}
+
+template <class T>
+Argument to_argument(const Safe<T>& safe, Custom&& custom = {}) noexcept {
+  Argument argument = internal::to_argument(safe.value, static_cast<Custom&&>(custom));
+  argument.safe = true;
+  return argument;
+}
+
+// Calls f(format, arguments) with the message of a typed error.
+template <class E, class F>
+void with_message(const E& error, F f) {
+  if constexpr (!CheckTypedError<E>::kValid) {
+    return;
+  } else if constexpr (E::spec.format != nullptr) {
+    internal::with_fields(error, [&](const auto&... fields) {
+      constexpr const char* kFormat = E::spec.format;
+      f(kFormat, Arguments{internal::to_argument(fields)...});
+    });
+  } else if constexpr (Described<E>) {
+    f("%s", Arguments{internal::to_argument(error.describe())});
+  }
+}
+
+template <class T>
+void print_custom(Text& out, const void* object) {
+  const T& value = *static_cast<const T*>(object);
+  if constexpr (TypedError<T>) {
+    constexpr Code kCode = T::spec.code;
+    internal::append(out, "%s: ", {internal::to_argument(kCode)});
+    internal::with_message(
+        value, [&](const char* format, Arguments arguments) { internal::append(out, format, arguments); });
+  } else if constexpr (Stringifies<T>) {
+    Sink sink{out};
+    AbslStringify(sink, value);
+  } else if constexpr (Streams<T>) {
+    internal::append_streamed(
+        out, object, [](std::ostream& stream, const void* p) { stream << *static_cast<const T*>(p); });
+  } else if constexpr (CharRange<T>) {
+    // Calling the standard's own objects would take their address: see UPSHOT_INTERNAL_HIDDEN.
+    internal::append(
+        out, std::string_view(decltype(std::ranges::data){}(value), decltype(std::ranges::size){}(value)));
+  } else {
+    internal::append(out, "[");
+    const char* format = "%v";
+    for (const auto& element : value) {
+      if (!internal::append(out, format, {internal::to_argument(element)})) return;
+      format = ", %v";
+    }
+    internal::append(out, "]");
+  }
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,163 @@
+// What converts to a Result, and whether it becomes the value or the error.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/result/storage.h"
+
+namespace upshot {
+
+template <class T>
+struct Adapter;
+
+namespace internal::v1 {
+
+// The base of what the macros return, which converts itself and is never a value.
+struct FailureTag {};
+
+template <class U>
+concept Adapted = requires(const U& foreign) { Adapter<U>::to_status(foreign); };
+
+template <class T, class E>
+void point_to_result(const Result<T, E>*);
+template <class... Errors>
+void point_to_set(const ErrorSet<Errors...>*);
+
+// These three also hold for a derived class.
+template <class U>
+concept AnyResult = requires(U* pointer) { internal::point_to_result(pointer); };
+template <class U>
+concept AnySet = requires(U* pointer) { internal::point_to_set(pointer); };
+template <class U>
+concept AnyStatus = std::is_convertible_v<U*, const Status*>;
+
+// These never become a value, even of a T that takes anything, or an error would turn into success.
+template <class U>
+concept NeverAValue = TypedError<U> || AnySet<U> || AnyStatus<U> || AnyResult<U> || std::is_same_v<U, Ok> ||
+                      std::is_same_v<U, std::in_place_t> || std::is_base_of_v<FailureTag, U> || Adapted<U>;
+
+// Whether a T can be made from a U. A reference binds only to an lvalue, and never by way of a temporary.
+template <class U, class T>
+concept Initialises = (std::is_reference_v<T> && std::is_lvalue_reference_v<U> &&
+                       std::is_convertible_v<std::add_pointer_t<U>, std::add_pointer_t<T>>) ||
+                      (std::is_object_v<T> && std::is_constructible_v<T, U>);
+
+template <class U, class T>
+concept ValueFor = (std::is_same_v<std::remove_cvref_t<U>, std::remove_cvref_t<T>> ||
+                    !NeverAValue<std::remove_cvref_t<U>>) &&
+                   Initialises<U, T>;
+
+struct Unrelated {};
+
+// An object of the user's that may stand for an error, as a status builder does. One that is a T does not,
+// and neither does one that converts to anything at all.
+template <class U, class T, class Plain = std::remove_cvref_t<U>>
+concept MayStandForError =
+    std::is_class_v<Plain> && !ErrorType<Plain> && !AnyResult<Plain> && !std::is_same_v<Plain, Ok> &&
+    !std::is_base_of_v<FailureTag, Plain> && !std::is_base_of_v<std::remove_cvref_t<T>, Plain> &&
+    !std::is_convertible_v<U, Unrelated>;
+
+// These ask for the operator by name, since asking whether U converts would ask Result's constructors.
+template <class U, class R>
+concept HasOperatorTo = requires { std::declval<U>().operator R(); } || requires {
+  std::declval<U>().operator R&();
+} || requires { std::declval<U>().operator const R&(); };
+
+// It makes the whole Result itself, so none of the constructors may take it.
+template <class U, class T, class E>
+concept GivesResult = MayStandForError<U, T> && HasOperatorTo<U, Result<T, E>>;
+
+template <class U, class T, class E>
+concept GivesStatus =
+    MayStandForError<U, T> && !HasOperatorTo<U, Result<T, E>> && std::is_convertible_v<U, Status>;
+
+// Whether a Result<T, E> that is made from a U has it as its value. Where T is std::any, or another class
+// that takes anything, the answer may come to depend on itself. As a concept that would not compile; here
+// the class is still incomplete, so the inner question fails quietly.
+template <class U, class T, class E>
+struct BecomesValue : std::bool_constant<ValueFor<U, T> && !GivesResult<U, T, E> && !GivesStatus<U, T, E>> {};
+
+template <class R>
+using ValueOf = typename std::remove_cvref_t<R>::value_type;
+template <class R>
+using ErrorOf = typename std::remove_cvref_t<R>::error_type;
+
+// A T made from a temporary of type From would point into it.
+template <class T, class From>
+concept WouldDangle =
+    !std::is_reference_v<From> &&
+    (std::is_reference_v<T> ||
+     (std::is_class_v<From> && internal::is_view<std::remove_cv_t<T>>() && !internal::is_view<From>()));
+
+// A number is converted explicitly, or `return 0;` for a Result<size_t> would warn inside Upshot.
+template <class T, class U>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) as_value(U&& value) noexcept {
+  if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<std::remove_cvref_t<U>>) {
+    return static_cast<std::remove_cv_t<T>>(value);
+  } else {
+    return std::forward<U>(value);
+  }
+}
+
+// R is another Result whose value converts to a T.
+template <class R, class T, class E>
+concept OtherResult =
+    kIsResult<std::remove_cvref_t<R>> && !std::is_same_v<std::remove_cvref_t<R>, Result<T, E>> &&
+    !std::is_same_v<std::remove_cvref_t<R>, std::remove_cvref_t<T>> &&
+    ((std::is_void_v<T> && std::is_void_v<ValueOf<R>>) ||
+     (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(internal::unchecked_value(std::declval<R>())), T> &&
+      std::is_convertible_v<decltype(internal::unchecked_value(std::declval<R>())), T>));
+
+// The implicit conversion, which Status's own constructors cannot make ambiguous.
+template <class Builder>
+UPSHOT_INTERNAL_INLINE Status to_open(Builder&& builder) {
+  return std::forward<Builder>(builder);
+}
+
+template <class From, class To>
+concept Narrows = ErrorType<From> && !Widens<From, To>;
+
+// The Storage of a Result<T, E> with the value of `source`, which has one.
+template <class T, class E, class R>
+UPSHOT_INTERNAL_INLINE constexpr Storage<Boxed<T>, E> convert_value(R&& source) {
+  if constexpr (std::is_void_v<T>) {
+    return Storage<Unit, E>(std::in_place);
+  } else {
+    return Storage<Boxed<T>, E>(std::in_place,
+                                internal::as_value<T>(internal::unchecked_value(std::forward<R>(source))));
+  }
+}
+
+// Makes an R of an error that is known not to be OK, and so skips the test that Result's constructor makes.
+template <class R, class G>
+UPSHOT_INTERNAL_INLINE constexpr R fail(G&& error, std::source_location origin) {
+  if constexpr (kIsResult<R>) {
+    return Inside::make<R>(Failed{}, std::forward<G>(error), origin);
+  } else {
+    return internal::widen<R>(std::forward<G>(error), origin);
+  }
+}
+
+// The success of R, a Result or a Status, with the value of `source`.
+template <class R, class Source>
+constexpr R succeed(Source&& source) {
+  if constexpr (std::is_void_v<ValueOf<Source>>) {
+    return R();
+  } else {
+    return R(std::in_place, internal::unchecked_value(std::forward<Source>(source)));
+  }
+}
+
+template <class R>
+[[noreturn]] UPSHOT_INTERNAL_NOINLINE void die_reading_value(const R& result) noexcept {
+  internal::die("read the value of a Result that holds an error", result.status({}));
+}
+
+}  // namespace internal::v1
+}  // namespace upshot
+
+#pragma pop_macro("Status")

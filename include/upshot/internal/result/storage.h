@@ -1,0 +1,182 @@
+// The inside of a Result. Each Storage has ok(), value() and error(), none of them checked. It is made from
+// (std::in_place, the arguments of the value) or from (Failed, an error that is not OK, its origin).
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <new>
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/one_of.h"
+#include "upshot/status.h"
+
+namespace upshot::internal::v1 {
+
+template <class T>
+struct Reference {
+  constexpr explicit Reference(T& target) noexcept : pointer(__builtin_addressof(target)) {}
+  T* pointer;
+};
+
+// The object that holds a T.
+template <class T>
+using Boxed = std::conditional_t<
+    std::is_void_v<T>, Unit,
+    std::conditional_t<std::is_reference_v<T>, Reference<std::remove_reference_t<T>>, std::remove_cv_t<T>>>;
+
+template <class T, class Box>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unbox([[maybe_unused]] Box&& box) noexcept {
+  if constexpr (std::is_reference_v<T>) {
+    return *box.pointer;
+  } else if constexpr (!std::is_void_v<T>) {
+    return static_cast<Box&&>(box);
+  }
+}
+
+struct Failed {};
+
+// A closed error: the value is the first alternative of a Variant, and the cases are the others.
+template <class V, class E, class = CasesOf<E>>
+struct Storage;
+
+template <class V, class E, class... Errors>
+struct Storage<V, E, Cases<Errors...>> {
+  static_assert((sizeof(CheckTypedError<Errors>) + ...) > 0);
+  using Alternatives = Variant<V, Errors...>;
+
+  template <class... Args>
+  constexpr explicit Storage(std::in_place_t, Args&&... args)
+      : variant(Index<0>{}, std::forward<Args>(args)...) {}
+
+  template <class G>
+  constexpr Storage(Failed, G&& error, std::source_location)
+      : variant(internal::with_case(std::forward<G>(error), typename Alternatives::template Holding<>{})) {}
+
+  constexpr bool ok() const noexcept { return variant.index == 0; }
+
+  template <class Self>
+  static constexpr auto&& value(Self&& self) noexcept {
+    return std::forward<Self>(self).variant.storage.a;
+  }
+
+  template <class Self>
+  static constexpr decltype(auto) error(Self&& self) {
+    if constexpr (kIsSet<E>) {
+      return internal::visit_variant<1>(std::forward<Self>(self).variant,
+                                        []<class G>(G&& held) { return E(std::forward<G>(held)); });
+    } else {
+      return internal::slot<1>(std::forward<Self>(self).variant.storage);
+    }
+  }
+
+  Alternatives variant;
+};
+
+// An open error: the Status doubles as the tag. It becomes OK only once the value exists, so a T that
+// throws leaves the Result as it was.
+template <class V>
+struct Storage<V, Status, Cases<Status>> {
+  template <class... Args>
+  constexpr explicit Storage(std::in_place_t, Args&&... args) : box(std::forward<Args>(args)...) {}
+
+  template <class G>
+  UPSHOT_INTERNAL_INLINE Storage(Failed, G&& error, std::source_location origin) noexcept
+      : status(internal::widen<Status>(std::forward<G>(error), origin)) {}
+
+  Storage(const Storage& other)
+    requires std::is_copy_constructible_v<V>
+      : status(other.status) {
+    if (ok()) ::new (address()) V(other.box);
+  }
+  Storage(Storage&& other) noexcept(std::is_nothrow_move_constructible_v<V>)
+    requires std::is_move_constructible_v<V>
+      : status(std::move(other.status)) {
+    if (ok()) ::new (address()) V(std::move(other.box));
+  }
+  Storage& operator=(const Storage& other)
+    requires std::is_copy_constructible_v<V> && std::is_copy_assignable_v<V>
+  {
+    return assign(other);
+  }
+  Storage& operator=(Storage&& other) noexcept(std::is_nothrow_move_constructible_v<V> &&
+                                               std::is_nothrow_move_assignable_v<V>)
+    requires std::is_move_constructible_v<V> && std::is_move_assignable_v<V>
+  {
+    return assign(std::move(other));
+  }
+  UPSHOT_INTERNAL_INLINE constexpr ~Storage() {
+    if (ok()) box.~V();
+  }
+
+  constexpr bool ok() const noexcept { return status.ok(); }
+
+  template <class Self>
+  static constexpr auto&& value(Self&& self) noexcept {
+    return std::forward<Self>(self).box;
+  }
+  template <class Self>
+  static constexpr auto&& error(Self&& self) noexcept {
+    return std::forward<Self>(self).status;
+  }
+
+  Status status;
+  union {
+    V box;
+  };
+
+ private:
+  void* address() noexcept { return __builtin_addressof(box); }
+
+  template <class Other>
+  Storage& assign(Other&& other) {
+    if (this == &other) return *this;
+    if (!other.ok()) {
+      Status failure = std::forward<Other>(other).status;  // `other` may live inside the value.
+      if (ok()) box.~V();
+      status = std::move(failure);
+    } else if (ok()) {
+      box = std::forward<Other>(other).box;
+    } else {
+      ::new (address()) V(std::forward<Other>(other).box);
+      status = Status();
+    }
+    return *this;
+  }
+};
+
+// Result<void> is one word, like the Status that it converts to.
+template <>
+struct Storage<Unit, Status, Cases<Status>> {
+  constexpr explicit Storage(std::in_place_t, Unit = {}) noexcept {}
+
+  template <class G>
+  UPSHOT_INTERNAL_INLINE Storage(Failed, G&& error, std::source_location origin) noexcept
+      : status(internal::widen<Status>(std::forward<G>(error), origin)) {}
+
+  constexpr bool ok() const noexcept { return status.ok(); }
+  static constexpr Unit value(const Storage&) noexcept { return {}; }
+  template <class Self>
+  static constexpr auto&& error(Self&& self) noexcept {
+    return std::forward<Self>(self).status;
+  }
+
+  Status status;
+};
+
+// The value or the error of a Result that is known to have one, with the Result's value category.
+template <class R>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unchecked_value(R&& result) noexcept {
+  using T = typename std::remove_cvref_t<R>::value_type;
+  return internal::unbox<T>(Inside::of(result).value(Inside::of(std::forward<R>(result))));
+}
+
+template <class R>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unchecked_error(R&& result) {
+  return Inside::of(result).error(Inside::of(std::forward<R>(result)));
+}
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")

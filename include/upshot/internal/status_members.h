@@ -1,0 +1,114 @@
+// The inline members of Status, and what other code may do with its inside. status.h includes this at its
+// end.
+#pragma once
+
+namespace upshot {
+
+constexpr Status Status::adopt(internal::Rep rep) noexcept {
+  Status status;
+  status.rep_ = rep;
+  return status;
+}
+
+constexpr internal::Rep Status::take() noexcept {
+  const internal::Rep rep = rep_;
+  if (rep != 0) rep_ = internal::kMovedFrom;
+  return rep;
+}
+
+constexpr internal::Rep Status::share() const noexcept {
+  if (internal::is_node(rep_)) internal::retain(rep_);
+  return rep_;
+}
+
+constexpr Status& Status::reset(internal::Rep rep) noexcept {
+  adopt(std::exchange(rep_, rep)).ignore();
+  return *this;
+}
+
+template <class... Args>
+UPSHOT_INTERNAL_INLINE Status::Status(Code code, Format<Args...> format, const Args&... args) noexcept
+    : rep_(internal::make_error<Args...>(code, internal::Source::kProgram, format, args...)) {}
+
+template <internal::ClosedErrorRef E, bool>
+UPSHOT_INTERNAL_INLINE Status::Status(E&& error, std::source_location origin) noexcept
+    : rep_(internal::make_typed(std::forward<E>(error), origin)) {}
+
+constexpr Code Status::code() const noexcept { return internal::code_of(rep_); }
+
+template <internal::TypedError E>
+bool Status::is() const noexcept {
+  std::optional<E> parsed;
+  return internal::find_detail(rep_, internal::Search::kAnywhere, parsed) != nullptr;
+}
+
+template <internal::TypedError E>
+std::optional<E> Status::as() const {
+  return internal::copy_of_detail<E>(rep_, internal::Search::kAnywhere);
+}
+
+template <class... Args>
+UPSHOT_INTERNAL_INLINE Status Status::context(Format<Args...> format, const Args&... args) && noexcept {
+  return adopt(ok() ? 0 : internal::make_context<Args...>(take(), format, args...));
+}
+
+template <class... Args>
+Status Status::context(Format<Args...> format, const Args&... args) const& noexcept {
+  return Status(*this).context(format, args...);
+}
+
+template <internal::TypedErrorRef E>
+Status Status::attach(E&& detail) const noexcept {
+  return adopt(internal::add_detail(share(), internal::Descriptor<std::remove_cvref_t<E>>::kType,
+                                    __builtin_addressof(detail), internal::kMovable<E>));
+}
+
+UPSHOT_INTERNAL_INLINE Status Status::with_stack_trace() const noexcept {
+  return adopt(internal::add_stack(share()));
+}
+
+template <class... Parts>
+inline Status join(const Parts&... parts) noexcept {
+  return internal::join_parts(
+      [&]([[maybe_unused]] internal::Joiner& joiner) { (internal::add_part(joiner, parts), ...); });
+}
+
+namespace internal::v1 {
+
+struct StatusAccess {
+  static constexpr Rep rep(const Status& status) noexcept { return status.rep_; }
+  static constexpr Rep take(Status& status) noexcept { return status.take(); }
+  static constexpr Rep share(const Status& status) noexcept { return status.share(); }
+  UPSHOT_INTERNAL_INLINE static constexpr Status adopt(Rep rep) noexcept { return Status::adopt(rep); }
+
+  // Moves an error out, with one more place in its return trace. The source is marked as moved from last,
+  // so that the compiler still knows its value when it comes to its destructor, and can leave that out.
+  UPSHOT_INTERNAL_INLINE static Rep hop(Status& error, std::source_location where) noexcept {
+    Rep rep = error.rep_;
+    if (!try_hop(rep, where)) [[unlikely]] {
+      rep = add_hop(rep, where);
+    }
+    error.rep_ = kMovedFrom;
+    return rep;
+  }
+};
+
+// The Internal error that stands in for an OK Status given where an error was needed.
+UPSHOT_INTERNAL_API Rep ok_is_no_error(std::source_location origin) noexcept;
+
+UPSHOT_INTERNAL_INLINE Status as_error(Status status, std::source_location origin) noexcept {
+  return StatusAccess::adopt(status.ok() ? ok_is_no_error(origin) : StatusAccess::take(status));
+}
+
+// A detail that speaks for the whole error, as one at a boundary must: one member's does not speak for a
+// join.
+template <class E>
+std::optional<E> detail_of_whole(const Status& error) {
+  return internal::copy_of_detail<E>(StatusAccess::rep(error), Search::kWhole);
+}
+
+// Prints `why` and the report to stderr, and aborts.
+[[noreturn]] UPSHOT_INTERNAL_API void die(const char* why, const Status& status) noexcept;
+
+}  // namespace internal::v1
+}  // namespace upshot

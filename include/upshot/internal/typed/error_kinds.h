@@ -1,0 +1,105 @@
+// Tells the kinds of error type apart: open (Status) and closed (a typed error, or a set of them).
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/error_spec.h"
+#include "upshot/internal/typed/descriptor.h"
+#include "upshot/internal/typed/variant.h"
+
+namespace upshot {
+
+class Status;
+template <class T, class E = Status>
+class Result;
+
+namespace internal {
+template <class... Cases>
+class ErrorSet;
+}
+
+namespace internal::v1 {
+
+struct StatusAccess;
+
+template <class T>
+inline constexpr bool kIsSet = false;
+template <class... Cases>
+inline constexpr bool kIsSet<ErrorSet<Cases...>> = true;
+
+template <class T>
+inline constexpr bool kIsResult = false;
+template <class T, class E>
+inline constexpr bool kIsResult<Result<T, E>> = true;
+
+template <class E>
+concept OpenError = std::is_same_v<E, Status>;
+template <class E>
+concept ClosedError = kIsSet<E> || TypedError<E>;
+template <class E>
+concept ErrorType = OpenError<E> || ClosedError<E>;
+
+// The same, for a forwarding reference.
+template <class E>
+concept TypedErrorRef = TypedError<std::remove_cvref_t<E>>;
+template <class E>
+concept ClosedErrorRef = ClosedError<std::remove_cvref_t<E>>;
+
+struct ValidError {
+  static constexpr ErrorSpec spec{.format = ""};
+};
+
+// A constructor names CheckTypedError<ToCheck<E>> in its signature, which checks a typed error right at the
+// user's line and keeps the diagnostic short. What is no typed error is checked as ValidError, and passes.
+template <class E>
+using ToCheck = std::conditional_t<TypedErrorRef<E>, std::remove_cvref_t<E>, ValidError>;
+
+// Reaches the private parts of an ErrorSet or a Result.
+struct Inside {
+  template <class T>
+  static constexpr auto&& of(T&& holder) noexcept {
+    return std::forward<T>(holder).held_;
+  }
+  template <class T, class... Args>
+  UPSHOT_INTERNAL_INLINE static constexpr T make(Args&&... args) {
+    return T(std::forward<Args>(args)...);
+  }
+};
+
+// Returns f(the typed error), for a typed error or a set.
+template <class E, class F>
+constexpr decltype(auto) with_case(E&& error, F&& f) {
+  if constexpr (kIsSet<std::remove_cvref_t<E>>) {
+    return internal::visit_variant(Inside::of(std::forward<E>(error)), f);
+  } else {
+    return f(std::forward<E>(error));
+  }
+}
+
+struct ErasedCase {
+  const DetailType* type;
+  const void* object;
+};
+
+struct EraseCase {
+  template <class E>
+  constexpr ErasedCase operator()(const E& error) const noexcept {
+    return {&Descriptor<E>::kType, __builtin_addressof(error)};
+  }
+};
+
+template <class E>
+UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, const Location& origin) noexcept {
+  const ErasedCase erased = internal::with_case(error, EraseCase{});
+  return internal::new_typed(*erased.type, erased.object, kMovable<E>, origin.file(), origin.line(),
+                             origin.function());
+}
+
+}  // namespace internal::v1
+}  // namespace upshot
+
+#pragma pop_macro("Status")

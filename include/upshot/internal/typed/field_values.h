@@ -1,0 +1,82 @@
+// Comparing and hashing a typed error by its fields, and turning those to and from text.
+#pragma once
+
+#include <cstddef>
+#include <optional>  // For std::hash, without <functional>.
+#include <string_view>
+#include <type_traits>
+
+#include "upshot/internal/format/to_argument.h"
+#include "upshot/internal/typed/layout.h"
+#include "upshot/internal/typed/rules.h"
+
+namespace upshot::internal::v1 {
+
+UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON
+template <class E>
+constexpr bool equal_fields(const E& a, const E& b) {
+  if constexpr (CheckTypedError<E>::kValid) {
+    return internal::with_fields(a, [&](const auto&... left) {
+      return internal::with_fields(
+          b, [&](const auto&... right) { return (static_cast<bool>(left == right) && ...); });
+    });
+  } else {
+    return false;
+  }
+}
+UPSHOT_INTERNAL_END_EXACT_COMPARISON
+
+// A field that has no hash adds nothing, which keeps equal errors hashing alike.
+template <class T>
+std::uint64_t hash_field(const T& field) {
+  std::uint64_t seed = 0;
+  if constexpr (std::is_default_constructible_v<std::hash<T>>) {
+    seed = std::hash<T>{}(field);
+  } else if constexpr (requires { field.data() + field.size(); }) {
+    for (const auto& element : field) seed = internal::mix(seed, internal::hash_field(element));
+  }
+  return seed;
+}
+
+template <class E>
+std::uint64_t hash_fields(const E& error) {
+  std::uint64_t seed = 0;
+  if constexpr (CheckTypedError<E>::kValid) {
+    internal::with_fields(error, [&](const auto&... fields) {
+      ((seed = internal::mix(seed, internal::hash_field(fields))), ...);
+    });
+  }
+  return seed;
+}
+
+// An enum crosses as its number, whatever it prints as. So does a char, which counts as signed everywhere.
+template <class T>
+Argument field_to_argument(const T& field) noexcept {
+  if constexpr (std::is_enum_v<T>) {
+    return internal::field_to_argument(static_cast<std::underlying_type_t<T>>(field));
+  } else if constexpr (std::is_same_v<T, char>) {
+    return internal::to_argument(static_cast<signed char>(field));
+  } else {
+    return internal::to_argument(field);
+  }
+}
+
+// Reads all of `text` into a number of that kind and size, or fails.
+UPSHOT_INTERNAL_API bool parse_number(std::string_view text, Kind kind, std::size_t size,
+                                      void* number) noexcept;
+
+// Clears `parsed` if the text is no T.
+template <class T>
+T parse_field(std::string_view text, bool& parsed) {
+  if constexpr (std::is_enum_v<T>) {
+    return static_cast<T>(internal::parse_field<std::underlying_type_t<T>>(text, parsed));
+  } else if constexpr (std::is_arithmetic_v<T>) {
+    T number{};
+    parsed &= internal::parse_number(text, internal::number_to_argument(number).kind, sizeof number, &number);
+    return number;
+  } else {
+    return T(text);
+  }
+}
+
+}  // namespace upshot::internal::v1

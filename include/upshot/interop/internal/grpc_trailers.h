@@ -1,0 +1,24 @@
+// The part of interop/grpc.h that needs no gRPC. The library calls back for each copy in or out of a
+// grpc::Status, so that it catches a failed allocation even for a caller built without exceptions.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <string_view>
+
+#include "upshot/status.h"
+
+namespace upshot::internal::v1 {
+
+// Takes a call's message, and its details: the bytes of a google.rpc.Status.
+using TakeTrailers = Callback<std::string_view, std::string_view>;
+
+// Without memory, `send` is not called or does not finish.
+UPSHOT_INTERNAL_API void write_grpc(const Status& error, bool debug, TakeTrailers send) noexcept;
+
+// `receive` hands the call's trailers to the function that it is given.
+UPSHOT_INTERNAL_API Status read_grpc(int code, Callback<TakeTrailers> receive) noexcept;
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")

@@ -1,0 +1,25 @@
+// What the adapters that are built on PortableError share.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <string_view>
+
+#include "upshot/interop/portable.h"
+
+namespace upshot::internal::v1 {
+
+// The domain of Upshot's own details, and the reason of those that keep a foreign absl::Status's payloads.
+UPSHOT_INTERNAL_HIDDEN inline constexpr std::string_view kOwnDomain = "upshot";
+UPSHOT_INTERNAL_HIDDEN inline constexpr std::string_view kAbseilPayload = "ABSEIL_PAYLOAD";
+
+// from_portable(error), with an origin.
+UPSHOT_INTERNAL_CONTAINER_API Status import_at(const PortableError& error, const Location& origin) noexcept;
+
+// Runs f, and says whether it finished. The library catches a failed allocation, so that a caller that was
+// built without exceptions survives it too.
+UPSHOT_INTERNAL_API bool survives(Callback<> f) noexcept;
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")

@@ -1,0 +1,101 @@
+// The class of the matchers in testing/catch2.h, and how Catch2 prints Upshot's types.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/catch_test_macros.hpp>
+#include <catch2/matchers/catch_matchers_templated.hpp>
+#else
+#include <catch2/catch.hpp>
+#endif
+
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/testing/internal/matching.h"
+
+namespace upshot::internal {
+
+#if __has_include(<catch2/catch_test_macros.hpp>)
+using CatchBase = Catch::Matchers::MatcherGenericBase;
+using AnyCatchMatcher = Catch::Matchers::MatcherUntypedBase;
+#else
+using CatchBase = Catch::Matchers::Impl::MatcherUntypedBase;
+using AnyCatchMatcher = CatchBase;
+#endif
+
+template <class Test>
+class CatchMatcher final : public CatchBase {
+ public:
+  CatchMatcher(Test test, std::string description)
+      : test_(std::move(test)), description_(std::move(description)) {}
+
+  template <class T>
+  bool match(const T& outcome) const {
+    return test_(outcome);
+  }
+  std::string describe() const override { return description_; }
+
+ private:
+  Test test_;
+  std::string description_;
+};
+
+template <class Test>
+CatchMatcher(Test, std::string) -> CatchMatcher<Test>;
+
+// The test that applies a check to the Status of any outcome.
+template <class Check>
+struct OnStatus {
+  Check check;
+
+  bool operator()(const auto& outcome) const { return check(internal::status_in(outcome, {})); }
+};
+
+// Version 2 combines only matchers of one fixed type.
+#if !__has_include(<catch2/catch_test_macros.hpp>)
+template <class A>
+auto operator!(const CatchMatcher<A>& a) {
+  return CatchMatcher([a](const auto& x) { return !a.match(x); }, "not " + a.describe());
+}
+template <class A, class B>
+auto operator&&(const CatchMatcher<A>& a, const CatchMatcher<B>& b) {
+  return CatchMatcher([a, b](const auto& x) { return a.match(x) && b.match(x); },
+                      upshot::format("( %s and %s )", a.describe(), b.describe()));
+}
+template <class A, class B>
+auto operator||(const CatchMatcher<A>& a, const CatchMatcher<B>& b) {
+  return CatchMatcher([a, b](const auto& x) { return a.match(x) || b.match(x); },
+                      upshot::format("( %s or %s )", a.describe(), b.describe()));
+}
+#endif
+
+}  // namespace upshot::internal
+
+namespace upshot::internal::v1 {
+
+template <class Check>
+auto catch_matcher(const Check& check) {
+  return CatchMatcher(OnStatus<Check>{check}, "is " + check.describe());
+}
+
+}  // namespace upshot::internal::v1
+
+template <upshot::internal::Outcome T>
+struct Catch::StringMaker<T, void> {
+  static std::string convert(const T& outcome) {
+    return upshot::internal::show_outcome(outcome,
+                                          [](const auto& value) { return Detail::stringify(value); });
+  }
+};
+
+// A typed error, unless it has an operator<< of its own.
+template <class E>
+  requires(upshot::internal::TypedError<E> && !upshot::internal::Streams<E>)
+struct Catch::StringMaker<E, void> {
+  static std::string convert(const E& error) { return upshot::format("%s", error); }
+};
+
+#pragma pop_macro("Status")

@@ -1,0 +1,80 @@
+// What the matchers of every test framework have in common.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include "upshot/upshot.h"
+
+namespace upshot::internal::v1 {
+
+// The types that the frameworks are taught to print.
+template <class T>
+concept Outcome = OpenError<T> || kIsResult<T> || kIsSet<T> || std::is_same_v<T, Ok>;
+
+// The whole report of a failure. `print` gives the text of a value.
+template <class T, class Print>
+std::string show_outcome(const T& outcome, [[maybe_unused]] Print print) {
+  if (internal::failed(outcome)) {
+    std::string report = internal::status_in(outcome, {}).report();
+    if (report.ends_with('\n')) report.pop_back();
+    return report;
+  }
+  if constexpr (std::is_void_v<Kept<T>>) {
+    return "OK";
+  } else {
+    return "OK with " + print(internal::value_in(outcome));
+  }
+}
+
+// Whether it is a success whose value satisfies f.
+template <class T, class F>
+bool holds_value(const T& outcome, F f) {
+  static_assert(!std::is_void_v<Kept<T>>, "this has no value for IsOkAndHolds to match: use IsOk");
+  return !internal::failed(outcome) && f(internal::value_in(outcome));
+}
+
+}  // namespace upshot::internal::v1
+
+namespace upshot::internal {
+
+// Each check is a predicate of a Status. Its describe() gives the words that follow "is" or "isn't".
+
+struct OkCheck {
+  bool operator()(const Status& status) const { return status.ok(); }
+  static std::string describe() { return "OK"; }
+};
+
+struct CodeCheck {
+  Code code;
+
+  bool operator()(const Status& status) const { return status.code() == code; }
+  std::string describe() const {
+    return code == Code::Ok ? "OK" : upshot::format("an error with the code %s", code);
+  }
+};
+
+template <class E>
+struct ErrorCheck {
+  E error;
+
+  // as() alone would find only the first of several joined errors of one type.
+  bool operator()(const Status& status) const {
+    const auto holds = [&](const Status& part) {
+      const std::optional<E> found = part.as<E>();
+      return found && internal::equal_fields(*found, error);
+    };
+    for (const Status& part : status.errors()) {
+      if (holds(part)) return true;
+    }
+    return holds(status);
+  }
+  std::string describe() const { return upshot::format("an error with {%s}", error); }
+};
+
+}  // namespace upshot::internal
+
+#pragma pop_macro("Status")

@@ -1,0 +1,55 @@
+// A handle points to an upshot_status. Without memory for one, it is the number of the code instead.
+#include "upshot/interop/c.h"
+
+#include <cstdint>
+#include <new>
+#include <string>
+
+struct upshot_status {
+  upshot::Status error;
+  std::string message;  // Built at once, so that readers need no lock.
+};
+
+namespace upshot {
+namespace {
+
+std::uintptr_t word_of(const upshot_status* handle) { return reinterpret_cast<std::uintptr_t>(handle); }
+
+bool is_allocated(const upshot_status* handle) { return word_of(handle) >= internal::kCodeCount; }
+
+}  // namespace
+
+upshot_status* to_c(const Status& status) noexcept {
+  if (status.ok()) return nullptr;
+  auto* const handle = new (std::nothrow) upshot_status{status.detached(), status.message()};
+  return handle != nullptr ? handle
+                           : reinterpret_cast<upshot_status*>(static_cast<std::uintptr_t>(status.code()));
+}
+
+Status from_c(upshot_status* handle) noexcept {
+  if (!is_allocated(handle)) {
+    return internal::StatusAccess::adopt(internal::bare_error(static_cast<Code>(word_of(handle))));
+  }
+  Status error = std::move(handle->error);
+  delete handle;
+  return error;
+}
+
+}  // namespace upshot
+
+upshot_status* upshot_status_create(int code, const char* text) {
+  const char* const message = text != nullptr ? text : "";
+  return upshot::to_c(upshot::Status(static_cast<upshot::Code>(code), {message, std::source_location()}));
+}
+
+int upshot_status_code(const upshot_status* status) {
+  return upshot::is_allocated(status) ? static_cast<int>(status->error.code())
+                                      : static_cast<int>(upshot::word_of(status));
+}
+
+const char* upshot_status_message(const upshot_status* status) {
+  if (upshot::is_allocated(status)) return status->message.c_str();
+  return status != nullptr ? "(no memory for the message)" : "";
+}
+
+void upshot_status_free(upshot_status* status) { upshot::from_c(status).ignore(); }

@@ -1,0 +1,11 @@
+// What the two directions of exceptions share.
+#pragma once
+
+#include "upshot/exception.h"
+
+namespace upshot::internal::v1 {
+
+// The type of the std::exception_ptr that an error keeps for rethrow_original().
+extern const ObjectType kOriginalException;
+
+}  // namespace upshot::internal::v1

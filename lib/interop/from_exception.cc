@@ -1,0 +1,107 @@
+// Exceptions coming in as errors.
+#ifdef __cpp_exceptions
+
+#include <memory>
+#include <system_error>
+#include <vector>
+
+#include "interop/exception.h"
+#include "interop/system.h"
+#include "port/type_names.h"
+#include "record/build.h"
+
+namespace upshot {
+namespace internal::v1 {
+
+constinit const ObjectType kOriginalException = {
+    .size = sizeof(std::exception_ptr),
+    .alignment = alignof(std::exception_ptr),
+    .construct =
+        [](void* to, const void* from, bool /*move*/) {
+          std::construct_at(static_cast<std::exception_ptr*>(to),
+                            *static_cast<const std::exception_ptr*>(from));
+        },
+    .destroy = [](void* object) { std::destroy_at(static_cast<std::exception_ptr*>(object)); },
+};
+
+namespace {
+
+std::exception_ptr nested_in(const std::exception_ptr& exception) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const std::nested_exception& outer) {
+    return outer.nested_ptr();
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+// One exception, without those nested in it.
+Status convert_one(const std::exception_ptr& exception, const Start& start) {
+  const auto foreign = [&](Code code, const char* format, const auto& what) {
+    const std::string type = attempt(current_exception_type, std::string("an exception"));
+    Status error =
+        new_message(code, Source::kOutside, format, {to_argument(safe(type)), to_argument(what)}, start);
+    add_foreign(error, kOriginalException, &exception);
+    return error;
+  };
+  constexpr const char* kTypeAndWhat = "%s: %s";
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Exception& own) {
+    return own.status();
+  } catch (const std::invalid_argument& e) {
+    return foreign(Code::InvalidArgument, kTypeAndWhat, e.what());
+  } catch (const std::out_of_range& e) {
+    return foreign(Code::OutOfRange, kTypeAndWhat, e.what());
+  } catch (const std::bad_alloc& e) {
+    return foreign(Code::ResourceExhausted, kTypeAndWhat, e.what());
+  } catch (const std::system_error& e) {
+    return with_number(foreign(code_for(e.code()), kTypeAndWhat, e.what()), e.code());
+  } catch (const std::exception& e) {
+    return foreign(Code::Unknown, kTypeAndWhat, e.what());
+  } catch (const char* text) {
+    return foreign(Code::Unknown, kTypeAndWhat, text);
+  } catch (const std::string& text) {
+    return foreign(Code::Unknown, kTypeAndWhat, text);
+  } catch (int number) {
+    return foreign(Code::Unknown, kTypeAndWhat, number);
+  } catch (...) {
+    return foreign(Code::Unknown, "%s", "");
+  }
+}
+
+Status convert_chain(const std::exception_ptr& exception, const Start& start) {
+  const Status outermost = convert_one(exception, start);
+  std::vector<Status> inner;
+  attempt([&] {
+    for (auto next = nested_in(exception); next != nullptr; next = nested_in(next))
+      inner.push_back(convert_one(next, start));
+  });
+  Status cause;
+  for (auto error = inner.rbegin(); error != inner.rend(); ++error) cause = error->caused_by(cause);
+  return outermost.caused_by(cause);
+}
+
+}  // namespace
+
+UPSHOT_INTERNAL_NOINLINE Status current_error(std::source_location origin) {
+  if (const std::exception_ptr exception = std::current_exception())
+    return convert_chain(exception, {origin, UPSHOT_INTERNAL_CALLER});
+  // It is no C++ exception. If it is the thread's cancellation, attempt() lets it go on unwinding.
+  attempt([] { throw; });
+  return new_message(Code::Unknown, Source::kProgram, "an exception from another language", {},
+                     {origin, UPSHOT_INTERNAL_CALLER});
+}
+
+}  // namespace internal::v1
+
+UPSHOT_INTERNAL_NOINLINE Status from_exception(const std::exception_ptr& exception,
+                                               std::source_location origin) noexcept {
+  return exception != nullptr ? internal::convert_chain(exception, {origin, UPSHOT_INTERNAL_CALLER})
+                              : Status();
+}
+
+}  // namespace upshot
+
+#endif

@@ -1,0 +1,94 @@
+// From a PortableError to a Status.
+#include <vector>
+
+#include "interop/tree.h"
+#include "record/build.h"
+
+namespace upshot {
+namespace internal::v1 {
+namespace {
+
+Status text_error(Code code, std::string_view message, const Start& start) {
+  return new_message(code, Source::kOutside, "%s", {to_argument(message)}, start);
+}
+
+// A join that speaks through its members, if the message is theirs, perhaps behind contexts. Else one with
+// a message of its own.
+Status join_with_message(Code code, std::string_view message, const std::vector<Status>& members,
+                         const Start& start) {
+  constexpr std::string_view kSeparator = ": ";
+  Status joined = new_join(code, members, start);
+  const std::string own = View(joined).message({.hints = false});
+  if (members.size() > 1 && message.ends_with(own)) {
+    const std::string_view contexts = message.substr(0, message.size() - own.size());
+    if (contexts.ends_with(kSeparator)) {
+      add_context(joined, Source::kOutside, contexts.substr(0, contexts.size() - kSeparator.size()));
+    }
+    if (contexts.empty() || contexts.ends_with(kSeparator)) return joined;
+  }
+  return new_join(code, members, Source::kOutside, message, start);
+}
+
+Code arriving_code(Code code, bool from_stranger) {
+  return from_stranger && code == Code::Fatal ? Code::Internal : failure_code(code);
+}
+
+// Only the outermost error has a start: the others began wherever it came from.
+Status import_tree(const PortableError& error, Code code, bool from_stranger, std::size_t depth,
+                   const Start& start) {
+  code = arriving_code(code, from_stranger);
+  if (depth > kDeepestPortable) return text_error(code, kCutMessage, start);
+  const auto import_inner = [&](const PortableError& inner) {
+    return import_tree(inner, inner.code, from_stranger, depth + 1, {});
+  };
+
+  std::vector<Status> members;
+  members.reserve(error.joined.size());
+  for (const PortableError& member : error.joined) members.push_back(import_inner(member));
+  Status status = members.empty() ? text_error(code, error.message, start)
+                                  : join_with_message(code, error.message, members, start);
+  if (!error.hint.empty()) add_hint(status, Source::kOutside, error.hint);
+  for (std::size_t i = 0; i < error.details.size(); ++i) {
+    const PortableDetail& detail = error.details[i];
+    add_named(status, {detail.domain, detail.reason, detail.fields}, error.error_detail == i);
+  }
+  for (const std::string& line : error.debug_lines) {
+    add_note(status, from_stranger ? Source::kOutside : Source::kProgram, line);
+  }
+  if (!error.cause.empty()) set_cause(status, import_inner(error.cause[0]));
+  return status;
+}
+
+Status import_as(const PortableError& error, Code code, bool from_stranger, const Start& start) {
+  return or_bare_error(arriving_code(code, from_stranger),
+                       [&] { return import_tree(error, code, from_stranger, 1, start); });
+}
+
+Status import_from_friend(const PortableError& error, const Start& start) {
+  return error.code == Code::Ok ? Status() : import_as(error, error.code, false, start);
+}
+
+}  // namespace
+
+Status import_from_stranger(const PortableError& error, Code transport, const void* caller) noexcept {
+  return import_as(error, canonical(error.code) == transport ? error.code : transport, true,
+                   {.caller = caller});
+}
+
+UPSHOT_INTERNAL_NOINLINE Status import_at(const PortableError& error, const Location& origin) noexcept {
+  return import_from_friend(error, {origin, UPSHOT_INTERNAL_CALLER});
+}
+
+bool survives(Callback<> f) noexcept { return attempt(f); }
+
+}  // namespace internal::v1
+
+UPSHOT_INTERNAL_NOINLINE Status from_portable(const PortableError& error) noexcept {
+  return internal::import_from_friend(error, {.caller = UPSHOT_INTERNAL_CALLER});
+}
+
+UPSHOT_INTERNAL_NOINLINE Status from_portable(const PortableError& error, Code transport) noexcept {
+  return internal::import_from_stranger(error, transport, UPSHOT_INTERNAL_CALLER);
+}
+
+}  // namespace upshot

@@ -1,0 +1,110 @@
+// The byte encoding of a PortableError. Stored errors depend on it: docs/formats.md has its schema and
+// says how it may grow.
+#include "interop/tree.h"
+#include "interop/wire.h"
+#include "port/attempt.h"
+
+namespace upshot {
+namespace internal::v1::portable_bytes {
+namespace {
+
+enum ErrorField : std::uint8_t {
+  kCode = 1,
+  kMessage,
+  kHint,
+  kDetails,
+  kErrorDetail,
+  kCause,
+  kJoined,
+  kDebugLines
+};
+enum DetailField : std::uint8_t { kDomain = 1, kReason, kFields };
+enum PairField : std::uint8_t { kName = 1, kValue };
+
+std::string encode(const PortableDetail& detail) {
+  std::string out;
+  wire::put_text(out, kDomain, detail.domain);
+  wire::put_text(out, kReason, detail.reason);
+  for (const auto& [name, value] : detail.fields) {
+    std::string pair;
+    wire::put_text(pair, kName, name);
+    wire::put_text(pair, kValue, value);
+    wire::put_bytes(out, kFields, pair);
+  }
+  return out;
+}
+
+std::string encode(const PortableError& error) {
+  std::string out;
+  wire::put_number(out, kCode, static_cast<std::uint64_t>(error.code));
+  wire::put_text(out, kMessage, error.message);
+  wire::put_text(out, kHint, error.hint);
+  for (const PortableDetail& detail : error.details) wire::put_bytes(out, kDetails, encode(detail));
+  if (error.error_detail) wire::put_number(out, kErrorDetail, *error.error_detail);
+  if (!error.cause.empty()) wire::put_bytes(out, kCause, encode(error.cause[0]));
+  for (const PortableError& member : error.joined) wire::put_bytes(out, kJoined, encode(member));
+  for (const std::string& line : error.debug_lines) wire::put_bytes(out, kDebugLines, line);
+  return out;
+}
+
+bool decode(std::string_view bytes, PortableDetail& detail) {
+  wire::Reader reader(bytes);
+  for (wire::Field field; reader.next(field);) {
+    if (field.is_bytes(kDomain)) detail.domain = field.bytes;
+    if (field.is_bytes(kReason)) detail.reason = field.bytes;
+    if (!field.is_bytes(kFields)) continue;
+    const std::optional<wire::Pair> pair = wire::read_pair(field.bytes);
+    if (!pair) return false;
+    detail.fields.emplace_back(*pair);
+  }
+  return reader.ok();
+}
+
+bool decode(std::string_view bytes, PortableError& error, std::size_t depth, std::size_t& count) {
+  if (depth > kDeepestPortable || ++count > kMostPortable) return false;
+  bool has_code = false;
+  std::size_t fields = 0;
+  wire::Reader reader(bytes);
+  for (wire::Field field; reader.next(field);) {
+    ++fields;
+    has_code |= field.is_number(kCode);
+    if (field.is_number(kCode))
+      error.code = code_from_int(static_cast<long long>(field.number)).value_or(Code::Unknown);
+    if (field.is_bytes(kMessage)) error.message = field.bytes;
+    if (field.is_bytes(kHint)) error.hint = field.bytes;
+    if (field.is_number(kErrorDetail)) error.error_detail = field.number;
+    if (field.is_bytes(kDebugLines)) error.debug_lines.emplace_back(field.bytes);
+    if (field.is_bytes(kDetails) && !decode(field.bytes, error.details.emplace_back())) return false;
+    if (field.is_bytes(kJoined) && !decode(field.bytes, error.joined.emplace_back(), depth + 1, count))
+      return false;
+    if (field.is_bytes(kCause)) {
+      error.cause.clear();
+      if (!decode(field.bytes, error.cause.emplace_back(), depth + 1, count)) return false;
+    }
+  }
+  if (error.error_detail >= error.details.size()) error.error_detail.reset();
+  // Success has nothing else to say, so these are the bytes of an error whose code was damaged.
+  if (depth == 1 && error.code == Code::Ok && fields > 1) return false;
+  return reader.ok() && has_code;
+}
+
+}  // namespace
+}  // namespace internal::v1::portable_bytes
+
+std::string to_bytes(const PortableError& error) noexcept {
+  std::string bytes;
+  internal::attempt([&] { bytes = internal::portable_bytes::encode(error); });
+  return bytes;
+}
+
+std::optional<PortableError> from_bytes(std::string_view bytes) noexcept {
+  std::optional<PortableError> decoded;
+  internal::attempt([&] {
+    PortableError error;
+    std::size_t count = 0;
+    if (internal::portable_bytes::decode(bytes, error, 1, count)) decoded = std::move(error);
+  });
+  return decoded;
+}
+
+}  // namespace upshot

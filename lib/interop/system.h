@@ -1,0 +1,13 @@
+// What a std::error_code means, for those that arrive inside an exception too.
+#pragma once
+
+#include "upshot/interop/system.h"
+
+namespace upshot::internal::v1 {
+
+Code code_for(const std::error_code& code) noexcept;
+
+// The error with a SystemError attached, unless the code is zero or one of Upshot's own.
+Status with_number(const Status& error, const std::error_code& code) noexcept;
+
+}  // namespace upshot::internal::v1

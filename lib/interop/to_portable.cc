@@ -1,0 +1,175 @@
+// From a Status to a PortableError.
+#include <unordered_set>
+
+#include "interop/tree.h"
+#include "status/debug_lines.h"
+
+namespace upshot {
+namespace internal::v1 {
+namespace {
+
+// Sizes count each text, and these many bytes for what holds it.
+constexpr std::size_t kSizeOfAnError = 200;
+constexpr std::size_t kSizeOfAText = 32;
+
+constexpr std::size_t kLargestExport = std::size_t{256} << 20;
+// A Status shares its parts and a tree cannot, so a small one may stand for more than memory holds. What is
+// written a second time may take this much, plus twice the size of what is written for the first time.
+constexpr std::size_t kAllowanceForRepeats = std::size_t{8} << 20;
+
+constexpr const char* kCutDetails = "[more details were cut]";
+
+enum class Audience { kProgram, kStranger, kDebugger };
+
+class Exporter {
+ public:
+  explicit Exporter(Audience audience) : audience_(audience) {}
+
+  PortableError convert(View status, std::size_t depth) {
+    const View cause = audience_ != Audience::kStranger ? status.cause() : View();
+    const bool has_parts = !cause.ok() || !status.join().ok();
+    if ((depth == kDeepestPortable && has_parts) || is_full() || is_cut_repeat(status))
+      return mark(status.code());
+
+    const bool is_repeat = !written_.insert(status.identity()).second;
+    PortableError error{.code = status.code()};
+    ++count_;
+    charge(kSizeOfAnError, is_repeat);
+    if (audience_ != Audience::kStranger) error.hint = status.hint();
+    charge(clean(error.hint), is_repeat);
+    add_extras(status, is_repeat, error);
+
+    // A join's message repeats all that its members do. Once repeats are cut, an inner one only counts them.
+    const std::size_t repeats_before = repeats_;
+    const std::size_t cuts_before = cuts_;
+    add_members(status, depth, error);
+    const bool holds_repeats = repeats_ != repeats_before || cuts_ != cuts_before;
+    const bool shorten = depth > 1 && ((holds_repeats && repeats_are_spent()) || is_full());
+    error.message = status.message({.hints = false, .members = !shorten});
+    charge(clean(error.message), is_repeat || holds_repeats);
+
+    if (!cause.ok()) error.cause.push_back(convert(cause, depth + 1));
+    return error;
+  }
+
+ private:
+  // The count must leave room for two marks, a member and a cause, at each level that is still open. The size
+  // must leave room for two messages: the one at hand and the outermost.
+  bool is_full() const { return count_ + 2 * kDeepestPortable >= kMostPortable || !has_room_for(0); }
+  bool has_room_for(std::size_t size) const {
+    return firsts_ + repeats_ + size + 2 * kMaxMessage < kLargestExport;
+  }
+  bool repeats_are_spent() const { return repeats_ > kAllowanceForRepeats + 2 * firsts_; }
+  bool is_cut_repeat(View error) const { return repeats_are_spent() && written_.contains(error.identity()); }
+
+  void charge(std::size_t size, bool is_repeat) { (is_repeat ? repeats_ : firsts_) += size; }
+
+  PortableError mark(Code code) {
+    ++count_;
+    ++cuts_;
+    return {.code = code, .message = kCutMessage};
+  }
+
+  // Makes a text fit to be sent, and returns its size.
+  std::size_t clean(std::string& text) const {
+    if (audience_ != Audience::kProgram) make_valid_utf8(text);
+    return text.size();
+  }
+
+  void add_members(View status, std::size_t depth, PortableError& error) {
+    Code left_out = Code::Ok;  // That of the first.
+    const auto leave_out = [&](View part) { left_out = left_out == Code::Ok ? part.code() : left_out; };
+    // A join that has been opened before holds only repeats.
+    const auto may_open = [&](View part) {
+      return opened_.insert(part.join().identity()).second || !repeats_are_spent();
+    };
+    if (status.join().ok()) return;
+    if (!may_open(status)) leave_out(status);
+    for (Members members(left_out == Code::Ok ? status : View()); !members.done();) {
+      const View member = members.front();
+      if (is_full()) {
+        leave_out(member);
+        break;
+      }
+      if (member.is_plain_join() && may_open(member)) {
+        members.open();
+      } else if (member.is_plain_join() || is_cut_repeat(member)) {
+        leave_out(members.take());
+      } else {
+        error.joined.push_back(convert(members.take(), depth + 1));
+      }
+    }
+    if (left_out != Code::Ok) error.joined.push_back(mark(left_out));
+  }
+
+  // Adds the details and the debug lines, until one does not fit.
+  void add_extras(View status, bool is_repeat, PortableError& error) {
+    bool fits = true;
+    const auto reserve = [&](std::size_t size) {
+      fits = fits && has_room_for(size) && !(is_repeat && repeats_are_spent());
+      if (fits) charge(size, is_repeat);
+      return fits;
+    };
+    const auto add_line = [&](std::string line) {
+      if (reserve(kSizeOfAText + clean(line))) error.debug_lines.push_back(std::move(line));
+      return fits;
+    };
+    for (const Extra& extra : status.extras()) {
+      if (!fits) break;
+      if (extra.is_named()) {
+        NamedDetail named = extra.named();
+        PortableDetail detail{std::move(named.domain), std::move(named.reason), std::move(named.fields)};
+        if (audience_ == Audience::kStranger && is_own(detail, kAbseilPayload)) continue;
+        if (!reserve(clean(detail))) break;
+        if (extra.is_the_error()) error.error_detail = error.details.size();
+        error.details.push_back(std::move(detail));
+      } else if (is_a_line(extra)) {
+        add_line(extra.text());
+      }
+    }
+    if (fits && audience_ == Audience::kDebugger) {
+      for_each_debug_line(status, [&](std::string_view line) { return add_line(std::string(line)); });
+    }
+    if (!fits) error.debug_lines.emplace_back(kCutDetails);
+  }
+
+  std::size_t clean(PortableDetail& detail) const {
+    std::size_t size = 2 * kSizeOfAText + clean(detail.domain) + clean(detail.reason);
+    for (auto& [name, value] : detail.fields) size += 2 * kSizeOfAText + clean(name) + clean(value);
+    return size;
+  }
+
+  // An unnamed detail leaves its message. A debugger gets the notes with the other debug lines.
+  bool is_a_line(const Extra& extra) const {
+    if (extra.is_note()) return audience_ == Audience::kProgram && !extra.is_outside();
+    return audience_ != Audience::kStranger && !extra.is_the_error();
+  }
+
+  Audience audience_;
+  std::size_t count_ = 0;
+  std::size_t cuts_ = 0;
+  std::size_t firsts_ = 0;   // The size of what was written for the first time,
+  std::size_t repeats_ = 0;  // and of what was written again.
+  std::unordered_set<std::uintptr_t> written_;
+  std::unordered_set<std::uintptr_t> opened_;
+};
+
+PortableError export_for(const Status& status, Audience audience) {
+  PortableError error{.code = status.code()};
+  if (!status.ok()) attempt([&] { error = Exporter(audience).convert(View(status), 1); });
+  return error;
+}
+
+}  // namespace
+}  // namespace internal::v1
+
+PortableError to_portable(const Status& status) noexcept {
+  return internal::export_for(status, internal::Audience::kProgram);
+}
+
+PortableError to_portable(const Status& status, SendOptions options) noexcept {
+  return internal::export_for(status,
+                              options.debug ? internal::Audience::kDebugger : internal::Audience::kStranger);
+}
+
+}  // namespace upshot

@@ -1,0 +1,85 @@
+#include "interop/wire.h"
+
+namespace upshot::internal::v1::wire {
+namespace {
+
+enum WireType : std::uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
+
+void put_varint(std::string& out, std::uint64_t number) {
+  for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
+  out += static_cast<char>(number);
+}
+
+}  // namespace
+
+void put_number(std::string& out, std::uint32_t field, std::uint64_t number) {
+  put_varint(out, field << 3 | kVarint);
+  put_varint(out, number);
+}
+
+void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes) {
+  put_varint(out, field << 3 | kDelimited);
+  put_varint(out, bytes.size());
+  out += bytes;
+}
+
+void put_text(std::string& out, std::uint32_t field, std::string_view text) {
+  if (!text.empty()) put_bytes(out, field, text);
+}
+
+std::string_view Reader::take(std::uint64_t size) {
+  ok_ &= size <= rest_.size();
+  const std::string_view taken = rest_.substr(0, ok_ ? size : 0);
+  rest_.remove_prefix(taken.size());
+  return taken;
+}
+
+std::uint64_t Reader::take_varint() {
+  std::uint64_t number = 0;
+  for (int shift = 0; shift < 64 && ok_ && !rest_.empty(); shift += 7) {
+    const auto byte = static_cast<unsigned char>(take(1)[0]);
+    number |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return number;
+  }
+  ok_ = false;
+  return 0;
+}
+
+bool Reader::next(Field& field) {
+  if (!ok_ || rest_.empty()) return false;
+  const std::uint64_t tag = take_varint();
+  field = {};
+  field.id = static_cast<std::uint32_t>(tag >> 3);
+  ok_ &= tag <= UINT32_MAX && field.id != 0;
+  switch (tag & 7) {
+    case kVarint:
+      field.type = Field::Type::kNumber;
+      field.number = take_varint();
+      break;
+    case kDelimited:
+      field.type = Field::Type::kBytes;
+      field.bytes = take(take_varint());
+      break;
+    case kFixed64:
+      take(8);
+      break;
+    case kFixed32:
+      take(4);
+      break;
+    default:
+      ok_ = false;
+  }
+  return ok_;
+}
+
+std::optional<Pair> read_pair(std::string_view bytes) {
+  Pair pair;
+  Reader reader(bytes);
+  for (Field field; reader.next(field);) {
+    if (field.is_bytes(1)) pair.first = field.bytes;
+    if (field.is_bytes(2)) pair.second = field.bytes;
+  }
+  return reader.ok() ? std::optional(pair) : std::nullopt;
+}
+
+}  // namespace upshot::internal::v1::wire

@@ -1,0 +1,37 @@
+// How the library keeps its promise not to throw when memory runs out or a user's printing code fails.
+#pragma once
+
+#include <cxxabi.h>
+
+#include <utility>
+
+#include "upshot/internal/attributes.h"
+
+namespace upshot::internal::v1 {
+
+// Returns f(), or `otherwise` if that throws. A thread's cancellation is not caught.
+template <class F, class T = decltype(std::declval<F>()())>
+__attribute__((no_sanitize("null")))  // The runtime binds the reference below to no object.
+T attempt(F f, [[maybe_unused]] T&& otherwise) {
+#ifdef __cpp_exceptions
+  try {
+    return f();
+#ifdef __GLIBCXX__
+  } catch (abi::__forced_unwind&) {
+    throw;
+#endif
+  } catch (...) {
+    return std::forward<T>(otherwise);
+  }
+#else
+  return f();
+#endif
+}
+
+// Runs f, and says whether it finished.
+template <class F>
+bool attempt(F f) {
+  return attempt([&] { return f(), true; }, false);
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,14 @@
+// Names, files and lines for the addresses of a stack.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "upshot/stack_trace.h"
+
+namespace upshot::internal::v1 {
+
+// Looks up each address, and leaves out the calls at the top that are Upshot's own.
+std::vector<StackTrace::Frame> symbolize(std::span<const void* const> addresses);
+
+}  // namespace upshot::internal::v1

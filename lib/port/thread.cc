@@ -1,0 +1,38 @@
+#include "port/thread.h"
+
+#include <pthread.h>
+
+#include <atomic>
+
+extern "C" __attribute__((weak, visibility("default"))) void __asan_init();  // NOLINT
+
+namespace upshot::internal::v1 {
+namespace {
+
+// A key, because the destructor of a thread_local cannot be registered safely while a thread is ending.
+pthread_key_t exit_key;
+constinit std::atomic<bool> exit_key_is_live = false;
+constinit std::atomic<void (*)()> exit_function = nullptr;
+
+void call_exit_function(void* /*value*/) {
+  if (const auto clean_up = exit_function.load()) clean_up();
+}
+
+// exit() runs no key's destructor, and after dlclose one would jump into code that has gone.
+__attribute__((destructor)) void on_unload() {
+  call_exit_function(nullptr);
+  if (exit_key_is_live.exchange(false)) pthread_key_delete(exit_key);
+}
+
+}  // namespace
+
+bool at_thread_exit(void (*clean_up)()) noexcept {
+  exit_function = clean_up;
+  static pthread_once_t once = PTHREAD_ONCE_INIT;
+  pthread_once(&once, [] { exit_key_is_live = pthread_key_create(&exit_key, call_exit_function) == 0; });
+  return exit_key_is_live && pthread_setspecific(exit_key, &exit_key) == 0;
+}
+
+bool is_address_sanitized() noexcept { return &__asan_init != nullptr; }
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,27 @@
+// What the library needs to know about threads.
+//
+// A function that touches a thread_local must be UPSHOT_INTERNAL_NOINLINE. Compilers keep such a variable's
+// address for as long as a function runs, and with link-time optimisation that function could be a user's,
+// on a fiber that moves to another thread.
+#pragma once
+
+#include "upshot/internal/attributes.h"
+
+// The initial-exec model saves a call on each use. But it moves all of a module's thread-local data into a
+// small area that the loader reserves, so it is only for libupshot.so, and never for a copy inside a plugin.
+#ifdef UPSHOT_OWN_MODULE
+#define UPSHOT_QUICK_TLS __attribute__((tls_model("initial-exec")))
+#else
+#define UPSHOT_QUICK_TLS
+#endif
+
+namespace upshot::internal::v1 {
+
+// Has `clean_up` called when this thread ends, and on the thread that unloads the library or ends the
+// process. It is the same function on every call. Says whether that could be arranged.
+bool at_thread_exit(void (*clean_up)()) noexcept;
+
+// Whether any part of the program was built with AddressSanitizer.
+bool is_address_sanitized() noexcept;
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,21 @@
+// The names of types, as the compiler and its runtime give them. demangle() is in type_names.cc too.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <typeinfo>
+
+namespace upshot::internal::v1 {
+
+// "acme::Name", from the signature of a function template whose parameter E is that type.
+std::string_view type_in_signature(std::string_view signature) noexcept;
+
+// Whether another module could have a different type of the same name, as it can where the name involves
+// an unnamed namespace, a lambda or a class inside a function.
+bool is_private_name(std::string_view spelling) noexcept;
+bool is_private_name(const std::type_info& type) noexcept;
+
+// Of the exception that is being handled, without the wrapper that std::throw_with_nested adds.
+std::string current_exception_type();
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,27 @@
+// Walks the calling thread's stack.
+#pragma once
+
+#include <unwind.h>
+
+#include <cstddef>
+#include <span>
+
+#include "upshot/internal/attributes.h"
+
+namespace upshot::internal::v1 {
+
+struct Unwinding {
+  std::span<const void*> addresses;  // The room for them, innermost first.
+  const void* first;                 // The return address to start at, or null to start at once.
+  std::size_t size = 0;
+  bool cut = false;
+};
+
+_Unwind_Reason_Code record_frame(_Unwind_Context* context, void* unwinding);
+
+// It is inline because the unwinder pays for each frame between it and `first`.
+UPSHOT_INTERNAL_INLINE void unwind(Unwinding& unwinding) noexcept {
+  _Unwind_Backtrace(record_frame, &unwinding);
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,149 @@
+#include "record/build.h"
+
+#include <memory>
+#include <vector>
+
+#include "record/detail.h"
+#include "record/node.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+unsigned flags_for(Source source) { return static_cast<unsigned>(source); }
+
+unsigned flags_for(const DetailType& type) {
+  return type.spec.reason != nullptr && is_request(type.spec.domain, type.spec.reason) ? kHasRequest : 0U;
+}
+
+Argument error_argument(const Status& error) {
+  return integer_argument(Kind::kError, StatusAccess::rep(error));
+}
+
+void extend(Status& error, Head head, const char* format, std::span<const Argument> arguments) {
+  if (!error.ok()) error = StatusAccess::adopt(new_node(StatusAccess::take(error), head, format, arguments));
+}
+
+void add_text(Status& error, Role role, Source source, std::string_view text) {
+  const Argument argument = to_argument(text);
+  extend(error, Head(role, flags_for(source)), "%s", {&argument, 1});
+}
+
+Extent extent_for(const ObjectType& type) {
+  return extent_of(2, type.size + (type.alignment > alignof(Argument) ? type.alignment : 0));
+}
+
+// Copies or moves an object into `node`, which has just been started. Says whether that worked.
+bool construct_in(Node& node, Argument* arguments, const ObjectType& type, const void* object, bool move) {
+  void* place = arguments + 2;
+  std::size_t space = type.size + type.alignment;
+  std::align(type.alignment, type.size, place, space);
+  std::construct_at(arguments, pointer_argument(Kind::kAddress, &type));
+  std::construct_at(arguments + 1, pointer_argument(Kind::kAddress, place));
+  const bool made = attempt([&] { type.construct(place, object, move); });
+  if (made) node.head.add(kOwns);
+  return made;
+}
+
+Rep add_object(Rep inner, Head head, const ObjectType& type, const void* object, bool move) {
+  if (inner == 0) return 0;
+  const auto [error, arguments] = start_layer(inner, head, nullptr, extent_for(type));
+  if (arguments == nullptr || construct_in(*node_of(error), arguments, type, object, move)) return error;
+  node_of(error)->inner = 0;
+  release(error);
+  return inner;
+}
+
+Status join_root(Code code, std::span<const Status> members, unsigned flags, const char* format,
+                 std::string_view message, const Start& start) {
+  return or_bare_error(code, [&] {
+    std::vector<Argument> arguments = {to_argument(message), to_argument(0ULL), to_argument(0ULL)};
+    arguments.reserve(kFirstMember + members.size());
+    Code natural = Code::Ok;
+    for (const Status& member : members) {
+      const View view(member);
+      arguments[kJoinCount].integer = saturating_add(arguments[kJoinCount].integer, view.count_as_member());
+      arguments[kJoinWeight].integer = saturating_add(arguments[kJoinWeight].integer, view.weight());
+      arguments.push_back(error_argument(member));
+      natural = joined_code(natural, member.code());
+    }
+    if (format != nullptr || code != natural) flags |= kExtended;
+    return StatusAccess::adopt(new_root(Role::kJoin, flags, code, format, arguments, start));
+  });
+}
+
+}  // namespace
+
+Status new_message(Code code, Source source, const char* format, Arguments arguments,
+                   const Start& start) noexcept {
+  return StatusAccess::adopt(new_root(Role::kMessage, flags_for(source), code, format, arguments, start));
+}
+
+UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, const void* object, bool move,
+                                       const char* file, int line, const char* function) noexcept {
+  const Head head(Role::kTyped, flags_for(type), type.spec.code, line);
+  const auto [error, arguments] =
+      start_error(head, nullptr, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);
+  if (arguments == nullptr || construct_in(*node_of(root_of(error)), arguments, type, object, move))
+    return error;
+  release(error);
+  return bare_error(type.spec.code);
+}
+
+Code joined_code(Code so_far, Code next) noexcept {
+  if (so_far == Code::Fatal || next == Code::Fatal) return Code::Fatal;
+  return so_far == Code::Ok || so_far == next ? next : Code::Unknown;
+}
+
+Status new_join(Code code, std::span<const Status> members, const Start& start) noexcept {
+  return join_root(code, members, 0, nullptr, "", start);
+}
+
+Status new_join(Code code, std::span<const Status> members, Source source, std::string_view message,
+                const Start& start) noexcept {
+  return join_root(code, members, flags_for(source), "%s", message, start);
+}
+
+void add_context(Status& error, Source source, std::string_view text) noexcept {
+  add_text(error, Role::kContext, source, text);
+}
+
+void add_hint(Status& error, Source source, std::string_view text) noexcept {
+  add_text(error, Role::kHint, source, text);
+}
+
+void add_note(Status& error, Source source, std::string_view line) noexcept {
+  add_text(error, Role::kNote, source, line);
+}
+
+Rep add_hint_of(Rep inner, Rep source) noexcept {
+  const Node* const hint = find_node(source, Role::kHint);
+  return hint != nullptr ? new_node(inner, Head(Role::kHint), hint->format, arguments_of(*hint)) : inner;
+}
+
+Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move) noexcept {
+  return add_object(inner, Head(Role::kDetail, flags_for(type)), type, object, move);
+}
+
+void add_named(Status& error, const NamedDetail& detail, bool is_the_error) noexcept {
+  attempt([&] {
+    std::vector<Argument> texts = {to_argument(detail.domain), to_argument(detail.reason)};
+    for (const auto& [name, value] : detail.fields) {
+      texts.insert(texts.end(), {to_argument(name), to_argument(value)});
+    }
+    const unsigned flags =
+        (is_request(detail.domain, detail.reason) ? kHasRequest : 0U) | (is_the_error ? kIsError : 0U);
+    extend(error, Head(Role::kNamed, flags), nullptr, texts);
+  });
+}
+
+void set_cause(Status& error, const Status& cause) noexcept {
+  const Argument argument = error_argument(cause);
+  extend(error, Head(Role::kCause, kHasCause), nullptr, {&argument, 1});
+}
+
+void add_foreign(Status& error, const ObjectType& type, const void* object) noexcept {
+  error =
+      StatusAccess::adopt(add_object(StatusAccess::take(error), Head(Role::kForeign), type, object, false));
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,149 @@
+// detached() and redacted(). Both rebuild an error out of plain data, node by node, so that the copy shares
+// its parts just as the original does. The second hides values on the way.
+#include <atomic>
+#include <functional>
+
+#include "record/build.h"
+#include "record/detail.h"
+#include "record/walk.h"
+#include "text/format.h"
+#include "upshot/request.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+// A copy of a format, or of a file's or function's name, that lasts as long as the process, since a Location
+// may outlive its Status. There is one for each text, so the code that was ever loaded bounds their number.
+const char* intern(std::string_view text) {
+  struct Entry {
+    std::string text;
+    Entry* next;
+  };
+  static constinit std::atomic<Entry*> buckets[1024] = {};
+  std::atomic<Entry*>& bucket = buckets[std::hash<std::string_view>{}(text) % std::size(buckets)];
+  for (const Entry* entry = bucket; entry != nullptr; entry = entry->next) {
+    if (entry->text == text) return entry->text.c_str();
+  }
+  auto* const entry = new Entry{std::string(text), bucket};
+  while (!bucket.compare_exchange_weak(entry->next, entry)) {
+  }
+  return entry->text.c_str();
+}
+
+Location intern(const Location& place) {
+  return {intern(place.file()), place.line(), intern(place.function())};
+}
+
+class Copier {
+ public:
+  explicit Copier(bool hide) : hide_(hide) {}
+
+  template <class CopyOf>
+  Status operator()(const Node& node, CopyOf copy_for) const {
+    Status copy = copy_for(node.inner);
+    switch (const Role role = node.head.role()) {
+      case Role::kMessage:
+      case Role::kContext:
+      case Role::kHint:
+      case Role::kNote:
+        copy_text(copy, node, role);
+        break;
+      case Role::kTyped:
+        copy_text(copy, node, Role::kMessage);
+        if (is_named(node)) copy_named(copy, node);
+        break;
+      case Role::kDetail:
+      case Role::kNamed:
+        is_named(node) ? copy_named(copy, node) : copy_text(copy, node, Role::kNote);
+        break;
+      case Role::kJoin:
+        copy = copy_join(node, copy_for);
+        break;
+      case Role::kCause:
+        set_cause(copy, copy_for(error_in(arguments_of(node)[0])));
+        break;
+      case Role::kStack:
+        push(copy, Head(Role::kStack, kHasStack), nullptr, arguments_of(node));
+        break;
+      case Role::kHops:
+      case Role::kForeign:
+        break;
+    }
+    copy_hops(copy, node);
+    return copy;
+  }
+
+ private:
+  static void push(Status& copy, Head head, const char* format, std::span<const Argument> arguments) {
+    copy = StatusAccess::adopt(new_node(StatusAccess::take(copy), head, format, arguments));
+  }
+
+  static Start start_of(const Node& root) { return {intern(View(rep_of(root)).origin())}; }
+
+  void copy_text(Status& copy, const Node& node, Role role) const {
+    with_format_of(node, [&](const char* format, std::span<const Argument> given) {
+      std::vector<Argument> arguments(given.begin(), given.end());
+      if (hide_) redact(format, arguments);
+      // A typed error keeps whole fields, of which its format may print only part.
+      const unsigned flags = (node.head.flags() & kOutsideText) | (holds_object(node) ? kPartial : 0U);
+      if (role != Role::kMessage) return push(copy, Head(role, flags), intern(format), arguments);
+      copy = StatusAccess::adopt(
+          new_root(role, flags | kCopy, node.head.code(), intern(format), arguments, start_of(node)));
+    });
+  }
+
+  void copy_named(Status& copy, const Node& node) const {
+    NamedDetail detail = named_form(node);
+    if (hide_ && is_request(detail.domain, detail.reason)) {
+      // A peer may have added fields of its own.
+      std::erase_if(detail.fields, [](const auto& field) {
+        return field.first != "id" && field.first != "error_code" && field.first != "name";
+      });
+    } else if (hide_) {
+      // Upshot's other details say nothing once hidden, and the names of some are a peer's data.
+      if (detail.domain == Request::spec.domain) return;
+      for (auto& field : detail.fields) field.second = "<redacted>";
+    }
+    add_named(copy, detail, is_the_error(node));
+  }
+
+  template <class CopyOf>
+  Status copy_join(const Node& node, CopyOf copy_for) const {
+    std::vector<Status> members;
+    members.reserve(members_in(node).size());
+    for (const Argument& member : members_in(node)) members.push_back(copy_for(error_in(member)));
+    const auto source = static_cast<Source>(node.head.flags() & kOutsideText);
+    const std::string_view message = hide_ ? "<redacted>" : text_of(arguments_of(node)[kJoinText]);
+    Status join = node.format == nullptr
+                      ? new_join(node.head.code(), members, start_of(node))
+                      : new_join(node.head.code(), members, source, message, start_of(node));
+    if (const Rep root = StatusAccess::rep(join); is_node(root)) node_of(root)->head.add(kCopy);
+    return join;
+  }
+
+  static void copy_hops(Status& copy, const Node& node) {
+    std::vector<Argument> places;
+    for_each_hop(node, [&](const Location& hop) {
+      const Location kept = intern(hop);
+      places.insert(places.end(),
+                    {pointer_argument(Kind::kAddress, kept.file()),
+                     pointer_argument(Kind::kAddress, kept.function()), to_argument(kept.line())});
+    });
+    if (!places.empty()) push(copy, Head(Role::kHops), nullptr, places);
+  }
+
+  bool hide_;
+};
+
+// Without memory the copy is the bare code, since the original would be neither detached nor redacted.
+Status copy_error(View error, bool hide) {
+  return or_bare_error(error.code(), [&] { return fold(error.identity(), copy_of, Copier(hide)); });
+}
+
+}  // namespace
+
+Status detached_copy(View error) noexcept { return copy_error(error, false); }
+
+Status redacted_copy(View error) noexcept { return copy_error(error, true); }
+
+}  // namespace upshot::internal::v1

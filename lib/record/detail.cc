@@ -1,0 +1,60 @@
+#include "record/detail.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "upshot/request.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+NamedDetail sorted_form(const Node& node) {
+  NamedDetail detail = named_form(node);
+  std::ranges::sort(detail.fields);
+  return detail;
+}
+
+}  // namespace
+
+bool is_request(std::string_view domain, std::string_view reason) noexcept {
+  return reason == Request::spec.reason && domain == Request::spec.domain;
+}
+
+NamedDetail named_form(const Node& node) {
+  if (!holds_object(node)) {
+    const std::span<const Argument> texts = arguments_of(node);
+    NamedDetail detail{std::string(text_of(texts[0])), std::string(text_of(texts[1])), {}};
+    for (std::size_t i = 2; i < texts.size(); i += 2) {
+      detail.fields.emplace_back(text_of(texts[i]), text_of(texts[i + 1]));
+    }
+    return detail;
+  }
+  const DetailType& type = type_of(node);
+  NamedDetail detail{type.spec.domain, type.spec.reason, {}};
+  type.fields(object_of(node), [&](Arguments values) {
+    const char* names = type.spec.fields;
+    for (const Argument& value : values) {
+      Text number;
+      if (value.kind != Kind::kText) append(number, "%v", {value});
+      detail.fields.emplace_back(next_name(names),
+                                 value.kind == Kind::kText ? text_of(value) : number.view());
+    }
+  });
+  return detail;
+}
+
+bool equal_detail(const Node& a, const Node& b) {
+  if (&a == &b) return true;
+  if (is_named(a) || is_named(b)) return is_named(a) && is_named(b) && sorted_form(a) == sorted_form(b);
+  return same_type(type_of(a), type_of(b)) && type_of(a).equal(object_of(a), object_of(b));
+}
+
+std::uint64_t hash_detail(const Node& node) {
+  if (!is_named(node)) return type_of(node).hash(object_of(node));
+  const NamedDetail detail = sorted_form(node);
+  std::uint64_t hash = std::hash<std::string>{}(detail.reason);
+  for (const auto& field : detail.fields) hash = mix(hash, std::hash<std::string>{}(field.second));
+  return hash;
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,38 @@
+// The details of an error: its typed error and what was attached, as objects or as text.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "record/node.h"
+#include "record/view.h"
+
+namespace upshot::internal::v1 {
+
+inline bool is_detail(const Node& node) noexcept {
+  const Role role = node.head.role();
+  return role == Role::kTyped || role == Role::kDetail || role == Role::kNamed;
+}
+
+inline bool is_the_error(const Node& node) noexcept {
+  return node.head.role() == Role::kTyped || node.head.has(kIsError);
+}
+
+// These take nodes that are details.
+
+inline bool is_named(const Node& node) noexcept {
+  return !holds_object(node) || type_of(node).spec.reason != nullptr;
+}
+
+NamedDetail named_form(const Node& node);
+
+// Named details compare by their fields' names, in any order, whether they are objects or text.
+bool equal_detail(const Node& a, const Node& b);
+std::uint64_t hash_detail(const Node& node);
+
+bool is_request(std::string_view domain, std::string_view reason) noexcept;
+
+// Whether an object that one describes may be read as the type that the other does.
+bool same_type(const DetailType& a, const DetailType& b) noexcept;
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,214 @@
+// == of two errors. It walks both side by side, and compares each pair of parts only once.
+#include <algorithm>
+#include <map>
+#include <set>
+#include <unordered_map>
+#include <utility>
+
+#include "record/detail.h"
+#include "record/message.h"
+#include "record/walk.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+using RepPair = std::pair<Rep, Rep>;
+
+// Whether == takes no notice of the newest node.
+bool is_ignored(Rep rep) {
+  return has_role(rep, Role::kHops) || has_role(rep, Role::kStack) || has_role(rep, Role::kNote) ||
+         has_role(rep, Role::kForeign);
+}
+
+// In any order.
+bool equal_details(Rep a, Rep b) {
+  std::vector<const Node*> left;
+  std::vector<const Node*> right;
+  for (const auto& [error, details] : {std::pair(a, &left), std::pair(b, &right)}) {
+    for (const Node& node : Chain(error)) {
+      if (is_detail(node)) details->push_back(&node);
+    }
+  }
+  if (left.size() != right.size()) return false;
+  if (left.size() == 1) return equal_detail(*left[0], *right[0]);
+
+  std::unordered_multimap<std::uint64_t, const Node*> unmatched;
+  for (const Node* node : left) unmatched.emplace(hash_detail(*node), node);
+  for (const Node* node : right) {
+    const std::uint64_t hash = hash_detail(*node);
+    auto twin = unmatched.find(hash);
+    while (twin != unmatched.end() && twin->first == hash && !equal_detail(*twin->second, *node)) ++twin;
+    if (twin == unmatched.end() || twin->first != hash) return false;
+    unmatched.erase(twin);
+  }
+  return true;
+}
+
+// A message with no limit on its length. A join's members are compared by themselves, and stay out of it.
+struct Wording {
+  std::string text;   // The contexts and the own text.
+  std::string hints;  // With their parentheses.
+
+  explicit Wording(Rep error) {
+    for (const Node& node : Chain(error)) {
+      if (node.head.role() == Role::kContext) text.append(text_of(node)).append(kAfterContext);
+      if (node.head.role() == Role::kHint) {
+        hints.append(hints.empty() ? kBeforeHints : kBetweenParts).append(text_of(node));
+      }
+    }
+    if (!speaks_through_members(root_of(error))) text += root_text(root_of(error));
+    if (!hints.empty()) hints += kAfterHints;
+  }
+
+  bool operator==(const Wording&) const = default;
+};
+
+bool equal_messages(Rep a, Rep b) {
+  if (speaks_through_members(root_of(a))) std::swap(a, b);
+  const Wording left(a);
+  if (speaks_through_members(root_of(a))) return left == Wording(b);
+  const std::string whole = left.text + left.hints;
+  if (speaks_through_members(root_of(b))) {
+    Text spelled(whole.size() + 1);
+    write_message(spelled, b);
+    return spelled.view() == whole;
+  }
+  const Wording right(b);
+  return whole == right.text + right.hints;
+}
+
+class Comparer {
+ public:
+  bool equal(Rep first, Rep second) {
+    for (pending_.emplace_back(first, second); !pending_.empty();) {
+      const auto [a, b] = pending_.back();
+      pending_.pop_back();
+      if (code_of(a) != code_of(b) || !equal_chains(a, b)) return false;
+    }
+    return true;
+  }
+
+ private:
+  // Whether this is the first meeting of the two. Any difference ends the whole comparison, so a pair that
+  // was met before can count as equal.
+  static bool is_new(std::pmr::set<RepPair>& met, Rep a, Rep b) {
+    return a != b && ((!is_shared(a) && !is_shared(b)) || met.emplace(a, b).second);
+  }
+
+  // Takes like layers off both for as long as it can, since the rest may be shared with errors that were
+  // compared before.
+  bool equal_chains(Rep a, Rep b) {
+    while (is_new(chains_, a, b)) {
+      if (is_ignored(a)) {
+        a = node_of(a)->inner;
+      } else if (is_ignored(b)) {
+        b = node_of(b)->inner;
+      } else if (root_of(a) != a && root_of(b) != b && take_like_layers(*node_of(a), *node_of(b))) {
+        a = node_of(a)->inner;
+        b = node_of(b)->inner;
+      } else {
+        pending_.emplace_back(View(a).cause().identity(), View(b).cause().identity());
+        return equal_members(root_of(a), root_of(b)) && equal_details(a, b) && equal_messages(a, b);
+      }
+    }
+    return true;
+  }
+
+  bool take_like_layers(const Node& a, const Node& b) {
+    if (is_detail(a) && is_detail(b)) return equal_detail(a, b);
+    const Role role = a.head.role();
+    if (role != b.head.role()) return false;
+    // A cause hides any older one, which would come to light without it.
+    if (role == Role::kCause && !has_flag(a.inner, kHasCause) && !has_flag(b.inner, kHasCause)) {
+      pending_.emplace_back(error_in(arguments_of(a)[0]), error_in(arguments_of(b)[0]));
+      return true;
+    }
+    return role == Role::kContext && text_of(a) == text_of(b);
+  }
+
+  // Pairs the members up. Plain joins of the same size are paired whole, and others are opened.
+  bool equal_members(Rep a, Rep b) {
+    if (View(a).member_count() != View(b).member_count()) return false;
+    if (View(a).member_count() == 0 || !is_new(joins_, a, b)) return true;
+    Members left{View(a)};
+    Members right{View(b)};
+    while (!left.done() && !right.done()) {
+      const std::uint64_t left_count = left.front().count_as_member();
+      const std::uint64_t right_count = right.front().count_as_member();
+      if (left_count == right_count) {
+        pending_.emplace_back(left.take().identity(), right.take().identity());
+      } else {
+        (left_count > right_count ? left : right).open();
+      }
+    }
+    return left.done() && right.done();
+  }
+
+  Scratch scratch_;
+  std::pmr::vector<RepPair> pending_{&scratch_};
+  std::pmr::set<RepPair> chains_{&scratch_};
+  std::pmr::set<RepPair> joins_{&scratch_};
+};
+
+// A Status in a typed error's field is compared by way of the user's type, which calls == again. The
+// outermost call keeps what the inner ones find out, and does the work of those that would go too deep.
+class NestedComparisons {
+ public:
+  bool equal(Rep a, Rep b) {
+    if (!compare(a, b)) return false;
+    while (!postponed_.empty()) {
+      const auto [left, right] = postponed_.back();
+      postponed_.pop_back();
+      if (!compare(left, right)) return false;
+    }
+    return true;
+  }
+
+  bool equal_fields(Rep a, Rep b) {
+    const auto [known, is_first] = known_.try_emplace({a, b}, Known{copy_of(a), copy_of(b), true});
+    if (!is_first) return known->second.equal;
+    if (depth_ < kDeepest) return known->second.equal = compare(a, b);
+    postponed_.emplace_back(a, b);
+    return true;
+  }
+
+ private:
+  static constexpr int kDeepest = 8;
+
+  // It holds on to both, since the user's == may have compared temporaries.
+  struct Known {
+    Status a;
+    Status b;
+    bool equal;
+  };
+
+  bool compare(Rep a, Rep b) {
+    ++depth_;
+    const bool equal = Comparer().equal(a, b);
+    --depth_;
+    return equal;
+  }
+
+  int depth_ = 0;
+  std::map<RepPair, Known> known_;
+  std::vector<RepPair> postponed_;
+};
+
+constinit thread_local NestedComparisons* outermost_comparison = nullptr;
+
+}  // namespace
+
+UPSHOT_INTERNAL_NOINLINE bool View::equals(View other) const {
+  if (code() != other.code()) return false;
+  if (outermost_comparison != nullptr) return outermost_comparison->equal_fields(rep_, other.rep_);
+  struct Outermost {
+    Outermost() { outermost_comparison = &comparisons; }
+    Outermost(const Outermost&) = delete;
+    Outermost& operator=(const Outermost&) = delete;
+    ~Outermost() { outermost_comparison = nullptr; }
+    NestedComparisons comparisons;
+  } outermost;
+  return outermost.comparisons.equal(rep_, other.rep_);
+}
+
+}  // namespace upshot::internal::v1

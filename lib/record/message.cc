@@ -1,0 +1,192 @@
+// Builds the message of an error from the formats and arguments in its nodes.
+#include "record/message.h"
+
+#include <algorithm>
+#include <vector>
+
+#include "record/view.h"
+#include "text/format.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+// A typed error may have a Status in a field, which prints by way of the user's code. So the depth is
+// counted here. So is the work, since errors that each hold the last one twice double it at every level.
+constexpr int kDeepestPrinted = 100;
+constexpr std::size_t kMostPrintingWork = std::size_t{256} << 20;  // In bytes of text.
+constexpr std::size_t kWorkForEachError = 1024;
+constinit thread_local int printing_depth = 0;
+constinit thread_local std::size_t printing_work = 0;
+
+UPSHOT_INTERNAL_NOINLINE void count_printing_work(std::size_t bytes) { printing_work += bytes; }
+
+class NestedPrinting {
+ public:
+  UPSHOT_INTERNAL_NOINLINE NestedPrinting() {
+    if (printing_depth++ == 0) printing_work = 0;
+    printing_work += kWorkForEachError;
+    allowed_ = printing_depth <= kDeepestPrinted && printing_work <= kMostPrintingWork;
+  }
+  NestedPrinting(const NestedPrinting&) = delete;
+  NestedPrinting& operator=(const NestedPrinting&) = delete;
+  UPSHOT_INTERNAL_NOINLINE ~NestedPrinting() { --printing_depth; }
+
+  bool allowed() const { return allowed_; }
+
+ private:
+  bool allowed_;
+};
+
+void write_node(Text& out, const Node& node) {
+  if (!holds_object(node)) return write_format(out, node.format, arguments_of(node).data());
+  const std::size_t before = out.view().size();
+  with_format_of(node, [&](const char* format, std::span<const Argument> arguments) {
+    write_format(out, format, arguments.data());
+  });
+  count_printing_work(out.view().size() - before);
+}
+
+// Writes each layer with that role, newest first, after `first` or `between`. Says whether there was one.
+bool write_layers(Text& out, Rep error, Role role, std::string_view first, std::string_view between) {
+  bool any = false;
+  for (Rep rep = error; has_flag(rep, kExtended) && !out.full(); rep = node_of(rep)->inner) {
+    if (!has_role(rep, role)) continue;
+    out.append(any ? between : first);
+    write_node(out, *node_of(rep));
+    any = true;
+  }
+  return any;
+}
+
+void write_contexts(Text& out, Rep error) {
+  if (write_layers(out, error, Role::kContext, "", kAfterContext)) out.append(kAfterContext);
+}
+
+void write_hints(Text& out, Rep error, MessageParts parts) {
+  if (parts.hints && write_layers(out, error, Role::kHint, kBeforeHints, kBetweenParts))
+    out.append(kAfterHints);
+}
+
+void write_root(Text& out, Rep root) {
+  if (is_node(root)) return write_node(out, *node_of(root));
+  out.append(root == kMovedFrom ? "(moved from)" : "(no memory for the message)");
+}
+
+// The work is bounded by the room in `out`. Joins may nest to any depth, so the open ones wait in a list.
+void write_members(Text& out, const Node& join, MessageParts parts) {
+  struct Open {
+    Rep error;
+    std::span<const Argument> members;
+    std::size_t next;
+  };
+  std::vector<Open> open = {{0, members_in(join), 0}};
+  while (!open.empty() && !out.full()) {
+    Open& top = open.back();
+    if (top.next == top.members.size()) {
+      write_hints(out, top.error, parts);
+      open.pop_back();
+      continue;
+    }
+    if (top.next != 0) out.append(kBetweenParts);
+    const Rep member = error_in(top.members[top.next++]);
+    const Rep root = root_of(member);
+    write_contexts(out, member);
+    if (speaks_through_members(root)) {
+      open.push_back({member, members_in(*node_of(root)), 0});
+    } else {
+      write_root(out, root);
+      write_hints(out, member, parts);
+    }
+  }
+}
+
+// All but the contexts.
+void write_own_text(Text& out, Rep error, MessageParts parts) {
+  const Rep root = root_of(error);
+  if (!speaks_through_members(root)) {
+    write_root(out, root);
+  } else if (parts.members) {
+    if (!attempt([&] { write_members(out, *node_of(root), parts); })) out.append(kCutMark);
+  } else {
+    append(out, "%d errors", {to_argument(View(root).member_count())});
+  }
+  write_hints(out, error, parts);
+}
+
+// For a message over the limit: the contexts get the room that the error's own text leaves.
+UPSHOT_INTERNAL_NOINLINE std::string message_cut_to_fit(Rep error, MessageParts parts) {
+  Text own(kMaxMessage - kCutMark.size() - kAfterContext.size());
+  write_own_text(own, error, parts);
+  const std::string_view own_text = own.finish();
+  Text contexts(kMaxMessage - kAfterContext.size() - own_text.size());
+  write_layers(contexts, error, Role::kContext, "", kAfterContext);
+  Text out;
+  out.append(contexts.finish());
+  out.append(kAfterContext);
+  out.append(own_text);
+  return out.to_string();
+}
+
+UPSHOT_INTERNAL_NOINLINE std::string message_with_layers(Rep error, MessageParts parts) {
+  Text out;
+  write_contexts(out, error);
+  write_own_text(out, error, parts);
+  if (out.full() && find_node(error, Role::kContext) != nullptr) return message_cut_to_fit(error, parts);
+  return out.to_string();
+}
+
+UPSHOT_INTERNAL_NOINLINE std::string plain_message(const Node& root) {
+  Text out;
+  write_format(out, root.format, arguments_of(root).data());
+  return out.to_string();
+}
+
+}  // namespace
+
+void with_format_of(const Node& node, Callback<const char*, std::span<const Argument>> receive) {
+  if (!holds_object(node)) return receive(node.format, arguments_of(node));
+  const NestedPrinting nested;
+  if (!nested.allowed()) return receive(kCutMark.data(), {});
+  // If `receive` itself throws, for lack of memory, that is not the fault of describe().
+  bool received = false;
+  bool receiver_threw = false;
+  attempt([&] {
+    type_of(node).message(object_of(node), [&](const char* format, Arguments arguments) {
+      received = true;
+      receiver_threw = !attempt([&] { receive(format, arguments); });
+    });
+  });
+  if (!received || receiver_threw) receive(received ? "(no memory for the message)" : "(printing threw)", {});
+}
+
+std::string text_of(const Node& node) {
+  Text out;
+  write_node(out, node);
+  return std::string(out.finish());
+}
+
+std::string root_text(Rep root) {
+  Text out;
+  write_root(out, root);
+  return std::string(out.finish());
+}
+
+void write_message(Text& out, Rep error) {
+  write_contexts(out, error);
+  write_own_text(out, error, {});
+}
+
+std::string View::message(MessageParts parts) const noexcept {
+  if (ok()) return {};
+  const Rep root = root_of(rep_);
+  if (has_flag(rep_, kExtended) || !has_role(root, Role::kMessage)) return message_with_layers(rep_, parts);
+  return plain_message(*node_of(root));
+}
+
+std::string View::hint() const noexcept {
+  Text out;
+  write_layers(out, rep_, Role::kHint, "", kBetweenParts);
+  return out.to_string();
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,27 @@
+// The texts that a message is made of: contexts + own text + hints.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "record/node.h"
+
+namespace upshot::internal::v1 {
+
+inline constexpr std::string_view kAfterContext = ": ";
+inline constexpr std::string_view kBetweenParts = "; ";  // Between members, and between hints.
+inline constexpr std::string_view kBeforeHints = " (";
+inline constexpr std::string_view kAfterHints = ")";
+
+// Whether the root is a join whose text is that of its members.
+inline bool speaks_through_members(Rep root) noexcept {
+  return has_role(root, Role::kJoin) && node_of(root)->format == nullptr;
+}
+
+// The own text of any other root, or of a bare code.
+std::string root_text(Rep root);
+
+// The whole message, or as much of it as `out` takes.
+void write_message(Text& out, Rep error);
+
+}  // namespace upshot::internal::v1

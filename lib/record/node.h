@@ -1,0 +1,126 @@
+// Reading and making the nodes that upshot/internal/record.h describes. Only lib/record/ includes this.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "text/text.h"
+#include "upshot/status.h"
+
+namespace upshot::internal::v1 {
+
+inline Rep rep_of(const Node& node) noexcept { return reinterpret_cast<Rep>(&node); }
+
+inline Status copy_of(Rep rep) noexcept {
+  if (is_node(rep)) retain(rep);
+  return StatusAccess::adopt(rep);
+}
+
+// The nodes of an error, newest first.
+class Chain {
+ public:
+  struct Iterator {
+    Rep rep;
+    const Node& operator*() const noexcept { return *node_of(rep); }
+    void operator++() noexcept { rep = node_of(rep)->inner; }
+    bool operator!=(std::nullptr_t) const noexcept { return is_node(rep); }
+  };
+
+  explicit Chain(Rep error) noexcept : error_(error) {}
+  Iterator begin() const noexcept { return {error_}; }
+  static std::nullptr_t end() noexcept { return nullptr; }
+
+ private:
+  Rep error_;
+};
+
+// The end of the chain: a root node, or a bare code.
+inline Rep root_of(Rep error) noexcept {
+  return is_node(error) && node_of(error)->inner != 0 ? node_of(error)->root : error;
+}
+
+inline bool has_role(Rep rep, Role role) noexcept {
+  return is_node(rep) && node_of(rep)->head.role() == role;
+}
+
+inline bool has_flag(Rep rep, unsigned flag) noexcept { return is_node(rep) && node_of(rep)->head.has(flag); }
+
+// Whether more than one Status or node refers to it. If not, a walk can reach it in only one way.
+inline bool is_shared(Rep rep) noexcept {
+  return is_node(rep) && UPSHOT_INTERNAL_LOAD_ACQUIRE(node_of(rep)->state) >= kOwner;
+}
+
+// The newest node with that role, or null.
+inline const Node* find_node(Rep error, Role role) noexcept {
+  for (const Node& node : Chain(error)) {
+    if (node.head.role() == role) return &node;
+  }
+  return nullptr;
+}
+
+inline std::span<const Argument> arguments_of(const Node& node) noexcept {
+  const std::size_t offset = node.head.has(kLarge) ? kNodeSize : sizeof(Node);
+  return {reinterpret_cast<const Argument*>(reinterpret_cast<const char*>(&node) + offset), node.count};
+}
+
+inline std::string_view text_of(const Argument& argument) noexcept {
+  return {static_cast<const char*>(argument.pointer), argument.size};
+}
+
+inline Rep error_in(const Argument& argument) noexcept { return static_cast<Rep>(argument.integer); }
+
+// The hops that were recorded in the node itself, oldest first.
+inline std::span<const std::source_location> inline_hops(const Node& node) noexcept {
+  const auto end = static_cast<std::size_t>(UPSHOT_INTERNAL_LOAD_ACQUIRE(node.state) % kOwner);
+  return {
+      reinterpret_cast<const std::source_location*>(reinterpret_cast<const char*>(&node) + node.first_hop),
+      (end - node.first_hop) / sizeof(std::source_location)};
+}
+
+// Calls f(Location) for each hop in the node, oldest first.
+template <class F>
+void for_each_hop(const Node& node, F f) {
+  const std::span<const Argument> places = arguments_of(node);
+  for (std::size_t i = 0; node.head.role() == Role::kHops && i < places.size(); i += 3) {
+    f(Location(static_cast<const char*>(places[i].pointer), static_cast<int>(places[i + 2].integer),
+               static_cast<const char*>(places[i + 1].pointer)));
+  }
+  for (const std::source_location& hop : inline_hops(node)) f(Location(hop));
+}
+
+// For the roles kTyped, kDetail and kForeign.
+inline bool holds_object(const Node& node) noexcept {
+  const Role role = node.head.role();
+  return role == Role::kTyped || role == Role::kDetail || role == Role::kForeign;
+}
+inline const ObjectType& object_type_of(const Node& node) noexcept {
+  return *static_cast<const ObjectType*>(arguments_of(node)[0].pointer);
+}
+inline const DetailType& type_of(const Node& node) noexcept {
+  return static_cast<const DetailType&>(object_type_of(node));
+}
+inline const void* object_of(const Node& node) noexcept { return arguments_of(node)[1].pointer; }
+
+// For the role kJoin.
+enum JoinArgument : std::size_t { kJoinText, kJoinCount, kJoinWeight, kFirstMember };
+inline std::span<const Argument> members_in(const Node& join) noexcept {
+  return arguments_of(join).subspan(kFirstMember);
+}
+
+struct Start;
+
+// These write the arguments as well, and share each one that is an error.
+Rep new_root(Role role, unsigned flags, Code code, const char* format, std::span<const Argument> arguments,
+             const Start& start) noexcept;
+Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument> arguments) noexcept;
+
+// Gives `receive` the format and the arguments of a node that has a text, its own or a typed error's. This
+// is the one place that runs a typed error's describe(), and it limits how deep such calls nest.
+void with_format_of(const Node& node, Callback<const char*, std::span<const Argument>> receive);
+
+// That text, cut at the limit of a message.
+std::string text_of(const Node& node);
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,36 @@
+#include "record/node_cache.h"
+
+#include <new>
+
+namespace upshot::internal::v1 {
+
+constinit thread_local NodeCache node_cache UPSHOT_QUICK_TLS = {};
+
+namespace {
+
+constexpr std::size_t kMostCached = 32;  // 8 KiB a thread.
+
+// Errors that are freed after this, by later destructors, go straight back to the allocator.
+void close_cache() {
+  while (node_cache.free != nullptr) ::operator delete(pop_cached_node());
+  node_cache = {.free = nullptr, .room = 0, .opened = true};
+}
+
+// Starts this thread's cache if it never has. Returns whether there is room now.
+bool open_cache() {
+  if (node_cache.opened) return false;
+  node_cache.opened = true;
+  // Reuse would hide a use after free from the sanitizer.
+  if (is_address_sanitized() || !at_thread_exit(close_cache)) return false;
+  node_cache.room = kMostCached;
+  return true;
+}
+
+}  // namespace
+
+UPSHOT_INTERNAL_NOINLINE void recycle(Node* node) noexcept {
+  if (!node->head.has(kLarge) && (node_cache.room != 0 || open_cache())) return cache_node(node);
+  ::operator delete(node);
+}
+
+}  // namespace upshot::internal::v1

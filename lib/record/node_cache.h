@@ -1,0 +1,40 @@
+// Where 256-byte nodes come from. Each thread keeps a few that it freed, which halves the cost of an error
+// and shares nothing with other threads. The cache holds memory, and never any state of an error.
+//
+// port/thread.h has the rule for callers of these inline functions.
+#pragma once
+
+#include <cstddef>
+
+#include "port/thread.h"
+#include "record/node.h"
+
+namespace upshot::internal::v1 {
+
+struct NodeCache {
+  Node* free;        // Linked through `inner`.
+  std::size_t room;  // 0 before the first node comes back, and after the thread has ended.
+  bool opened;
+};
+
+UPSHOT_INTERNAL_HIDDEN extern constinit thread_local NodeCache node_cache UPSHOT_QUICK_TLS;
+
+// Takes node_cache.free, which is not null.
+inline Node* pop_cached_node() noexcept {
+  Node* const node = node_cache.free;
+  node_cache.free = node_of(node->inner);
+  ++node_cache.room;
+  return node;
+}
+
+// There must be room.
+inline void cache_node(Node* node) noexcept {
+  node->inner = reinterpret_cast<Rep>(node_cache.free);
+  node_cache.free = node;
+  --node_cache.room;
+}
+
+// Keeps a node that is done with, or frees it.
+void recycle(Node* node) noexcept;
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,42 @@
+#include "record/stack.h"
+
+#include <cstdlib>
+#include <cstring>
+
+#include "record/node.h"
+
+namespace upshot::internal::v1 {
+
+constinit std::atomic<Capture> capture_mode = Capture::kAskTheEnvironment;
+
+Rep StackAccess::store(Rep inner, const StackTrace& trace) noexcept {
+  if (trace.empty()) return inner;
+  const Argument addresses =
+      pointer_argument(Kind::kText, static_cast<const void*>(trace.addresses_), trace.size_ * sizeof(void*));
+  return new_layer(inner, Head(Role::kStack, kHasStack), nullptr, {to_argument(trace.cut_), addresses});
+}
+
+StackTrace StackAccess::load(const Node& node) noexcept {
+  const std::span<const Argument> arguments = arguments_of(node);
+  StackTrace trace;
+  trace.cut_ = arguments[0].integer != 0;
+  trace.size_ = arguments[1].size / sizeof(void*);
+  std::memcpy(static_cast<void*>(trace.addresses_), arguments[1].pointer, arguments[1].size);
+  return trace;
+}
+
+// The first error asks the environment, so that errors made before main are covered too.
+bool captures_at_origin() noexcept {
+  if (Capture mode = capture_mode; mode == Capture::kAskTheEnvironment) {
+    const char* const value = std::getenv("UPSHOT_BACKTRACE");  // NOLINT(concurrency-mt-unsafe)
+    capture_mode.compare_exchange_strong(
+        mode, value != nullptr && std::strcmp(value, "1") == 0 ? Capture::kOn : Capture::kOff);
+  }
+  return capture_mode == Capture::kOn;
+}
+
+UPSHOT_INTERNAL_NOINLINE Rep add_stack(Rep inner) noexcept {
+  return inner == 0 || has_flag(inner, kHasStack) ? inner : with_stack(inner, UPSHOT_INTERNAL_CALLER);
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,44 @@
+// Capturing a stack, and keeping it in an error.
+#pragma once
+
+#include <atomic>
+#include <span>
+
+#include "port/unwind.h"
+#include "upshot/stack_trace.h"
+#include "upshot/status.h"
+
+namespace upshot::internal::v1 {
+
+struct StackAccess {
+  // From the frame that `first` returns to.
+  UPSHOT_INTERNAL_INLINE static void fill(StackTrace& trace, const void* first) noexcept {
+    Unwinding unwinding{trace.addresses_, first};
+    unwind(unwinding);
+    trace.size_ = unwinding.size;
+    trace.cut_ = unwinding.cut;
+  }
+
+  // Puts a trace on an error, which it takes over.
+  static Rep store(Rep inner, const StackTrace& trace) noexcept;
+  static StackTrace load(const Node& node) noexcept;
+};
+
+// Takes over an error that has no stack, and gives it the one that starts at `caller`.
+UPSHOT_INTERNAL_INLINE Rep with_stack(Rep error, const void* caller) noexcept {
+  StackTrace trace;
+  StackAccess::fill(trace, caller);
+  return StackAccess::store(error, trace);
+}
+
+enum class Capture : char { kOff, kOn, kAskTheEnvironment };
+
+UPSHOT_INTERNAL_HIDDEN extern constinit std::atomic<Capture> capture_mode;
+
+// Whether each new error gets a stack. The first of these is quick, and is sure only when it says no.
+inline bool may_capture_at_origin() noexcept {
+  return capture_mode.load(std::memory_order_relaxed) != Capture::kOff;
+}
+bool captures_at_origin() noexcept;
+
+}  // namespace upshot::internal::v1

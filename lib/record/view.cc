@@ -1,0 +1,109 @@
+#include "record/view.h"
+
+#include <algorithm>
+
+#include "port/type_names.h"
+#include "record/detail.h"
+#include "record/node.h"
+#include "record/stack.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+std::vector<const Node*> oldest_first(Rep error) {
+  std::vector<const Node*> nodes;
+  for (const Node& node : Chain(error)) nodes.push_back(&node);
+  std::ranges::reverse(nodes);
+  return nodes;
+}
+
+}  // namespace
+
+bool Extra::is_note() const noexcept { return node_->head.role() == Role::kNote; }
+bool Extra::is_outside() const noexcept { return node_->head.has(kOutsideText); }
+bool Extra::is_the_error() const noexcept { return internal::is_the_error(*node_); }
+bool Extra::is_named() const noexcept { return !is_note() && internal::is_named(*node_); }
+bool Extra::is_object() const noexcept { return holds_object(*node_); }
+std::string Extra::text() const { return text_of(*node_); }
+std::string_view Extra::type_name() const noexcept { return type_in_signature(type_of(*node_).signature); }
+NamedDetail Extra::named() const { return named_form(*node_); }
+
+Status View::status() const noexcept { return copy_of(rep_); }
+
+Location View::origin() const noexcept {
+  const Rep root = root_of(rep_);
+  if (!is_node(root)) return {};
+  return {node_of(root)->file, node_of(root)->head.line(), node_of(root)->function};
+}
+
+std::vector<Location> View::return_trace() const {
+  std::vector<Location> trace;
+  for (const Node* node : oldest_first(rep_))
+    for_each_hop(*node, [&](Location hop) { trace.push_back(hop); });
+  return trace;
+}
+
+bool View::has_stack() const noexcept { return has_flag(rep_, kHasStack); }
+
+StackTrace View::stack_trace() const noexcept {
+  return has_stack() ? StackAccess::load(*find_node(rep_, Role::kStack)) : StackTrace();
+}
+
+View View::cause() const noexcept {
+  return has_flag(rep_, kHasCause) ? View(error_in(arguments_of(*find_node(rep_, Role::kCause))[0])) : View();
+}
+
+bool View::has_own_request() const noexcept { return has_flag(rep_, kHasRequest); }
+
+std::vector<Extra> View::extras() const {
+  std::vector<Extra> extras;
+  for (const Node& node : Chain(rep_)) {
+    if (is_detail(node) || node.head.role() == Role::kNote) extras.emplace_back(node);
+  }
+  std::ranges::reverse(extras);
+  return extras;
+}
+
+const void* View::foreign(const ObjectType& type) const noexcept {
+  for (const Node& node : Chain(rep_)) {
+    if (node.head.role() == Role::kForeign && &object_type_of(node) == &type) return object_of(node);
+  }
+  return nullptr;
+}
+
+View View::join() const noexcept {
+  return has_role(root_of(rep_), Role::kJoin) ? View(root_of(rep_)) : View();
+}
+
+bool View::is_plain_join() const noexcept { return !join().ok() && !has_flag(rep_, kExtended); }
+
+std::uint64_t View::member_count() const noexcept {
+  return join().ok() ? 0 : arguments_of(*node_of(join().rep_))[kJoinCount].integer;
+}
+
+std::uint64_t View::count_as_member() const noexcept { return is_plain_join() ? member_count() : 1; }
+
+std::uint64_t View::weight() const noexcept {
+  return join().ok() ? 1 : arguments_of(*node_of(join().rep_))[kJoinWeight].integer;
+}
+
+View Members::front() const noexcept { return View(error_in(next_.front())); }
+
+View Members::take() noexcept {
+  const View member = front();
+  next_ = next_.subspan(1);
+  if (next_.empty() && !later_.empty()) {
+    next_ = later_.back();
+    later_.pop_back();
+  }
+  return member;
+}
+
+void Members::push(View error) {
+  const View join = error.join();
+  if (join.ok()) return;
+  if (!next_.empty()) later_.push_back(next_);
+  next_ = members_in(*node_of(join.rep_));
+}
+
+}  // namespace upshot::internal::v1

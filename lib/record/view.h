@@ -1,0 +1,122 @@
+// The one way in which code outside lib/record/ reads an error. A View, and all that it gives, borrows from
+// the Status that it was made from.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "text/text.h"
+#include "upshot/status.h"
+
+namespace upshot::internal::v1 {
+
+// A named detail, with its fields as text.
+struct NamedDetail {
+  std::string domain;
+  std::string reason;
+  std::vector<std::pair<std::string, std::string>> fields;
+
+  bool operator==(const NamedDetail&) const = default;
+};
+
+// What an error carries besides its message: a detail, which may be the typed error itself, or a note.
+class Extra {
+ public:
+  explicit Extra(const Node& node) noexcept : node_(&node) {}
+
+  bool is_note() const noexcept;
+  bool is_outside() const noexcept;  // For a note: whether it came from another process.
+  bool is_the_error() const noexcept;
+  bool is_named() const noexcept;
+  bool is_object() const noexcept;  // A named detail that came from elsewhere is only text.
+
+  std::string text() const;                     // For a note or an object.
+  std::string_view type_name() const noexcept;  // For an object, as the compiler spells it.
+  NamedDetail named() const;
+
+ private:
+  const Node* node_;
+};
+
+struct MessageParts {
+  bool hints = true;
+  bool members = true;  // If false, a join's own text is the count of its members.
+};
+
+class View {
+ public:
+  View() noexcept = default;
+  explicit View(const Status& error) noexcept : rep_(StatusAccess::rep(error)) {}
+  explicit View(Rep rep) noexcept : rep_(rep) {}
+
+  Status status() const noexcept;
+  bool ok() const noexcept { return rep_ == 0; }
+  Code code() const noexcept { return code_of(rep_); }
+  // Equal for the copies of one error, and for no other that has more than a code.
+  std::uintptr_t identity() const noexcept { return rep_; }
+
+  // Both are cut at the limit of a message. The hint has no parentheses.
+  std::string message(MessageParts parts = {}) const noexcept;
+  std::string hint() const noexcept;
+
+  Location origin() const noexcept;
+  std::vector<Location> return_trace() const;
+  bool has_stack() const noexcept;
+  StackTrace stack_trace() const noexcept;
+
+  View cause() const noexcept;
+  bool has_own_request() const noexcept;
+  std::vector<Extra> extras() const;                           // Oldest first.
+  const void* foreign(const ObjectType& type) const noexcept;  // What add_foreign() was given, or null.
+
+  // The join that this error is, without what was added to it since; or OK.
+  View join() const noexcept;
+  // A join that has gained nothing but traces. Inside another join, its members take its place.
+  bool is_plain_join() const noexcept;
+  // These three stop at UINT64_MAX.
+  std::uint64_t member_count() const noexcept;     // With plain joins flattened. 0 for what is no join.
+  std::uint64_t count_as_member() const noexcept;  // How many members it adds to another join.
+  std::uint64_t weight() const noexcept;           // How many errors its message spells, at any depth.
+
+  // As Status's == and std::hash. The first may throw std::bad_alloc.
+  bool equals(View other) const;
+  std::size_t hash() const noexcept;
+
+ private:
+  friend class Members;
+  Rep rep_ = 0;
+};
+
+constexpr std::uint64_t saturating_add(std::uint64_t a, std::uint64_t b) noexcept {
+  return a + b < a ? UINT64_MAX : a + b;
+}
+
+// Goes through the members of a join in order. A few nodes can stand for more members than any loop could
+// visit, so the caller decides for each plain join among them whether to open it or to step over it.
+//
+//   for (Members members(error); !members.done();) {
+//     if (members.front().is_plain_join()) members.open(); else use(members.take());
+//   }
+class Members {
+ public:
+  explicit Members(View error) { push(error); }
+
+  bool done() const noexcept { return next_.empty(); }
+  View front() const noexcept;
+  View take() noexcept;
+  // Replaces front(), which is a join, by its members.
+  void open() { push(take()); }
+
+ private:
+  void push(View error);
+
+  std::span<const Argument> next_;
+  std::vector<std::span<const Argument>> later_;
+};
+
+}  // namespace upshot::internal::v1

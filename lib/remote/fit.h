@@ -1,0 +1,25 @@
+// What gRPC and HTTP share: the names of relayed details, and making an error fit a limit.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "interop/tree.h"
+
+namespace upshot::internal::v1 {
+
+// The reasons of the details that keep what a peer sent and Upshot does not know.
+inline constexpr std::string_view kGrpcDetail = "GRPC_DETAIL";
+inline constexpr std::string_view kHttpProblem = "HTTP_PROBLEM";
+
+// Removes the details for which drop(detail, is_the_error) holds, and keeps `error_detail` right.
+void drop_details(PortableError& error, const std::function<bool(const PortableDetail&, bool)>& drop);
+
+using Fits = std::function<bool(const PortableError&)>;
+
+// Takes from an error until it fits, least useful first: each detail that cannot fit even alone; debug
+// lines, causes, joined errors, unknown details and the hint; the message down to 128 bytes; and then
+// attached details, the Request and RetryAfter last. The code stays, and so does a typed error that fits.
+void make_fit(PortableError& error, const Fits& fits);
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,262 @@
+// Between a PortableError and a google.rpc.Status, as docs/formats.md describes. What a standard message
+// says exactly is sent there alone; the rest goes in one Any of Upshot's own.
+#include <absl/strings/escaping.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "interop/wire.h"
+#include "port/attempt.h"
+#include "remote/fit.h"
+#include "remote/google_rpc.h"
+#include "upshot/interop/internal/grpc_trailers.h"
+#include "upshot/request.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+constexpr std::size_t kMostSent = std::size_t{6} << 10;
+constexpr std::size_t kMostReceived = std::size_t{256} << 10;
+
+enum StatusField : std::uint8_t { kCode = 1, kMessage, kDetails };
+enum AnyField : std::uint8_t { kTypeUrl = 1, kValue };
+enum DebugInfoField : std::uint8_t { kStackEntries = 1, kDetail };
+
+constexpr std::string_view kErrorInfo = "google.rpc.ErrorInfo";
+constexpr std::string_view kDebugInfo = "google.rpc.DebugInfo";
+constexpr std::string_view kOwnType = "upshot.PortableError";
+
+// A standard message that shows one of Upshot's details to any client, though not always all of it.
+struct Twin {
+  std::string_view type;
+  std::string_view reason;
+  std::optional<std::string> (*write)(const PortableDetail&);
+  std::optional<PortableDetail> (*read)(std::string_view);
+};
+
+constexpr Twin kTwins[] = {
+    {"google.rpc.RequestInfo", Request::spec.reason, google_rpc::write_request_info,
+     google_rpc::read_request_info},
+    {"google.rpc.RetryInfo", RetryAfter::spec.reason, google_rpc::write_retry_info,
+     google_rpc::read_retry_info},
+};
+
+// As in protobuf, only what follows the last slash counts.
+std::string_view type_in(std::string_view url) { return url.substr(url.rfind('/') + 1); }
+
+const Twin* twin_of(std::string_view type) {
+  const Twin* const twin = std::ranges::find(kTwins, type, &Twin::type);
+  return twin != std::end(kTwins) ? twin : nullptr;
+}
+
+bool is_known(std::string_view type) {
+  return type == kErrorInfo || type == kDebugInfo || type == kOwnType || twin_of(type) != nullptr;
+}
+
+// The one that as() finds.
+const PortableDetail* find_own(const PortableError& error, std::string_view reason) {
+  const PortableDetail* found = nullptr;
+  for (std::size_t i = 0; i < error.details.size(); ++i) {
+    if (!is_own(error.details[i], reason)) continue;
+    found = &error.details[i];
+    if (error.error_detail == i) break;
+  }
+  return found;
+}
+
+std::optional<std::string> write_twin(const Twin& twin, const PortableError& error) {
+  const PortableDetail* const detail = find_own(error, twin.reason);
+  return detail != nullptr ? twin.write(*detail) : std::nullopt;
+}
+
+// Going out.
+
+void put_any(std::string& out, std::string_view url, std::string_view value) {
+  std::string any;
+  wire::put_text(any, kTypeUrl, url);
+  wire::put_text(any, kValue, value);
+  wire::put_bytes(out, kDetails, any);
+}
+
+void put_known(std::string& out, std::string_view type, std::string_view value) {
+  put_any(out, std::string("type.googleapis.com/").append(type), value);
+}
+
+// Each of these four writes one kind of Any, and takes from `rest` what that says in full.
+
+void put_twin(std::string& out, const Twin& twin, PortableError& rest) {
+  const std::optional<std::string> value = write_twin(twin, rest);
+  if (!value) return;
+  put_known(out, twin.type, *value);
+  const auto is_twin = [&](const PortableDetail& each) { return is_own(each, twin.reason); };
+  if (std::ranges::count_if(rest.details, is_twin) == 1 && twin.read(*value) == *find_own(rest, twin.reason))
+    drop_details(rest, [&](const PortableDetail& each, bool is_error) { return !is_error && is_twin(each); });
+}
+
+void put_error_info(std::string& out, const PortableError& error, PortableError& rest) {
+  const PortableDetail stand_in{std::string(kOwnDomain), facts(canonical(error.code)).wire_name};
+  put_known(out, kErrorInfo,
+            google_rpc::write_error_info(error.error_detail ? error.details[*error.error_detail] : stand_in));
+  drop_details(rest, [](const PortableDetail& /*detail*/, bool is_error) { return is_error; });
+}
+
+// A peer may have named such a detail itself, so one never stands in for a message that Upshot writes.
+void put_relayed(std::string& out, PortableError& rest) {
+  drop_details(rest, [&](const PortableDetail& detail, bool /*is_error*/) {
+    const std::string* const url = detail.find("type_url");
+    const std::string* const text = detail.find("value");
+    std::string value;
+    const bool relayed = is_own(detail, kGrpcDetail) && url != nullptr && text != nullptr &&
+                         !is_known(type_in(*url)) && absl::Base64Unescape(*text, &value);
+    if (relayed) put_any(out, *url, value);
+    return relayed;
+  });
+}
+
+// The hint and the causes on one line, for clients that do not read Upshot's own message.
+std::string debug_summary(const PortableError& error) {
+  std::string text = error.hint;
+  for (const PortableError* at = &error; !at->cause.empty();) {
+    at = &at->cause[0];
+    text.append(text.empty() ? "caused by " : "; caused by ").append(error_name(at->code));
+    text.append(": ").append(at->message);
+  }
+  return text;
+}
+
+void put_debug_info(std::string& out, PortableError& rest) {
+  std::string info;
+  for (const std::string& line : std::exchange(rest.debug_lines, {}))
+    wire::put_bytes(info, kStackEntries, line);
+  wire::put_text(info, kDetail, debug_summary(rest));
+  if (!info.empty()) put_known(out, kDebugInfo, info);
+}
+
+std::string encode_status(const PortableError& error) {
+  std::string out;
+  wire::put_number(out, kCode, static_cast<std::uint64_t>(canonical(error.code)));
+  wire::put_text(out, kMessage, error.message);
+  PortableError rest = error;
+  rest.message.clear();
+  for (const Twin& twin : kTwins) put_twin(out, twin, rest);
+  put_error_info(out, error, rest);
+  put_relayed(out, rest);
+  put_debug_info(out, rest);
+  if (rest != PortableError{.code = canonical(error.code)}) put_known(out, kOwnType, to_bytes(rest));
+  return out;
+}
+
+// gRPC sends the message percent-encoded, and again inside the details, which are in base64.
+bool fits_in_trailers(const PortableError& error) {
+  if (error.message.size() > kMostSent) return false;
+  std::size_t size = (encode_status(error).size() + 2) / 3 * 4;
+  for (const char c : error.message) size += c >= ' ' && c <= '~' && c != '%' ? 1U : 3U;
+  return size <= kMostSent;
+}
+
+// Coming in. Each of these says whether it could read its message.
+
+bool take_error_info(std::string_view value, PortableError& error) {
+  std::optional<PortableDetail> detail = google_rpc::read_error_info(value);
+  if (!detail) return false;
+  if (detail->domain == kOwnDomain && code_from_name(detail->reason)) return true;  // The stand-in.
+  if (!error.error_detail) error.error_detail = error.details.size();
+  error.details.push_back(*std::move(detail));
+  return true;
+}
+
+// `shown` is what the detail that came exactly, if any, looks like as this message.
+bool take_twin(const Twin& twin, const std::optional<std::string>& shown, std::string_view value,
+               PortableError& error) {
+  std::optional<PortableDetail> detail = twin.read(value);
+  if (!detail) return false;
+  if (twin.write(*detail) != shown) error.details.push_back(*std::move(detail));
+  return true;
+}
+
+bool take_debug_info(std::string_view value, PortableError& error) {
+  const bool summarised = !error.hint.empty() || !error.cause.empty();
+  wire::Reader reader(value);
+  for (wire::Field field; reader.next(field);) {
+    if (field.is_bytes(kStackEntries) || (field.is_bytes(kDetail) && !summarised))
+      error.debug_lines.emplace_back(field.bytes);
+  }
+  return reader.ok();
+}
+
+bool take_own(std::string_view value, PortableError& error) {
+  std::optional<PortableError> own = from_bytes(value);
+  if (!own) return false;
+  error = *std::move(own);
+  return true;
+}
+
+// The type and the value of each Any, or nothing if the bytes are no google.rpc.Status.
+std::optional<std::vector<wire::Pair>> anys_in(std::string_view bytes) {
+  std::vector<wire::Pair> anys;
+  wire::Reader reader(bytes);
+  for (wire::Field field; reader.next(field);) {
+    if (!field.is_bytes(kDetails)) continue;
+    const std::optional<wire::Pair> any = wire::read_pair(field.bytes);
+    if (!any) return std::nullopt;
+    anys.push_back(*any);
+  }
+  return reader.ok() ? std::optional(std::move(anys)) : std::nullopt;
+}
+
+PortableError decode_status(std::string_view bytes) {
+  if (bytes.size() > kMostReceived)
+    return {.debug_lines = {"sent over 256 KiB of details, which were ignored"}};
+  const std::optional<std::vector<wire::Pair>> anys = anys_in(bytes);
+  if (!anys) return {.debug_lines = {"sent garbled details, which were ignored"}};
+
+  PortableError error;
+  const auto take_each = [&](std::string_view type, const auto& take) {
+    for (const auto& [url, value] : *anys) {
+      if (type_in(url) == type && !take(value, error))
+        error.debug_lines.push_back(upshot::format("sent an unreadable %s, which was ignored", type));
+    }
+  };
+  take_each(kOwnType, take_own);
+  take_each(kErrorInfo, take_error_info);
+  for (const Twin& twin : kTwins) {
+    const std::optional<std::string> shown = write_twin(twin, error);
+    take_each(twin.type, [&](std::string_view value, PortableError& into) {
+      return take_twin(twin, shown, value, into);
+    });
+  }
+  take_each(kDebugInfo, take_debug_info);
+  for (const auto& [url, value] : *anys) {
+    if (is_known(type_in(url))) continue;
+    std::string text = absl::Base64Escape(absl::string_view(value.data(), value.size()));
+    error.details.push_back({std::string(kOwnDomain),
+                             std::string(kGrpcDetail),
+                             {{"type_url", std::string(url)}, {"value", std::move(text)}}});
+  }
+  return error;
+}
+
+}  // namespace
+
+void write_grpc(const Status& error, bool debug, TakeTrailers send) noexcept {
+  attempt([&] {
+    PortableError portable = to_portable(error, {.debug = debug});
+    make_fit(portable, fits_in_trailers);
+    send(portable.message, encode_status(portable));
+  });
+}
+
+UPSHOT_INTERNAL_NOINLINE Status read_grpc(int code, Callback<TakeTrailers> receive) noexcept {
+  const bool standard = code >= 0 && code <= static_cast<int>(Code::Unauthenticated);
+  PortableError error;
+  attempt([&] {
+    receive([&](std::string_view message, std::string_view details) {
+      attempt([&] { error = decode_status(details); });
+      error.message = message;
+    });
+  });
+  return import_from_stranger(error, standard ? static_cast<Code>(code) : Code::Unknown,
+                              UPSHOT_INTERNAL_CALLER);
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,38 @@
+// A JSON value, between the caller's JSON library and problem details. Its depth is limited, so recursion
+// over it is safe.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "upshot/interop/internal/problem_json.h"
+
+namespace upshot::internal::v1 {
+
+struct Json {
+  JsonEvent type = JsonEvent::kObject;  // Or kArray, kString or kLiteral.
+  std::string text = {};
+  std::string name = {};  // Of a member of an object.
+  std::vector<Json> children = {};
+
+  // The last member with that name, if it has that type. RFC 9457 ignores a member of any other.
+  const Json* find(std::string_view wanted, JsonEvent wanted_type) const;
+  // Of a string member, or empty.
+  std::string text_of(std::string_view wanted) const;
+
+  // The reference lasts until the next one is added.
+  Json& add(std::string_view child_name, JsonEvent child_type, std::string_view child_text = {});
+};
+
+// Nothing for a text that is no JSON object, or is past the limits in interop/http.h.
+std::optional<Json> read_object(std::string_view text, JsonLibrary library);
+
+std::string write_json(const Json& value, JsonLibrary library);
+
+// Whether read_object() would take what write_json() gives.
+bool within_limits(const Json& value, JsonLibrary library);
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,88 @@
+#include "remote/portable_json.h"
+
+#include <span>
+
+#include "interop/tree.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+using enum JsonEvent;
+
+std::span<const Json> children_of(const Json& object, std::string_view name, JsonEvent type) {
+  const Json* const member = object.find(name, type);
+  return member != nullptr ? std::span(member->children) : std::span<const Json>();
+}
+
+// Upshot writes each field as a string. Others may well write a number or a bool as itself.
+PortableDetail read_detail(const Json& object) {
+  PortableDetail detail{object.text_of("domain"), object.text_of("reason")};
+  for (const Json& field : children_of(object, "fields", kObject)) {
+    if (field.type == kString || (field.type == kLiteral && field.text != "null"))
+      detail.fields.emplace_back(field.name, field.text);
+  }
+  return detail;
+}
+
+void read_details(const Json& object, PortableError& error) {
+  const Json* const index = object.find("error_detail", kLiteral);
+  std::size_t place = 0;
+  for (const Json& detail : children_of(object, "details", kArray)) {
+    const bool is_error = index != nullptr && index->text == std::to_string(place++);
+    if (detail.type != kObject) continue;
+    if (is_error) error.error_detail = error.details.size();
+    error.details.push_back(read_detail(detail));
+  }
+}
+
+bool read_error(const Json& object, PortableError& error, std::size_t depth) {
+  if (depth > kDeepestPortable) return false;
+  error.code = code_from_name(object.text_of("code")).value_or(Code::Unknown);
+  error.message = object.text_of("message");
+  error.hint = object.text_of("hint");
+  read_details(object, error);
+  for (const Json& line : children_of(object, "debug_lines", kArray)) {
+    if (line.type == kString) error.debug_lines.push_back(line.text);
+  }
+  for (const Json& member : children_of(object, "joined", kArray)) {
+    if (member.type == kObject && !read_error(member, error.joined.emplace_back(), depth + 1)) return false;
+  }
+  const Json* const cause = object.find("cause", kObject);
+  return cause == nullptr || read_error(*cause, error.cause.emplace_back(), depth + 1);
+}
+
+void write_detail(Json& object, const PortableDetail& detail) {
+  object.add("domain", kString, detail.domain);
+  object.add("reason", kString, detail.reason);
+  Json& fields = object.add("fields", kObject);
+  for (const auto& [name, value] : detail.fields) fields.add(name, kString, value);
+}
+
+}  // namespace
+
+void write_members(Json& object, const PortableError& error) {
+  object.add("code", kString, facts(error.code).wire_name);
+  if (!error.message.empty()) object.add("message", kString, error.message);
+  if (!error.hint.empty()) object.add("hint", kString, error.hint);
+  if (!error.details.empty()) {
+    Json& details = object.add("details", kArray);
+    for (const PortableDetail& detail : error.details) write_detail(details.add("", kObject), detail);
+  }
+  if (error.error_detail) object.add("error_detail", kLiteral, std::to_string(*error.error_detail));
+  if (!error.cause.empty()) write_members(object.add("cause", kObject), error.cause[0]);
+  if (!error.joined.empty()) {
+    Json& joined = object.add("joined", kArray);
+    for (const PortableError& member : error.joined) write_members(joined.add("", kObject), member);
+  }
+  if (!error.debug_lines.empty()) {
+    Json& lines = object.add("debug_lines", kArray);
+    for (const std::string& line : error.debug_lines) lines.add("", kString, line);
+  }
+}
+
+std::optional<PortableError> read_members(const Json& object) {
+  PortableError error;
+  return read_error(object, error, 1) ? std::optional(std::move(error)) : std::nullopt;
+}
+
+}  // namespace upshot::internal::v1

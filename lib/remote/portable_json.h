@@ -1,0 +1,17 @@
+// A PortableError as JSON: the member "upshot" of a problem document. docs/formats.md describes it.
+#pragma once
+
+#include <optional>
+
+#include "remote/json.h"
+#include "upshot/interop/portable.h"
+
+namespace upshot::internal::v1 {
+
+// Adds the error's members to an object.
+void write_members(Json& object, const PortableError& error);
+
+// Nothing, if errors nest deeper than a PortableError may. A code that is missing or unknown is Unknown.
+std::optional<PortableError> read_members(const Json& object);
+
+}  // namespace upshot::internal::v1

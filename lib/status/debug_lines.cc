@@ -1,0 +1,82 @@
+#include "status/debug_lines.h"
+
+#include <absl/strings/str_split.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace upshot::internal::v1 {
+namespace {
+
+constexpr std::size_t kMostHopsShown = 64;
+
+// "ns::load" of "upshot::Result<int> ns::load(const std::string&) [with T = int]".
+std::string_view short_name(std::string_view signature) {
+  constexpr std::string_view kClangAnonymous = "(anonymous namespace)::";
+  constexpr std::string_view kGccAnonymous = "{anonymous}::";
+  std::size_t begin = 0;
+  int depth = 0;
+  for (std::size_t i = 0; i < signature.size(); ++i) {
+    const std::string_view rest = signature.substr(i);
+    if (depth == 0 && (rest.starts_with(kClangAnonymous) || rest.starts_with(kGccAnonymous))) {
+      i = signature.find("::", i) + 1;
+      begin = i + 1;
+    } else if (depth == 0 && rest.starts_with("operator")) {
+      return signature.substr(begin, signature.find('(', i + std::string_view("operator(").size()) - begin);
+    } else if (rest[0] == '<' || rest[0] == '>') {
+      depth += rest[0] == '<' ? 1 : -1;
+    } else if (depth == 0 && rest[0] == '(' && i > begin) {
+      return signature.substr(begin, i - begin);
+    } else if (depth == 0 && (rest[0] == ' ' || rest[0] == '*' || rest[0] == '&')) {
+      begin = i + 1;
+    }
+  }
+  return signature;
+}
+
+std::string place_line(std::string_view word, const Location& place) {
+  return upshot::format("%-4s %s:%d in %s", word, place.file(), place.line(), short_name(place.function()));
+}
+
+void add_places(View error, std::vector<std::string>& lines) {
+  const Location origin = error.origin();
+  if (origin.line() != 0) lines.push_back(place_line("at", origin));
+  std::vector<Location> trace = error.return_trace();
+  // A failed check is both the origin and the first hop.
+  if (!trace.empty() && trace[0].line() == origin.line() &&
+      std::string_view(trace[0].file()) == origin.file()) {
+    trace.erase(trace.begin());
+  }
+  const std::size_t skipped = trace.size() - std::min(trace.size(), kMostHopsShown);
+  for (std::size_t i = 0; i < trace.size(); ++i) {
+    if (i == kMostHopsShown / 2 && skipped != 0) {
+      lines.push_back(upshot::format("...  %d more", skipped));
+      i += skipped;
+    }
+    lines.push_back(place_line("via", trace[i]));
+  }
+}
+
+void add_stack_lines(View error, std::vector<std::string>& lines) {
+  lines.emplace_back("stack");
+  for (const auto frame : absl::StrSplit(error.stack_trace().to_string(), '\n', absl::SkipEmpty())) {
+    lines.push_back("  " + std::string(frame));
+  }
+}
+
+}  // namespace
+
+void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take) {
+  for (const Extra& extra : error.extras()) {
+    if (extra.is_note() && !take((extra.is_outside() ? "peer " : "with ") + extra.text())) return;
+  }
+  std::vector<std::string> lines;
+  add_places(error, lines);
+  if (error.has_stack()) add_stack_lines(error, lines);
+  for (const std::string& line : lines) {
+    if (!take(line)) return;
+  }
+}
+
+}  // namespace upshot::internal::v1

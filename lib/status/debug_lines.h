@@ -1,0 +1,14 @@
+// What report() shows under an error's first line, besides its details. A debug export sends the same lines.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "record/view.h"
+
+namespace upshot::internal::v1 {
+
+// Gives `take` the notes, the places and the stack, for as long as it returns true.
+void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take);
+
+}  // namespace upshot::internal::v1

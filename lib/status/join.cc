@@ -1,0 +1,82 @@
+// join() and errors(). A join refers to its parts and is flattened only when it is read, so adding one more
+// failure to a join costs the same whatever its size.
+#include <unordered_set>
+#include <vector>
+
+#include "record/build.h"
+
+namespace upshot {
+namespace internal::v1 {
+namespace {
+
+// Joining an error with itself doubles it for the price of one node, so a list of members needs a limit.
+constexpr std::uint64_t kMostRepeats = std::uint64_t{1} << 22;
+
+Status left_out_mark(Code code, std::uint64_t count) {
+  return new_message(code, Source::kProgram, "[%d more errors were left out]", {to_argument(safe(count))},
+                     {});
+}
+
+}  // namespace
+
+class Joiner {
+ public:
+  void add(const Status& status) {
+    if (status.ok()) return;
+    code_ = joined_code(code_, status.code());
+    if (!attempt([&] { failures_.push_back(status); })) {
+      left_out_ = saturating_add(left_out_, View(status).weight());
+    }
+  }
+
+  Status finish(const void* caller) {
+    if (left_out_ == 0 && failures_.size() <= 1) return failures_.empty() ? Status() : failures_[0];
+    return or_bare_error(code_, [&] {
+      if (left_out_ != 0) failures_.push_back(left_out_mark(code_, left_out_));
+      return new_join(code_, failures_, {.caller = caller});
+    });
+  }
+
+ private:
+  std::vector<Status> failures_;
+  Code code_ = Code::Ok;
+  std::uint64_t left_out_ = 0;  // For lack of memory.
+};
+
+void add_status(Joiner& joiner, const Status& status) noexcept { joiner.add(status); }
+
+UPSHOT_INTERNAL_NOINLINE Status join_parts(Callback<Joiner&> add_parts) noexcept {
+  Joiner joiner;
+  add_parts(joiner);
+  return joiner.finish(UPSHOT_INTERNAL_CALLER);
+}
+
+}  // namespace internal::v1
+
+std::vector<Status> Status::errors() const {
+  using namespace internal;
+  const View error(*this);
+  if (error.join().ok()) return ok() ? std::vector<Status>() : std::vector<Status>{*this};
+
+  std::vector<Status> errors;
+  std::unordered_set<std::uintptr_t> listed;
+  std::uint64_t repeats = 0;
+  std::uint64_t left_out = 0;
+  for (Members members(error); !members.done();) {
+    const View member = members.front();
+    const bool is_plain = member.is_plain_join();
+    const bool is_repeat = !listed.insert((is_plain ? member.join() : member).identity()).second;
+    if (is_repeat && member.weight() > kMostRepeats - repeats) {
+      left_out = saturating_add(left_out, members.take().weight());
+    } else if (is_plain) {
+      members.open();
+    } else {
+      if (is_repeat) repeats += member.weight();
+      errors.push_back(members.take().status());
+    }
+  }
+  if (left_out != 0) errors.push_back(left_out_mark(code(), left_out));
+  return errors;
+}
+
+}  // namespace upshot

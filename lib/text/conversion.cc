@@ -1,0 +1,249 @@
+#include "text/conversion.h"
+
+#include <absl/numeric/int128.h>
+#include <absl/strings/str_format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+#include "port/attempt.h"
+#include "upshot/code.h"
+
+namespace upshot::internal::v1 {
+
+// Lets Abseil write into a Text.
+void AbslFormatFlush(Text* out, absl::string_view text) {  // NOLINT(misc-use-internal-linkage)
+  out->append(std::string_view(text.data(), text.size()));
+}
+
+namespace {
+
+// Wider than any message, so that clamping to it changes nothing that is kept.
+constexpr std::int64_t kWidest = kMaxMessage + 8192;
+
+template <class T>
+T load(const void* bytes) {
+  T value;
+  std::memcpy(static_cast<void*>(&value), bytes, sizeof value);
+  return value;
+}
+
+bool is_one_of(char letter, std::string_view set) { return set.find(letter) != std::string_view::npos; }
+
+template <class T>
+void write_shortest(Text& out, T number) {
+  char digits[64];
+  const char* const end = std::to_chars(digits, digits + sizeof digits, number).ptr;
+  out.append(std::string_view(digits, static_cast<std::size_t>(end - digits)));
+}
+
+// The conversions of printf, done by Abseil. Width and precision are already numbers.
+void write_printf(Text& out, const Conversion& conversion, char letter, const absl::FormatArg& value) {
+  Text spec;
+  spec.append("%");
+  if (conversion.left) spec.append("-");
+  if (conversion.plus) spec.append("+");
+  if (conversion.space) spec.append(" ");
+  if (conversion.alternate) spec.append("#");
+  if (conversion.zero) spec.append("0");
+  if (conversion.width.value > 0) write_shortest(spec, conversion.width.value);
+  if (conversion.precision.value >= 0) {
+    spec.append(".");
+    write_shortest(spec, conversion.precision.value);
+  }
+  spec.append(1, letter);
+  const absl::UntypedFormatSpec format(absl::string_view(spec.view().data(), spec.view().size()));
+  attempt([&] { static_cast<void>(absl::FormatUntyped(&out, format, {value})); });
+}
+
+// Pads `text` to the width. Zeros go after its first `prefix` bytes.
+void write_padded(Text& out, const Conversion& conversion, std::string_view text,
+                  std::size_t prefix = std::string_view::npos) {
+  const auto width = static_cast<std::size_t>(std::max(conversion.width.value, 0));
+  const std::size_t padding = width - std::min(width, text.size());
+  const bool zeros = conversion.zero && prefix != std::string_view::npos;
+  const std::size_t at = conversion.left ? text.size() : zeros ? prefix : 0;
+  out.append(text.substr(0, at));
+  out.append(padding, zeros && !conversion.left ? '0' : ' ');
+  out.append(text.substr(at));
+}
+
+// Abseil's 2026 releases leave out the width of a number with a large exponent, so it is added here.
+void write_real(Text& out, const Conversion& conversion, const absl::FormatArg& value) {
+  Conversion bare = conversion;
+  bare.width = {};
+  Text text(kWidest);
+  write_printf(text, bare, conversion.letter, value);
+  const std::size_t digit = text.view().find_first_of("0123456789");  // "inf" and "nan" have none.
+  const bool has_0x = digit != std::string_view::npos && is_one_of(conversion.letter, "aA");
+  write_padded(out, conversion, text.view(), has_0x ? digit + 2 : digit);
+}
+
+void write_address(Text& out, std::uint64_t address) {
+  if (address == 0) return out.append("(nil)");
+  write_printf(out, {.alternate = true, .width = {}, .precision = {}}, 'x', absl::FormatArg(address));
+}
+
+bool is_c_string(const Argument& argument) {
+  return argument.kind == Kind::kCString || argument.kind == Kind::kCopiedCString ||
+         argument.kind == Kind::kNullString;
+}
+
+// Whether a conversion shows the address of a C string and leaves its text unread.
+bool shows_address(const Argument& argument, char letter) {
+  return letter == 'p' || (argument.bytes && letter != 's');
+}
+
+std::uint64_t address_in(const Argument& argument) {
+  return reinterpret_cast<std::uintptr_t>(
+      argument.kind == Kind::kCopiedCString ? load<const void*>(argument.pointer) : argument.pointer);
+}
+
+void write_custom(Text& out, const Custom& custom) {
+  if (out.full()) return;
+  if (!attempt([&] { custom.print(out, custom.object); })) out.append("(printing threw)");
+}
+
+// The value as it prints by itself. Of a text, at most `most` bytes.
+void write_natural(Text& out, const Argument& argument, std::size_t most) {
+  const auto text = [&](std::size_t size) {
+    return std::string_view(static_cast<const char*>(argument.pointer), size);
+  };
+  switch (argument.kind) {
+    case Kind::kText:
+      return out.append(text(std::min<std::size_t>(argument.size, most)));
+    case Kind::kSigned:
+      return write_shortest(out, static_cast<std::int64_t>(argument.integer));
+    case Kind::kUnsigned:
+      return write_shortest(out, argument.integer);
+    case Kind::kBool:
+      return out.append(argument.integer != 0 ? "true" : "false");
+    case Kind::kChar:
+      return out.append(1, static_cast<char>(argument.integer));
+    case Kind::kFloat:
+      return write_shortest(out, static_cast<float>(argument.real));
+    case Kind::kDouble:
+      return write_shortest(out, argument.real);
+    case Kind::kLongDouble:
+      return write_shortest(out, load<long double>(argument.pointer));
+    case Kind::kSigned128:
+      return write_printf(out, {}, 'd', absl::FormatArg(load<absl::int128>(argument.pointer)));
+    case Kind::kUnsigned128:
+      return write_printf(out, {}, 'u', absl::FormatArg(load<absl::uint128>(argument.pointer)));
+    case Kind::kAddress:
+      return write_address(out, argument.integer);
+    case Kind::kCode:
+      return out.append(error_name(static_cast<Code>(argument.integer)));
+    case Kind::kNullString:
+      return out.append("(null)");
+    case Kind::kCopiedCString:
+      return out.append(text(argument.size).substr(sizeof(void*), most));
+    case Kind::kCString:
+      return out.append(text(
+          strnlen(static_cast<const char*>(argument.pointer), std::min<std::size_t>(argument.size, most))));
+    case Kind::kCustom:
+      return write_custom(out, *static_cast<const Custom*>(argument.pointer));
+    case Kind::kRedacted:
+    case Kind::kError:
+      return out.append("<redacted>");
+  }
+}
+
+// `bits` is the number, extended to 128 bits, and `size` that of its type.
+void write_integer(Text& out, Conversion conversion, absl::uint128 bits, std::size_t size, bool is_signed) {
+  const bool negative = is_signed && static_cast<absl::int128>(bits) < 0;
+  const bool shows_bits = is_one_of(conversion.letter, "xXo");
+  if (shows_bits || conversion.letter == 'u') conversion.plus = conversion.space = false;
+  if (negative && !shows_bits) {
+    return write_printf(out, conversion, 'd', absl::FormatArg(static_cast<absl::int128>(bits)));
+  }
+  if (size < sizeof bits) bits &= (absl::uint128(1) << static_cast<int>(8 * size)) - 1;
+  write_printf(out, conversion, conversion.letter, absl::FormatArg(bits));
+}
+
+// Writes a number if printf defines this conversion for its type.
+UPSHOT_INTERNAL_NOINLINE bool write_number(Text& out, const Conversion& conversion,
+                                           const Argument& argument) {
+  const Kind kind = argument.kind;
+  if (is_one_of(conversion.letter, "diuxXo")) {
+    if (kind == Kind::kSigned || kind == Kind::kChar) {
+      const absl::int128 value = static_cast<std::int64_t>(argument.integer);
+      write_integer(out, conversion, static_cast<absl::uint128>(value), argument.size, true);
+    } else if (kind == Kind::kUnsigned || kind == Kind::kBool) {
+      write_integer(out, conversion, argument.integer, argument.size, false);
+    } else if (kind == Kind::kSigned128 || kind == Kind::kUnsigned128) {
+      write_integer(out, conversion, load<absl::uint128>(argument.pointer), argument.size,
+                    kind == Kind::kSigned128);
+    } else {
+      return false;
+    }
+    return true;
+  }
+  if (!is_one_of(conversion.letter, "fFeEgGaA")) return false;
+  if (kind == Kind::kLongDouble) {
+    write_real(out, conversion, absl::FormatArg(load<long double>(argument.pointer)));
+  } else if (kind == Kind::kFloat || kind == Kind::kDouble) {
+    write_real(out, conversion, absl::FormatArg(argument.real));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+// For a pair of conversion and type that printf does not define, and for every text.
+UPSHOT_INTERNAL_NOINLINE void write_as_text(Text& out, const Conversion& conversion, Argument argument,
+                                            std::size_t most) {
+  if (conversion.letter == 'c' && (argument.kind == Kind::kSigned || argument.kind == Kind::kUnsigned)) {
+    argument.kind = Kind::kChar;
+  } else if (is_c_string(argument) && shows_address(argument, conversion.letter)) {
+    argument = integer_argument(Kind::kAddress, address_in(argument));
+  }
+  Text natural(argument.kind == Kind::kCustom ? most : kWidest);
+  write_natural(natural, argument, most);
+  write_padded(out, conversion, natural.view());
+}
+
+// A width or a precision as a number. A `*` that is given no integer counts as absent.
+std::int64_t amount_of(const Amount& amount, const Argument* arguments, std::int64_t absent) {
+  if (amount.argument < 0) return amount.value < 0 ? absent : std::min<std::int64_t>(amount.value, kWidest);
+  const Argument& given = arguments[amount.argument];
+  if (given.kind == Kind::kSigned)
+    return std::clamp(static_cast<std::int64_t>(given.integer), -kWidest, kWidest);
+  if (given.kind == Kind::kUnsigned)
+    return static_cast<std::int64_t>(std::min<std::uint64_t>(given.integer, kWidest));
+  return absent;
+}
+
+}  // namespace
+
+Conversion read_conversion(FormatReader& reader, const char*& at, const Argument* arguments) {
+  Conversion conversion;
+  reader.read(at, conversion);
+  const std::int64_t width = amount_of(conversion.width, arguments, 0);
+  conversion.left |= width < 0;
+  conversion.width.value = static_cast<int>(std::abs(width));
+  conversion.precision.value = static_cast<int>(amount_of(conversion.precision, arguments, -1));
+  if (const int index = conversion.precision.argument;
+      index >= 0 && arguments[index].kind == Kind::kRedacted && arguments[index].size != 0) {
+    conversion.precision.value = static_cast<int>(arguments[index].integer);
+  }
+  return conversion;
+}
+
+std::size_t most_bytes(const Conversion& conversion, const Argument& argument) {
+  if (is_c_string(argument) && shows_address(argument, conversion.letter)) return 0;
+  const bool precise = conversion.letter == 's' && conversion.precision.value >= 0;
+  return static_cast<std::size_t>(precise ? conversion.precision.value : kWidest);
+}
+
+void write_conversion(Text& out, const Conversion& conversion, Argument argument) {
+  const std::size_t most = most_bytes(conversion, argument);
+  // With no buffer in between, errors that are nested in typed fields take less stack.
+  if (argument.kind == Kind::kCustom && conversion.width.value == 0 && most == kWidest) {
+    return write_custom(out, *static_cast<const Custom*>(argument.pointer));
+  }
+  if (!write_number(out, conversion, argument)) write_as_text(out, conversion, argument, most);
+}
+
+}  // namespace upshot::internal::v1

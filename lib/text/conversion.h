@@ -1,0 +1,19 @@
+// One conversion of a format, such as %-8.3f: reading it with its arguments, and printing it.
+#pragma once
+
+#include <cstddef>
+
+#include "text/text.h"
+#include "upshot/internal/format/syntax.h"
+
+namespace upshot::internal::v1 {
+
+// Reads the conversion after a '%', and turns each `*` in it into a number.
+Conversion read_conversion(FormatReader& reader, const char*& at, const Argument* arguments);
+
+// How many bytes of a text argument the conversion prints, at most.
+std::size_t most_bytes(const Conversion& conversion, const Argument& argument);
+
+void write_conversion(Text& out, const Conversion& conversion, Argument argument);
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,42 @@
+// Reads the number in a field of a named error.
+#include <charconv>
+#include <cstring>
+
+#include "upshot/internal/typed/field_values.h"
+
+namespace upshot::internal::v1 {
+namespace {
+
+template <class T>
+bool parse_as(std::string_view text, void* number) {
+  T value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  std::memcpy(number, &value, sizeof value);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+template <class... Ts>
+bool parse_as_sized(std::string_view text, std::size_t size, void* number) {
+  return ((sizeof(Ts) == size && parse_as<Ts>(text, number)) || ...);
+}
+
+}  // namespace
+
+bool parse_number(std::string_view text, Kind kind, std::size_t size, void* number) noexcept {
+  switch (kind) {
+    case Kind::kBool:
+      *static_cast<bool*>(number) = text == "true";
+      return text == "true" || text == "false";
+    case Kind::kChar:  // Its writer's char may have been signed or not.
+      return parse_as_sized<std::int8_t, std::uint8_t>(text, size, number);
+    case Kind::kSigned:
+      return parse_as_sized<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(text, size, number);
+    case Kind::kUnsigned:
+      return parse_as_sized<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(text, size, number);
+    default:
+      return kind != Kind::kSigned128 && kind != Kind::kUnsigned128 &&
+             parse_as_sized<float, double, long double>(text, size, number);
+  }
+}
+
+}  // namespace upshot::internal::v1

@@ -1,0 +1,96 @@
+#include "text/text.h"
+
+#include <algorithm>
+#include <new>
+
+namespace upshot::internal::v1 {
+namespace {
+
+bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
+
+struct Character {
+  char32_t value;
+  std::size_t size;  // 0 if the text does not start with valid UTF-8.
+};
+
+Character first_character(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text[0]);
+  if (lead < 0x80) return {lead, 1};
+  const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
+  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return {lead, 0};
+  char32_t value = lead & (0xffU >> (size + 1));
+  for (const char c : text.substr(1, size - 1)) {
+    if (!is_continuation(c)) return {lead, 0};
+    value = (value << 6) | (static_cast<unsigned char>(c) & 0x3fU);
+  }
+  const bool overlong = (size == 3 && value < 0x800) || (size == 4 && value < 0x10000);
+  if (overlong || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff)) return {lead, 0};
+  return {value, size};
+}
+
+// C0 and C1 controls, line and paragraph separators, and the marks that reorder a line.
+bool is_control(char32_t c) {
+  return c < 0x20 || (c >= 0x7f && c <= 0x9f) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+}  // namespace
+
+std::size_t Text::make_room(std::size_t wanted) noexcept {
+  if (!full_ && capacity_ < limit_) {
+    const std::size_t capacity = std::min(limit_, std::max(2 * capacity_, size_ + wanted));
+    if (auto* data = static_cast<char*>(::operator new(capacity, std::nothrow))) {
+      std::memcpy(data, data_, size_);
+      if (data_ != local_) ::operator delete(data_);
+      data_ = data;
+      capacity_ = capacity;
+    }
+  }
+  full_ |= wanted > capacity_ - size_;
+  return std::min(wanted, capacity_ - size_);
+}
+
+void Text::append(std::size_t count, char c) noexcept {
+  if (count > capacity_ - size_) count = make_room(count);
+  std::memset(data_ + size_, c, count);
+  size_ += count;
+}
+
+void Text::mark() noexcept {
+  size_ = capacity_ - kCutMark.size();
+  for (int step = 0; step < 3 && size_ > 0 && is_continuation(data_[size_]); ++step) --size_;
+  append(kCutMark);
+  full_ = false;
+}
+
+void make_valid_utf8(std::string& text) {
+  std::string valid;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::size_t size = first_character(rest).size;
+    valid += size != 0 ? rest.substr(0, size) : "\xef\xbf\xbd";
+    rest.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+  text = std::move(valid);
+}
+
+void append_escaped(Text& out, std::string_view text) noexcept {
+  while (!text.empty() && !out.full()) {
+    const auto [value, size] = first_character(text);
+    if (size != 0 && !is_control(value)) {
+      out.append(text.substr(0, size));
+    } else if (value == '\n' || value == '\t') {
+      out.append(value == '\n' ? "\\n" : "\\t");
+    } else {
+      append(out, size <= 1 ? "\\x%02x" : "\\u%04x",
+             {integer_argument(Kind::kUnsigned, value, sizeof value)});
+    }
+    text.remove_prefix(std::max<std::size_t>(size, 1));
+  }
+}
+
+std::string cut_text(std::string_view text, std::size_t most) {
+  Text cut(most);
+  cut.append(text);
+  return std::string(cut.finish());
+}
+
+}  // namespace upshot::internal::v1
