@@ -3,6 +3,8 @@
 #include <cmath>
 #include <memory>
 
+#include <atomic>
+
 #include "support.h"
 
 using upshot::Status;
@@ -58,6 +60,18 @@ TEST_CASE("the error defaults to Internal, and is never OK") {
   CHECK((error.origin().line() == line && error.return_trace().at(0).line() == line));
   CHECK(OUTCOME(UPSHOT_ENSURE(false, Status())) ==
         "an OK Status was given where an error was needed (expected false)");
+}
+
+TEST_CASE("a check shows the values of atomics, optionals and Results") {
+  const auto equal = [](const auto& a, const auto& b) -> Status {
+    UPSHOT_ENSURE_EQ(a, b);
+    return upshot::Ok();
+  };
+  CHECK(equal(std::atomic<int>(-1), 4294967295U).message().ends_with("but got -1 and 4294967295)"));
+  CHECK(equal(std::optional(1), std::nullopt).message().ends_with("but got 1 and nullopt)"));
+  CHECK(equal(upshot::Result<int>(NotReady{}), 2)
+            .message()
+            .ends_with("but got UnavailableError: not ready and 2)"));
 }
 
 TEST_CASE("comparisons are right across signedness") {

@@ -8,6 +8,7 @@ import unittest
 import toolchain
 
 CHECK_NPY, MODEL_RUNNER, BATCH_SERVER = sys.argv[1:4]
+ASIO_LOOKUP = sys.argv[4:]
 SHAPE = (1, 3, 224, 224)
 
 try:
@@ -103,6 +104,21 @@ class Examples(toolchain.Case):
             ],
         )
         self.assertNotIn("request 7", done.stdout)
+
+    @unittest.skipUnless(ASIO_LOOKUP, "Boost is not installed")
+    def test_the_asio_client_meets_each_outcome(self):
+        cancelled = "CancelledError: asking for slow: receiving: Operation canceled"
+        self.assertEqual(
+            self.succeeds(toolchain.run(*ASIO_LOOKUP)).splitlines(),
+            [
+                "value: teal",
+                "the server lacks flavour",
+                f"ExecutionTimeoutError: no reply in 200 ms; caused by {cancelled}",
+                cancelled,
+                "UnavailableError: connecting to 127.0.0.1: Connection refused",
+                "requests: 5",
+            ],
+        )
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ struct Trouble : std::runtime_error {
 
 struct Opaque {};
 
+Status translate(const Opaque& /*opaque*/) { return upshot::Aborted("opaque"); }
+
 struct ResultBuilder {
   template <class T>
   operator Result<T>() const {
@@ -164,6 +166,47 @@ TEST_CASE("a foreign exception keeps its type and text, under a fitting code") {
       upshot::catching([] { throw std::system_error(ENOENT, std::system_category(), "open"); });
   CHECK(system.to_string() == "NotFoundError: std::system_error: open: No such file or directory");
   CHECK(system.as<upshot::SystemError>()->value == ENOENT);
+}
+
+TEST_CASE("arms are tried in order, before the built-in table") {
+  const auto trouble = [](const vendor::Trouble& e) { return upshot::Unavailable("trouble %d", e.number); };
+  const auto any = [](const std::exception&) { return NotReady{}; };
+  const auto fail = []() -> int { throw vendor::Trouble(7); };
+  const int line = __LINE__ + 1;
+  const Result<int> first = upshot::catching(fail, trouble, any);
+  CHECK(first == upshot::Unavailable("trouble 7"));
+  CHECK(first.error().origin().line() == line);
+  CHECK_THROWS_AS(upshot::rethrow_original(first.error()), vendor::Trouble);
+  CHECK(upshot::catching(fail, any, trouble) == NotReady{});
+  CHECK(upshot::catching([] { throw std::out_of_range("x"); }, trouble).code() == Code::OutOfRange);
+  CHECK(upshot::catching([] { return 1; }, any) == 1);
+
+  const Status second =
+      upshot::from_exception(std::make_exception_ptr(vendor::Opaque{}), trouble, vendor::translate);
+  CHECK((second == upshot::Aborted("opaque") && second.origin().line() == line + 9));
+  CHECK(upshot::from_exception(nullptr, any).ok());
+}
+
+TEST_CASE("an arm sees nested exceptions, and never one of Upshot's") {
+  int calls = 0;
+  auto any = [&calls](const std::exception& e) mutable { return ++calls, upshot::Aborted("%s", e.what()); };
+  CHECK(upshot::catching([] { upshot::throw_error(NoSuchKey{"k"}); }, any) == NoSuchKey{"k"});
+  const auto nest = [] {
+    try {
+      throw std::logic_error("inner");
+    } catch (...) {
+      std::throw_with_nested(std::logic_error("outer"));
+    }
+  };
+  CHECK(upshot::catching(nest, any).to_string() == "AbortedError: outer; caused by AbortedError: inner");
+  CHECK(calls == 2);
+}
+
+TEST_CASE("an arm that gives OK or throws loses no failure") {
+  const auto fail = [] { throw std::out_of_range("x"); };
+  CHECK(upshot::catching(fail, [](const std::exception&) { return Status(); }).code() == Code::Internal);
+  CHECK(upshot::catching(fail, [](const std::exception&) -> Status { throw 7; }).to_string() ==
+        "OutOfRangeError: std::out_of_range: x (also Error: int: 7)");
 }
 
 TEST_CASE("nested exceptions become causes") {

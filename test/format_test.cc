@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstdio>
 #include <limits>
 #include <list>
+#include <map>
 #include <memory>
 #include <random>
 #include <span>
@@ -48,8 +50,8 @@ template <class... Args>
 upshot::Format<Args...> unchecked(const std::string& spec, const upshot::internal::FormatCheck& check) {
   // A positional format need not use every argument.
   upshot::Format<Args...> format("%1$v");
-  format.literal = spec.c_str();
-  format.partial = check.partial;
+  format.text = spec.c_str();
+  format.form = check.partial ? format.kPartialLiteral : format.kLiteral;
   return format;
 }
 
@@ -154,6 +156,41 @@ TEST_CASE("a type prints by the first way that fits") {
   CHECK(upshot::format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(),
                        NoSuchKey{"k"}) == "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
   CHECK(upshot::Internal("%s|%6s|%s", Streamed{1}, Streamed{2}, dims).message() == "<1>|   <2>|[1, 3, 224]");
+}
+
+TEST_CASE("optionals, pairs and maps print as their parts do") {
+  using Dims = std::map<std::string, std::optional<int>>;
+  CHECK(upshot::format("%v %v %v", std::optional(7), std::optional<Streamed>(), std::nullopt) ==
+        "7 nullopt nullopt");
+  CHECK(upshot::Aborted("%v %v", std::pair(1, "a"), Dims{{"batch", 8}, {"length", {}}}).message() ==
+        "(1, a) {batch: 8, length: nullopt}");
+  CHECK(upshot::format("%v", std::vector{std::pair(1.5, true)}) == "[(1.5, true)]");
+}
+
+TEST_CASE("a class that converts to a number prints as that number, unless it has an operator of its own") {
+  struct Half {
+    operator float() const { return 0.1F; }
+  };
+  struct Many : Half {
+    operator int() const { return 0; }
+  };
+  struct Wide {
+    operator long double() const { return 2.5L; }
+  };
+  struct Derived : Streamed, Half {};
+  CHECK(upshot::Aborted("%v %.2f %v %v %v", Half{}, Half{}, Many{}, Wide{}, Derived{{1}, {}}).message() ==
+        "0.1 0.10 0.1 2.5 <1>");
+  CHECK(upshot::format("%#x %v %v", std::atomic<int>(255), std::atomic<bool>(true),
+                       std::vector<bool>{false}) == "0xff true [false]");
+#ifdef __FLT16_MAX__
+  __extension__ const _Float16 half = static_cast<_Float16>(1.5);
+  CHECK(upshot::format("%v %.2f", half, half) == "1.5 1.50");
+#endif
+}
+
+TEST_CASE("braces are text where no argument is left over") {
+  CHECK(upshot::format("{} %d {0}", 1) == "{} 1 {0}");
+  CHECK(upshot::NotFound("{}").message() == "{}");
 }
 
 TEST_CASE("run-time text is never read as a format") {

@@ -12,7 +12,7 @@ LAYERS = [
     ["adapter.h", "try.h", "ensure.h", "match.h", "collect.h", "upshot.h"],
     ["exception.h"],
     ["interop/portable.h"],
-    [f"interop/{name}.h" for name in "abseil system expected fmt c cuda pybind11 grpc http".split()],
+    [f"interop/{name}.h" for name in "abseil system boost expected fmt c cuda pybind11 grpc http".split()],
     ["testing/catch2.h", "testing/gtest.h"],
 ]
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer}

@@ -21,17 +21,21 @@ allocations = static_library('allocations', 'allocations.cc', override_options: 
 own_args = sanitized ? ['-DSANITIZED'] : []
 core = executable(
   'core_test',
+  'abort_test.cc',
   'capture_test.cc',
   'code_test.cc',
   'collect_test.cc',
+  'context_test.cc',
   'ensure_test.cc',
   'exception_test.cc',
+  'extending_test.cc',
   'format_test.cc',
   'join_test.cc',
   'match_test.cc',
   'nesting_test.cc',
   'one_of_test.cc',
   'report_test.cc',
+  'result_members_test.cc',
   'result_test.cc',
   'status_test.cc',
   'try_test.cc',
@@ -64,7 +68,8 @@ script_env = {
   'PYTHONDONTWRITEBYTECODE': '1',
 }
 if not sanitized and get_option('default_library') != 'static'
-  foreach name : ['compile_fail', 'exports', 'headers', 'identity', 'mixed', 'names', 'settings', 'stack_trace', 'unloading']
+  scripts = ['compile_fail', 'exports', 'headers', 'identity', 'migration', 'mixed', 'names', 'settings']
+  foreach name : scripts + ['stack_trace', 'surroundings', 'unloading']
     test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
   endforeach
   docs_args = [files('docs_test.py'), adapter_tests.enabled() ? ['--all'] : []]
@@ -72,6 +77,9 @@ if not sanitized and get_option('default_library') != 'static'
 endif
 if build_examples
   programs = [example_programs['check_npy'], example_programs['model_runner'], example_programs['batch_server']]
+  if 'asio_lookup' in example_programs
+    programs += example_programs['asio_lookup']
+  endif
   test('examples', python, args: [files('examples_test.py'), programs], env: script_env, timeout: 300)
 endif
 

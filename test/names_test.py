@@ -6,10 +6,10 @@ import unittest
 import toolchain
 
 KEYWORDS = """alignas alignof auto bool catch char const constexpr decltype default defined delete explicit
-    for if int new noexcept operator requires return sizeof static_assert static_cast const_cast
+    float for if int new noexcept operator requires return sizeof static_assert static_cast const_cast
     reinterpret_cast switch template typeid unsigned void while""".split()
 # The language and the standard library look for these in a user's namespace.
-STANDARD = "begin end data size get swap make_error_code".split()
+STANDARD = "begin end data size get swap make_error_code format_as".split()
 HEADERS = "".join(toolchain.code_in(path.read_text()) for path in (toolchain.ROOT / "include").rglob("*.h"))
 # Whatever is spelled like a call or a declaration of a function.
 NAMES = sorted(set(re.findall(r"\b([a-z]\w*)\s*(?:<[^;(){}]*>)?\(", HEADERS)) - {*KEYWORDS, *STANDARD})

@@ -66,6 +66,33 @@ TEST_CASE("a long return trace is shown by its ends") {
   CHECK(contains(error.report(), "in store::load\n  ...  36 more\n  via  store.cc:106"));
 }
 
+TEST_CASE("a summary has the messages alone") {
+  CHECK(upshot::Status().summary().empty());
+  CHECK(store::load<int>(0).status().attach(upshot::Request{7}).summary() ==
+        "loading a.npy: got 3 bytes, need 64");
+  const upshot::Status disk = store::refuse("disk\x1b[2J").caused_by(store::refuse("cable"));
+  const upshot::Status both =
+      upshot::join(store::refuse("a").caused_by(disk), store::refuse("b").caused_by(disk));
+  CHECK(upshot::join(both.context("batch"), store::refuse("c")).caused_by(store::refuse("d")).summary() ==
+        "2 errors\n"
+        "  batch: 2 errors\n"
+        "    a\n"
+        "      caused by: disk\\x1b[2J\n"
+        "      caused by: cable\n"
+        "    b\n"
+        "  c\n"
+        "  caused by: d");
+}
+
+TEST_CASE("a summary keeps the hint of a check that has nothing else to say") {
+  const auto check = [](int rank) -> upshot::Status {
+    UPSHOT_ENSURE(rank > 0);
+    return upshot::Ok();
+  };
+  CHECK(check(0).also(store::read(3).status()).summary() ==
+        "check failed (expected rank > 0) (also InvalidArgumentError: got 3 bytes, need 64)");
+}
+
 TEST_CASE("text cannot forge a line or drive the terminal") {
   const std::string text =
       "é\n  at   x\r\x1b[2J\x7f\xc2\x9b\xe2\x80\xa8\xe2\x80\xae\x9b\t";  // NOLINT(misc-misleading-bidirectional)

@@ -101,7 +101,8 @@ Result<int> missing() { return upshot::NotFound("a message that is too long for 
 }  // namespace
 
 static_assert(sizeof(Result<int>) == 2 * sizeof(void*) && sizeof(Result<void>) == sizeof(void*));
-static_assert(!std::is_default_constructible_v<Result<int>> && std::is_default_constructible_v<Result<void>>);
+static_assert(!std::is_default_constructible_v<Result<int, NotReady>> &&
+              std::is_default_constructible_v<Result<void>>);
 static_assert(!std::is_constructible_v<Result<int>, upshot::Ok> &&
               !std::is_constructible_v<Result<std::any>, upshot::Ok>);
 static_assert(std::is_constructible_v<bool, Result<int>> && !std::is_constructible_v<bool, Result<bool>>);

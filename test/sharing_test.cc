@@ -82,6 +82,7 @@ TEST_CASE("ten times the parts take about ten times the memory") {
       {"join", [](const Status& a, const Status& b) { upshot::join(a, b).ignore(); }},
       {"redacted", [](const Status& a, const Status&) { a.redacted().ignore(); }},
       {"detached", [](const Status& a, const Status&) { a.detached().ignore(); }},
+      {"summary", [](const Status& a, const Status&) { static_cast<void>(a.summary()); }},
       {"report", [](const Status& a, const Status&) { static_cast<void>(a.report()); }},
   };
   for (const Shape make : {tasks, diamonds, doublings}) {

@@ -20,6 +20,7 @@ struct Reply {
 };
 
 enum class Verdict { kFine, kBad };
+enum class Lookup { kFound, kBusy, kMissing };
 
 }  // namespace
 
@@ -29,6 +30,15 @@ struct upshot::Adapter<Reply> {
   static Status to_status(const Reply& reply) { return External("reply %d", reply.number); }
   static std::string value(Reply&& reply) { return std::move(reply.body); }
   static Reply from_status(const Status& status) { return {http_status(status.code()), status.message()}; }
+};
+
+template <>
+struct upshot::Adapter<Lookup> {
+  static bool ok(Lookup lookup) { return lookup == Lookup::kFound; }
+  static OneOf<NotReady, NoSuchKey> to_status(Lookup lookup) {
+    if (lookup == Lookup::kBusy) return NotReady{};
+    return NoSuchKey{"k"};
+  }
 };
 
 // A faulty adapter, which calls a failure OK.
@@ -76,13 +86,29 @@ struct Task {
 
 Task leaf(int x) { co_return positive(x); }
 
+template <class Unused, class T>
+Task leaf_of(const Unused& /*unused*/, T x) {
+  co_return positive(x);
+}
+
 Task sum(int a, int b) {
   UPSHOT_CO_RETURN_IF_ERROR(positive(a));
   UPSHOT_CO_ASSIGN_OR_RETURN(const int value, co_await leaf(b));
   co_return a + value;
 }
 
-using Failure = upshot::internal::Failure<Status>;
+Task described(int x) {
+  UPSHOT_CO_RETURN_IF_ERROR(co_await leaf(x)) << "first " << (co_await leaf(9)).value();
+  UPSHOT_CO_RETURN_IF_ERROR_WITH(co_await leaf(x - 1), "second %d", x);
+  UPSHOT_CO_ASSIGN_OR_RETURN_WITH(const int third, co_await leaf(x - 2), "third %s", std::to_string(x));
+  UPSHOT_CO_ASSIGN_OR_RETURN(const int fourth,
+                             co_await leaf_of<std::string, int>(std::string(40, 'x'), x - 3));
+  UPSHOT_CO_ENSURE_NE(co_await leaf(x), 4, NoSuchKey{std::string(40, 'k')}) << "fifth";
+  UPSHOT_CO_ENSURE((co_await leaf(x)).value() != 5, upshot::Aborted("sixth"));
+  co_return third + fourth;
+}
+
+using Failure = upshot::internal::Failure;
 
 }  // namespace
 
@@ -166,6 +192,30 @@ TEST_CASE("the macros work in coroutines") {
   CHECK(**sum(1, 2).slot == 3);
   CHECK((*sum(-1, 2).slot)->error().message() == "-1");
   CHECK((*sum(1, -2).slot)->error().return_trace().size() == 1);
+}
+
+TEST_CASE("contexts and checks work in coroutines") {
+  const auto message = [](int x) { return (*described(x).slot)->error().message(); };
+  CHECK(message(0) == "first 9: 0");
+  CHECK(message(1) == "second 1: 0");
+  CHECK(message(2) == "third 2: 0");
+  CHECK(message(3) == "0");
+  CHECK(message(4) ==
+        "fifth: no key " + std::string(40, 'k') + " (expected co_await leaf(x) != 4, but got 4 and 4)");
+  CHECK(message(5) == "sixth (expected (co_await leaf(x)).value() != 5)");
+  CHECK(**described(6).slot == 7);
+}
+
+TEST_CASE("an Adapter may give a closed set") {
+  using Set = upshot::OneOf<NotReady, NoSuchKey>;
+  const auto closed = [](Lookup lookup) -> Result<int, Set> {
+    UPSHOT_RETURN_IF_ERROR(lookup);
+    UPSHOT_TRY(lookup);
+    return 1;
+  };
+  CHECK(closed(Lookup::kFound) == 1);
+  CHECK(closed(Lookup::kBusy) == NotReady{});
+  CHECK(upshot::to_status(Lookup::kMissing) == NoSuchKey{"k"});
 }
 
 TEST_CASE("a type with an Adapter is an operand and a return type") {

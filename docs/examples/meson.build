@@ -10,4 +10,15 @@ foreach name : ['check_npy', 'model_runner', 'batch_server']
   example_programs += {name: program}
 endforeach
 
+# Boost is only headers here.
+if cpp.has_header('boost/asio/co_spawn.hpp', required: get_option('adapter_tests'))
+  program = executable(
+    'asio_lookup',
+    'asio_lookup.cc',
+    dependencies: [upshot_dep, dependency('threads')],
+    override_options: ['optimization=0'],
+  )
+  example_programs += {'asio_lookup': program}
+endif
+
 subdir('rpc')

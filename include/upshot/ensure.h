@@ -6,6 +6,10 @@
 // The last argument is the error. It is evaluated only on failure, and is Internal if left out. A function
 // with a closed set returns a typed error as it is, with no hint. Operands are evaluated once, and numbers
 // compare correctly across signedness.
+//
+// A check is one statement. Pieces may follow it and make a context, as after UPSHOT_RETURN_IF_ERROR:
+//
+//   UPSHOT_ENSURE(rank > 0) << "in " << describe(node);
 #pragma once
 
 #include "upshot/result.h"
@@ -28,3 +32,21 @@
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kGreater, a, b, #a " > " #b, __VA_ARGS__)
 #define UPSHOT_ENSURE_GE(a, b, ...) \
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)
+
+// The same, for coroutines.
+#define UPSHOT_CO_ENSURE(condition, ...) \
+  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_CO_RETURN, condition, #condition, __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_NOT_NULL(pointer, ...) \
+  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_CO_RETURN, (pointer) != nullptr, #pointer " != nullptr", __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_EQ(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kEqual, a, b, #a " == " #b, __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_NE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kNotEqual, a, b, #a " != " #b, __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_LT(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kLess, a, b, #a " < " #b, __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_LE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kLessOrEqual, a, b, #a " <= " #b, __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_GT(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kGreater, a, b, #a " > " #b, __VA_ARGS__)
+#define UPSHOT_CO_ENSURE_GE(a, b, ...) \
+  UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)

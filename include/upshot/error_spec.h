@@ -24,7 +24,7 @@ struct ErrorSpec {
 
   // These three name the error, so that it is still found after it crossed to another process or
   // language. Types with one name count as versions of one error. The fields of a named error are numbers,
-  // bools, enums and std::strings.
+  // bools, enums, std::vectors of those, and std::strings.
   const char* domain = nullptr;  // Who defines it: "acme.com".
   const char* reason = nullptr;  // Unique in the domain, and 3 to 63 of A-Z, 0-9 and _: "WRONG_BYTE_COUNT".
   const char* fields = nullptr;  // A name for each field: "provided, required".

@@ -24,7 +24,7 @@
 
 #include "upshot/upshot.h"
 
-#include "upshot/internal/flow/throwing.h"
+#include "upshot/internal/flow/exception_arms.h"
 
 namespace upshot {
 
@@ -86,12 +86,12 @@ using FailedPreconditionException = PreconditionNotMetException;
 
 // Going out. An OK Status given as the error becomes an Internal one.
 
-[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_error(Status error) {
+[[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void throw_error(Status error) {
   internal::throw_rep(internal::StatusAccess::take(error));
 }
 
 // For std::promise::set_exception.
-[[nodiscard]] UPSHOT_INTERNAL_INLINE std::exception_ptr to_exception(const Status& error) noexcept {
+[[nodiscard]] UPSHOT_INTERNAL_ALWAYS_INLINE std::exception_ptr to_exception(const Status& error) noexcept {
   std::exception_ptr exception;
   internal::make_exception(error, exception);
   return exception;
@@ -99,15 +99,15 @@ using FailedPreconditionException = PreconditionNotMetException;
 
 // These two take a Status, a Result or a type with an Adapter.
 template <class X>
-UPSHOT_INTERNAL_INLINE void throw_if_error(const X& x,
-                                           std::source_location where = std::source_location::current()) {
+UPSHOT_INTERNAL_ALWAYS_INLINE void throw_if_error(
+    const X& x, std::source_location where = std::source_location::current()) {
   if (internal::failed(x)) [[unlikely]] {
     upshot::throw_error(internal::status_in(x, where));
   }
 }
 
 template <class X>
-UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_INLINE internal::Kept<X> value_or_throw(
+UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_ALWAYS_INLINE internal::Kept<X> value_or_throw(
     X&& result, std::source_location where = std::source_location::current()) {
   upshot::throw_if_error(result, where);
   return internal::value_in(std::forward<X>(result));
@@ -127,11 +127,24 @@ from_exception(const std::exception_ptr& exception,
 // that stands for a failure, by an Adapter or by converting to a Status, gives that failure.
 template <class F>
 internal::Caught<F> catching(F&& f, std::source_location origin = std::source_location::current()) {
-  try {
-    return internal::call_for_outcome(std::forward<F>(f), origin);
-  } catch (...) {
-    return internal::current_error(origin);
-  }
+  return internal::catch_with(std::forward<F>(f), {}, origin);
+}
+
+// The same two, with arms for other people's exceptions. Each takes one by const reference and gives its
+// error:
+//
+//   upshot::catching(query, [](const db::Busy& e) { return upshot::Unavailable("%s", e.what()); })
+//
+// They are tried in order, before the table above, and never see an upshot::Exception. The origin is still
+// this call. An arm that gives OK gives Internal.
+template <class... Arms>
+Status from_exception(const std::exception_ptr& exception, internal::FirstArm first,
+                      Arms&&... arms) noexcept {
+  return internal::error_for(exception, {first.arm, internal::erase_arm(arms)...}, first.origin);
+}
+template <class F, class... Arms>
+internal::Caught<F> catching(F&& f, internal::FirstArm first, Arms&&... arms) {
+  return internal::catch_with(std::forward<F>(f), {first.arm, internal::erase_arm(arms)...}, first.origin);
 }
 
 // Throws the very object that from_exception() or catching() was given; any other error as throw_error does.

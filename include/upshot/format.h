@@ -6,9 +6,13 @@
 // The argument's own type decides. Where printf defines a conversion for that type, the text is
 // printf's; any other pair prints the value naturally, so no mismatch is undefined.
 //
-// Numbers, pointers, Code, Status and typed errors all print. Any other type prints in the first of these
-// ways that it allows: as a string, by AbslStringify, by operator<<, as an enum's number, as a contiguous
-// range of char, or as a range, such as [1, 3, 224].
+// Numbers, pointers, Code, Status, typed errors and Results of printable values all print, the same in every
+// locale. Any other type prints in the first of these ways that it allows:
+//
+//   as a string, by AbslStringify, or by an operator<< of its own
+//   as the number that it converts to          an enum, an atomic or a half-precision class
+//   as a contiguous range of char, or a range  [1, 3, 224]
+//   as a map, a pair or an optional            {batch: 8}, (1, 2), 7 or nullopt
 //
 // A run-time string given alone is the text itself, never a format. Formatting never fails or throws,
 // and its result is cut at 1 MiB with a mark.
@@ -25,15 +29,21 @@
 namespace upshot {
 
 // The type of every format parameter. It takes a literal, which it checks against Args while compiling, or
-// run-time text where there are no Args. It also notes where the call is.
+// run-time text where there are no Args. It also notes where the call is, so that a factory of your own gives
+// errors its caller's origin:
+//
+//   template <class... Args>
+//   upshot::Status IoError(upshot::Format<Args...> format, const Args&... args) {
+//     return upshot::External(format, args...);
+//   }
 template <class... Args>
 using Format = std::type_identity_t<internal::CheckedFormat<sizeof...(Args)>>;  // Else nvcc deduces no Args.
 
 // Always call it as upshot::format. Unqualified, a std::string argument would bring in std::format too.
 template <class... Args>
 [[nodiscard]] std::string format(Format<Args...> format, const Args&... args) noexcept {
-  if (format.literal == nullptr) return internal::print("%s", {internal::to_argument(format.verbatim)});
-  return internal::print(format.literal, {internal::to_argument(args)...});
+  if (format.is_verbatim()) return internal::print("%s", {internal::to_argument(format.verbatim())});
+  return internal::print(format.text, {internal::to_argument(args)...});
 }
 
 // Marks an argument that holds nothing private, so that Status::redacted() keeps it.

@@ -16,6 +16,11 @@ class Location {
   constexpr Location(std::source_location place) noexcept
       : Location(place.file_name(), static_cast<int>(place.line()), place.function_name()) {}
 
+  // As a default argument, the place of the call.
+  static constexpr Location current(std::source_location place = std::source_location::current()) noexcept {
+    return place;
+  }
+
   constexpr const char* file() const noexcept { return file_; }
   constexpr int line() const noexcept { return line_; }
   // The signature, as the compiler spells it.

@@ -82,4 +82,11 @@ constexpr auto recover(R&& result, Arms&&... arms) ->
   }
 }
 
+// As for a Result<void>.
+template <class S, class... Arms>
+  requires(sizeof...(Arms) > 0) && internal::OpenError<std::remove_cvref_t<S>>
+auto recover(S&& status, Arms&&... arms) {
+  return upshot::recover(Result<void, std::remove_cvref_t<S>>(std::forward<S>(status)), arms...);
+}
+
 }  // namespace upshot

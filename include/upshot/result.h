@@ -12,6 +12,8 @@
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 
+#include <initializer_list>
+#include <iosfwd>
 #include <source_location>
 #include <type_traits>
 #include <utility>
@@ -22,6 +24,7 @@
 
 #include "upshot/internal/result/conversions.h"
 
+#include "upshot/internal/result/access.h"
 #include "upshot/internal/result/combinators.h"
 #include "upshot/internal/result/equality.h"
 
@@ -54,35 +57,45 @@ class [[nodiscard]] Result {
     requires kVoid
       : held_(std::in_place) {}
 
+  // For containers and Asio: an Internal error that says no value was set. A closed Result has no such state.
+  constexpr explicit Result() noexcept
+    requires(!kVoid && internal::OpenError<E>)
+      : held_(internal::Adopted{internal::kNoValue}) {}
+
   // From a value. A reference never binds to a temporary.
   template <class U = std::conditional_t<kVoid, internal::Unit, Value>,
             std::enable_if_t<internal::BecomesValue<U, T, E>::value, int> = 0>
-  constexpr explicit(!std::is_convertible_v<U, T>) Result(U&& value)
+  UPSHOT_INTERNAL_INLINE constexpr explicit(!std::is_convertible_v<U, T>) Result(U&& value)
       : held_(std::in_place, internal::as_value<T>(std::forward<U>(value))) {}
 
   template <class... Args>
-    requires std::is_constructible_v<internal::Boxed<T>, Args...> &&
-             (!std::is_reference_v<T> || (internal::Initialises<Args, T> && ...))
+    requires internal::MadeFrom<T, Args...>
   constexpr explicit Result(std::in_place_t, Args&&... args)
       : held_(std::in_place, std::forward<Args>(args)...) {}
+  template <class U, class... Args>
+    requires internal::MadeFrom<T, std::initializer_list<U>&, Args...>
+  constexpr explicit Result(std::in_place_t, std::initializer_list<U> list, Args&&... args)
+      : held_(std::in_place, list, std::forward<Args>(args)...) {}
 
   // From an error. Where a value is needed, an OK Status becomes an Internal error that says so.
   template <class G, bool = internal::CheckTypedError<internal::ToCheck<G>>::kValid>
-    requires internal::Widens<std::remove_cvref_t<G>, E>
+    requires internal::WidensTo<G, E>
   UPSHOT_INTERNAL_INLINE constexpr Result(G&& error, Here origin = Here::current())
-      : held_(internal::Failed{}, never_ok(std::forward<G>(error), origin), origin) {}
+      : held_(internal::Failed{}, internal::never_ok<T>(std::forward<G>(error), origin), origin) {}
 
   // An object that converts to a Status, such as a status builder, is an error too. It is a value only if it
   // is a T, or converts to every type.
   template <class Builder>
     requires internal::OpenError<E> && internal::GivesStatus<Builder, T, E>
-  UPSHOT_INTERNAL_INLINE Result(Builder&& error, Here origin = Here::current())
+  UPSHOT_INTERNAL_INLINE explicit(!std::is_convertible_v<Builder, Status>)
+      Result(Builder&& error, Here origin = Here::current())
       : Result(internal::to_open(std::forward<Builder>(error)), origin) {}
 
-  // From a Result whose value converts to T, and whose error widens to E.
+  // From a Result whose error widens to E. It is as explicit as the conversion of the value.
   template <internal::OtherResult<T, E> R>
     requires internal::Widens<internal::ErrorOf<R>, E>
-  UPSHOT_INTERNAL_INLINE constexpr Result(R&& other, Here origin = Here::current())
+  UPSHOT_INTERNAL_INLINE constexpr explicit(!internal::kValueConverts<R, T>)
+      Result(R&& other, Here origin = Here::current())
       : held_(other.ok()
                   ? internal::convert_value<T, E>(std::forward<R>(other))
                   : Storage(internal::Failed{}, internal::unchecked_error(std::forward<R>(other)), origin)) {}
@@ -92,7 +105,42 @@ class [[nodiscard]] Result {
   Result(G&&) = delete;  // This error is not in the closed set, and a set never narrows: add it, or handle it.
   template <internal::OtherResult<T, E> R, class NotInTheSet = internal::Lacking<internal::ErrorOf<R>, E>> requires internal::Narrows<internal::ErrorOf<R>, E>
   Result(R&&) = delete;  // A closed set never narrows: add the missing cases, or recover() from them.
+  template <std::same_as<Result> R> requires(!std::is_copy_constructible_v<internal::Boxed<T>>)
+  Result(R&) UPSHOT_INTERNAL_DELETED("this would copy a move-only value: write std::move around the Result");
   // clang-format on
+
+  // A Result is assignable from all that it converts from. Where T is not assignable, it still takes an
+  // error, and whatever a T can be both made and assigned from.
+  template <internal::WidensTo<E> G>
+    requires internal::Unassignable<T, E>
+  Result& operator=(G&& error) {
+    return held_.set_error(internal::widen<E>(internal::never_ok<T>(std::forward<G>(error), {}), {})), *this;
+  }
+  template <class U>
+    requires internal::Unassignable<T, E> && internal::BecomesValue<U, T, E>::value &&
+             std::is_assignable_v<Ref, U>
+  Result& operator=(U&& value) {
+    return ok() ? void(**this = std::forward<U>(value)) : held_.emplace(std::forward<U>(value)), *this;
+  }
+
+  // Replaces what it holds by a value made from `args`, which must not refer to the old one. If that throws,
+  // an open Result holds an error, and a closed one what it held.
+  template <class... Args>
+    requires internal::MadeFrom<T, Args...>
+  Ref emplace(Args&&... args) {
+    return held_.emplace(std::forward<Args>(args)...), value();
+  }
+  template <class U, class... Args>
+    requires internal::MadeFrom<T, std::initializer_list<U>&, Args...>
+  Ref emplace(std::initializer_list<U> list, Args&&... args) {
+    return held_.emplace(list, std::forward<Args>(args)...), value();
+  }
+
+  void swap(Result& other) noexcept(internal::kSwapsSafely<T, E>)
+    requires internal::Swaps<T>
+  {
+    internal::swap_storage(held_, other.held_);
+  }
 
   // Result<void> and Status convert both ways.
   template <internal::OpenError S>
@@ -112,14 +160,14 @@ class [[nodiscard]] Result {
 
   // On an error these print its report and abort, in every build mode. A temporary gives its value by
   // value, so `for (auto x : *f())` is safe.
-  constexpr Ref value() & { return checked(*this); }
-  constexpr ConstRef value() const& { return checked(*this); }
-  constexpr Value value() && { return checked(std::move(*this)); }
-  constexpr Value value() const&& { return checked(*this); }
-  constexpr Ref operator*() & { return checked(*this); }
-  constexpr ConstRef operator*() const& { return checked(*this); }
-  constexpr Value operator*() && { return checked(std::move(*this)); }
-  constexpr Value operator*() const&& { return checked(*this); }
+  constexpr Ref value() & { return internal::checked_value(*this); }
+  constexpr ConstRef value() const& { return internal::checked_value(*this); }
+  constexpr Value value() && { return internal::checked_value(std::move(*this)); }
+  constexpr Value value() const&& { return internal::checked_value(*this); }
+  constexpr Ref operator*() & { return internal::checked_value(*this); }
+  constexpr ConstRef operator*() const& { return internal::checked_value(*this); }
+  constexpr Value operator*() && { return internal::checked_value(std::move(*this)); }
+  constexpr Value operator*() const&& { return internal::checked_value(*this); }
   constexpr std::add_pointer_t<Ref> operator->() { return __builtin_addressof(value()); }
   constexpr std::add_pointer_t<ConstRef> operator->() const { return __builtin_addressof(value()); }
 
@@ -139,17 +187,17 @@ class [[nodiscard]] Result {
 
   // Aborts on a success. A OneOf is always returned by value.
   constexpr std::conditional_t<internal::kIsSet<E>, E, const E&> error() const& {
-    return checked_error(*this);
+    return internal::checked_error(*this);
   }
-  constexpr E error() && { return checked_error(std::move(*this)); }
-  constexpr E error() const&& { return checked_error(*this); }
+  constexpr E error() && { return internal::checked_error(std::move(*this)); }
+  constexpr E error() const&& { return internal::checked_error(*this); }
 
   // These are always safe: OK for a success.
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const& noexcept {
-    return ok() ? Status() : internal::widen<Status>(internal::unchecked_error(*this), origin);
+    return ok() ? Status() : internal::open_error(*this, origin);
   }
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) && noexcept {
-    return ok() ? Status() : internal::widen<Status>(internal::unchecked_error(std::move(*this)), origin);
+    return ok() ? Status() : internal::open_error(std::move(*this), origin);
   }
   [[nodiscard]] constexpr Code code() const noexcept {
     if (ok()) return Code::Ok;
@@ -160,47 +208,90 @@ class [[nodiscard]] Result {
     }
   }
 
-  // As Status::context. A typed error or a OneOf becomes a Status here.
+  // These four extend the error as Status's do, and pass a value on. A typed error or a OneOf becomes a
+  // Status.
   template <class... Args>
   UPSHOT_INTERNAL_INLINE Result<T> context(Format<Args...> format, const Args&... args) && {
     if (ok()) return internal::succeed<Result<T>>(std::move(*this));
-    return internal::fail<Result<T>>(std::move(*this).status_at(format.where).context(format, args...), {});
+    return internal::fail<Result<T>>(
+        internal::open_error(std::move(*this), format.where).context(format, args...), {});
   }
   template <class... Args>
   UPSHOT_INTERNAL_INLINE Result<T> context(Format<Args...> format, const Args&... args) const& {
-    static_assert(std::is_copy_constructible_v<Storage>,
-                  "context() would copy this value: std::move the Result");
-    return Result(*this).context(format, args...);
+    return internal::extend_error(*this, format.where,
+                                  [&](const Status& e) { return e.context(format, args...); });
   }
+  template <internal::TypedErrorRef D>
+  Result<T> attach(D&& detail, Here at = Here::current()) && {
+    return internal::extend_error(std::move(*this), at,
+                                  [&](const Status& e) { return e.attach(std::forward<D>(detail)); });
+  }
+  template <internal::TypedErrorRef D>
+  Result<T> attach(D&& detail, Here at = Here::current()) const& {
+    return internal::extend_error(*this, at,
+                                  [&](const Status& e) { return e.attach(std::forward<D>(detail)); });
+  }
+  Result<T> caused_by(const Status& cause, Here at = Here::current()) && {
+    return internal::extend_error(std::move(*this), at, [&](const Status& e) { return e.caused_by(cause); });
+  }
+  Result<T> caused_by(const Status& cause, Here at = Here::current()) const& {
+    return internal::extend_error(*this, at, [&](const Status& e) { return e.caused_by(cause); });
+  }
+  Result<T> with_code(Code code, Here at = Here::current()) && {
+    return internal::extend_error(std::move(*this), at, [&](const Status& e) { return e.with_code(code); });
+  }
+  Result<T> with_code(Code code, Here at = Here::current()) const& {
+    return internal::extend_error(*this, at, [&](const Status& e) { return e.with_code(code); });
+  }
+
+  // The next four call f as std::invoke does, so it may be a pointer to a member.
 
   // f(value) returns a Result or a Status. The error type grows to hold both errors.
-  constexpr auto and_then(auto&& f, Here at = Here::current()) & { return internal::and_then(*this, f, at); }
-  constexpr auto and_then(auto&& f, Here at = Here::current()) const& {
-    return internal::and_then(*this, f, at);
+  template <class F>
+  constexpr auto and_then(F&& f, Here at = Here::current()) & {
+    return internal::and_then(*this, std::forward<F>(f), at);
   }
-  constexpr auto and_then(auto&& f, Here at = Here::current()) && {
-    return internal::and_then(std::move(*this), f, at);
+  template <class F>
+  constexpr auto and_then(F&& f, Here at = Here::current()) const& {
+    return internal::and_then(*this, std::forward<F>(f), at);
+  }
+  template <class F>
+  constexpr auto and_then(F&& f, Here at = Here::current()) && {
+    return internal::and_then(std::move(*this), std::forward<F>(f), at);
   }
 
-  // f(value) returns the new value.
-  constexpr auto transform(auto&& f) & { return internal::transform(*this, f, {}); }
-  constexpr auto transform(auto&& f) const& { return internal::transform(*this, f, {}); }
-  constexpr auto transform(auto&& f) && { return internal::transform(std::move(*this), f, {}); }
+  // f(value) returns the new value, which need not be movable.
+  template <class F>
+  constexpr auto transform(F&& f) & {
+    return internal::transform(*this, std::forward<F>(f), {});
+  }
+  template <class F>
+  constexpr auto transform(F&& f) const& {
+    return internal::transform(*this, std::forward<F>(f), {});
+  }
+  template <class F>
+  constexpr auto transform(F&& f) && {
+    return internal::transform(std::move(*this), std::forward<F>(f), {});
+  }
 
   // f(error) returns a Result to take this one's place.
-  constexpr auto or_else(auto&& f, Here at = Here::current()) const& {
-    return internal::or_else(*this, f, at);
+  template <class F>
+  constexpr auto or_else(F&& f, Here at = Here::current()) const& {
+    return internal::or_else(*this, std::forward<F>(f), at);
   }
-  constexpr auto or_else(auto&& f, Here at = Here::current()) && {
-    return internal::or_else(std::move(*this), f, at);
+  template <class F>
+  constexpr auto or_else(F&& f, Here at = Here::current()) && {
+    return internal::or_else(std::move(*this), std::forward<F>(f), at);
   }
 
   // f(error) returns the new error.
-  constexpr auto transform_error(auto&& f, Here at = Here::current()) const& {
-    return internal::transform_error(*this, f, at);
+  template <class F>
+  constexpr auto transform_error(F&& f, Here at = Here::current()) const& {
+    return internal::transform_error(*this, std::forward<F>(f), at);
   }
-  constexpr auto transform_error(auto&& f, Here at = Here::current()) && {
-    return internal::transform_error(std::move(*this), f, at);
+  template <class F>
+  constexpr auto transform_error(F&& f, Here at = Here::current()) && {
+    return internal::transform_error(std::move(*this), std::forward<F>(f), at);
   }
 
   // Discards the outcome on purpose, in a way that a search of the code finds.
@@ -219,38 +310,28 @@ class [[nodiscard]] Result {
   UPSHOT_INTERNAL_INLINE constexpr Result(internal::Failed failed, G&& error, Here origin)
       : held_(failed, std::forward<G>(error), origin) {}
 
-  template <class G>
-  UPSHOT_INTERNAL_INLINE static constexpr decltype(auto) never_ok(G&& error, [[maybe_unused]] Here origin) {
-    if constexpr (internal::OpenError<std::remove_cvref_t<G>> && !kVoid) {
-      return internal::as_error(std::forward<G>(error), origin);
-    } else {
-      return std::forward<G>(error);
-    }
-  }
-
-  UPSHOT_INTERNAL_INLINE Status status_at(const Location& origin) && noexcept {
-    if constexpr (internal::OpenError<E>) {
-      return internal::unchecked_error(std::move(*this));
-    } else {
-      return internal::StatusAccess::adopt(
-          internal::make_typed(internal::unchecked_error(std::move(*this)), origin));
-    }
-  }
-
-  template <class Self>
-  static constexpr decltype(auto) checked(Self&& self) {
-    if (!self.ok()) internal::die_reading_value(self);
-    return internal::unchecked_value(std::forward<Self>(self));
-  }
-
-  template <class Self>
-  static constexpr decltype(auto) checked_error(Self&& self) {
-    if (self.ok()) internal::die("read the error of a Result that holds a value", Status());
-    return internal::unchecked_error(std::forward<Self>(self));
-  }
+  UPSHOT_INTERNAL_INLINE explicit Result(internal::Adopted error) noexcept : held_(error) {}
+  template <class F>
+  constexpr Result(internal::Computed computed, F&& make) : held_(computed, make) {}
 
   Storage held_;
 };
+
+template <class T, class E>
+  requires internal::Swaps<T>
+void swap(Result<T, E>& a, Result<T, E>& b) noexcept(noexcept(a.swap(b))) {
+  a.swap(b);
+}
+
+// A Result of a printable value prints as that value, as "OK" for void, or as its error's to_string().
+template <internal::PrintableResult R>
+std::ostream& operator<<(std::ostream& out, const R& result) {
+  return internal::stream_text(out, internal::text_of_result(result));
+}
+template <class Sink, internal::PrintableResult R>
+void AbslStringify(Sink& sink, const R& result) {
+  sink.Append(internal::text_of_result(result));
+}
 
 template <class T>
   requires(!internal::NeverAValue<T>)

@@ -31,7 +31,7 @@ class StackTrace {
   };
 
   // The calling thread's stack, from the caller outwards, at most 128 frames.
-  [[nodiscard]] UPSHOT_INTERNAL_INLINE static StackTrace capture() noexcept {
+  [[nodiscard]] UPSHOT_INTERNAL_ALWAYS_INLINE static StackTrace capture() noexcept {
     StackTrace trace;
     trace.fill();
     return trace;

@@ -17,6 +17,7 @@
 #include <optional>
 #include <source_location>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -71,6 +72,10 @@ class [[nodiscard]] Status {
   // Everything, for people, on several lines that each end in a newline. Control characters are escaped.
   // A cause or a join that several errors share is spelled out once, and then named by its line.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string report() const noexcept;
+  // For a program's end users: the message, then each joined error and cause on an indented line, with no
+  // newline at the end. It has no codes or places, and a check's hint only if the check was given no error.
+  // Control characters are escaped. Success gives nothing.
+  [[nodiscard]] UPSHOT_INTERNAL_API std::string summary() const noexcept;
 
   // Where the error was created, and the macros that it passed since, innermost first.
   [[nodiscard]] UPSHOT_INTERNAL_API Location origin() const noexcept;
@@ -108,6 +113,20 @@ class [[nodiscard]] Status {
   // is attached to `cause` itself is attached to this one too. A second cause is joined to the first.
   UPSHOT_INTERNAL_API Status caused_by(const Status& cause) const noexcept;
 
+  // For a clean-up that fails too. This error stays what it is, and its message ends with the other's text:
+  // "locked (also DataLossError: no rollback)". is(), as() and match() do not see the other. If either is OK
+  // this gives the other, and if the other is Fatal, their join.
+  UPSHOT_INTERNAL_API Status also(const Status& other) const noexcept;
+
+  // The same error under another code; Ok gives Internal. A typed error is then only a detail, which is() and
+  // as() find and match() does not.
+  UPSHOT_INTERNAL_API Status with_code(Code code) const noexcept;
+
+  // The same error, begun at that place; and with one more place in its return trace. The place's strings
+  // must outlive the error, as literals do.
+  UPSHOT_INTERNAL_API Status with_origin(const Location& origin) const noexcept;
+  UPSHOT_INTERNAL_API Status with_hop(const Location& hop = Location::current()) const noexcept;
+
   // Captures the native stack now, unless the error has one.
   inline Status with_stack_trace() const noexcept;
 
@@ -124,6 +143,9 @@ class [[nodiscard]] Status {
   constexpr void update(Status other) noexcept {
     if (ok()) rep_ = other.take();
   }
+
+  constexpr void swap(Status& other) noexcept { std::swap(rep_, other.rep_); }
+  friend constexpr void swap(Status& a, Status& b) noexcept { a.swap(b); }
 
   // Discards the error on purpose, in a way that a search of the code finds.
   constexpr void ignore() const noexcept {}
@@ -189,6 +211,13 @@ UPSHOT_INTERNAL_FACTORY(FailedPrecondition)
 // or cause of its own.
 template <class... Parts>
 UPSHOT_INTERNAL_INLINE Status join(const Parts&... parts) noexcept;
+
+// Has `handler` get the last words of UPSHOT_CHECK_OK, a wrong value() or the terminate handler, in place of
+// stderr. It may end the process in its own way. If it returns, the process aborts; if it fails, the words go
+// to stderr first. Returns the handler before it. Null is the default.
+UPSHOT_INTERNAL_API auto set_abort_handler(void (*handler)(const Status& error,
+                                                           std::string_view text)) noexcept
+    -> decltype(handler);
 
 }  // namespace upshot
 

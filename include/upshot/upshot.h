@@ -17,6 +17,8 @@
 #include "upshot/request.h"
 #include "upshot/adapter.h"
 #include "upshot/internal/flow/operand.h"
+#include "upshot/internal/flow/failure.h"
+#include "upshot/internal/flow/propagate.h"
 #include "upshot/try.h"
 #include "upshot/ensure.h"
 #include "upshot/match.h"

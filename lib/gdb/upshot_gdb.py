@@ -22,18 +22,18 @@ CODE_NAMES = ["OK"] + [name + "Error" for name in (
     "Cancelled,,InvalidArgument,ExecutionTimeout,NotFound,AlreadyExists,PermissionDenied,ResourceExhausted,"
     "PreconditionNotMet,Aborted,OutOfRange,Unimplemented,Internal,Unavailable,DataLoss,Unauthenticated,"
     "Fatal,External,InvalidType").split(",")]
-Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE CAUSE DETAIL NAMED FOREIGN HOPS STACK",
-                    start=0)
+Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE CAUSE DETAIL NAMED FOREIGN HOPS STACK "
+                    "ORIGIN CODE ALSO", start=0)
 Kind = enum.IntEnum("Kind", "BOOL CHAR SIGNED UNSIGNED FLOAT DOUBLE ADDRESS CODE NULL_STRING REDACTED ERROR "
                     "TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 COPIED_C_STRING", start=0)
-NODE = struct.Struct("<QBBHiQQQQQI4x")
+NODE = struct.Struct("<8xBBHiQQ8xQ8xI4x")
 ARGUMENT = struct.Struct("<QIB3x")
 DETAIL_TYPE = struct.Struct("<32xQ8xQ")
 NODE_SIZE = 256
 FIRST_MEMBER = 3
 LARGE = 2
-MAX_BARE = 63
-MOVED_FROM = 32 | 13
+MAX_BARE = 127
+BARE_TEXTS = {32 | 13: "(moved from)", 64 | 13: "no value was set"}
 
 # A variable that is not initialised yet may hold anything, so every walk is bounded.
 MOST_NODES = 20000
@@ -181,7 +181,7 @@ def typed_text(detail_type: int, address: int) -> str:
 class Node:
     def __init__(self, address: int) -> None:
         fields = NODE.unpack(read(address, NODE.size))
-        _, self.code, self.role, flags, self.line, self.format, self.file, _, self.inner, _, self.count = fields
+        self.code, self.role, flags, self.line, self.format, self.file, self.inner, self.count = fields
         if not 0 < self.code < len(CODE_NAMES) or self.role >= len(Role):
             raise ValueError("this is no node")
         self.start = address + (NODE_SIZE if flags & LARGE else NODE.size)
@@ -226,20 +226,21 @@ class Describer:
         if under > MAX_BARE:
             text = "..."
         elif under != 0:
-            text = "(moved from)" if under == MOVED_FROM else "(no memory for the message)"
+            text = BARE_TEXTS.get(under, "(no memory for the message)")
         elif nodes[-1].role == Role.JOIN and not nodes[-1].format:
             text = "; ".join(self.members(nodes[-1]))
         else:
             text = nodes[-1].text()
         contexts = "".join(node.text() + ": " for node in nodes if node.role == Role.CONTEXT)
         hints = "; ".join(node.text() for node in nodes if node.role == Role.HINT)
-        return contexts + text + (f" ({hints})" if hints else "")
+        others = [node.words()[0] for node in reversed(nodes) if node.role == Role.ALSO]
+        alsos = "".join(f" (also {'; caused by '.join(self.causes(other))})" for other in others)
+        return contexts + text + (f" ({hints})" if hints else "") + alsos
 
     @staticmethod
     def origin(nodes: list[Node]) -> str:
-        if not nodes or nodes[-1].inner != 0 or nodes[-1].line == 0:
-            return ""
-        return f" ({read_c_string(nodes[-1].file)}:{nodes[-1].line})"
+        node = next((node for node in nodes if node.role == Role.ORIGIN or node.inner == 0), None)
+        return f" ({read_c_string(node.file)}:{node.line})" if node and node.line else ""
 
     def causes(self, rep: int) -> Iterator[str]:
         while rep != 0:

@@ -26,6 +26,13 @@ constinit const ObjectType kOriginalException = {
 
 namespace {
 
+// Null for what is no C++ exception. If that is the thread's cancellation, attempt() lets it go on unwinding.
+std::exception_ptr current_exception_or_rethrow() {
+  std::exception_ptr exception = std::current_exception();
+  if (exception == nullptr) attempt([] { throw; });
+  return exception;
+}
+
 std::exception_ptr nested_in(const std::exception_ptr& exception) {
   try {
     std::rethrow_exception(exception);
@@ -36,8 +43,8 @@ std::exception_ptr nested_in(const std::exception_ptr& exception) {
   }
 }
 
-// One exception, without those nested in it.
-Status convert_one(const std::exception_ptr& exception, const Start& start) {
+// One exception, without those nested in it, by the built-in table.
+Status convert_by_table(const std::exception_ptr& exception, const Start& start) {
   const auto foreign = [&](Code code, const char* format, const auto& what) {
     const std::string type = attempt(current_exception_type, std::string("an exception"));
     Status error =
@@ -71,12 +78,41 @@ Status convert_one(const std::exception_ptr& exception, const Start& start) {
   }
 }
 
-Status convert_chain(const std::exception_ptr& exception, const Start& start) {
-  const Status outermost = convert_one(exception, start);
+bool is_upshot_exception(const std::exception_ptr& exception) {
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Exception&) {
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+// The same, by the first arm that takes it.
+Status convert_one(const std::exception_ptr& exception, ExceptionArms arms, const Start& start) {
+  if (arms.size() == 0 || is_upshot_exception(exception)) return convert_by_table(exception, start);
+  for (const auto& [arm, offer] : arms) {
+    Status error;
+    try {
+      if (!offer(arm, exception, error)) continue;
+    } catch (...) {
+      const std::exception_ptr thrown_by_arm = current_exception_or_rethrow();
+      error = convert_by_table(exception, start);
+      return thrown_by_arm != nullptr ? error.also(convert_by_table(thrown_by_arm, start)) : error;
+    }
+    error = as_error(std::move(error), start.origin).with_origin(start.origin);
+    add_foreign(error, kOriginalException, &exception);
+    return error;
+  }
+  return convert_by_table(exception, start);
+}
+
+Status convert_chain(const std::exception_ptr& exception, ExceptionArms arms, const Start& start) {
+  const Status outermost = convert_one(exception, arms, start);
   std::vector<Status> inner;
   attempt([&] {
     for (auto next = nested_in(exception); next != nullptr; next = nested_in(next))
-      inner.push_back(convert_one(next, start));
+      inner.push_back(convert_one(next, arms, start));
   });
   Status cause;
   for (auto error = inner.rbegin(); error != inner.rend(); ++error) cause = error->caused_by(cause);
@@ -85,11 +121,15 @@ Status convert_chain(const std::exception_ptr& exception, const Start& start) {
 
 }  // namespace
 
-UPSHOT_INTERNAL_NOINLINE Status current_error(std::source_location origin) {
-  if (const std::exception_ptr exception = std::current_exception())
-    return convert_chain(exception, {origin, UPSHOT_INTERNAL_CALLER});
-  // It is no C++ exception. If it is the thread's cancellation, attempt() lets it go on unwinding.
-  attempt([] { throw; });
+UPSHOT_INTERNAL_NOINLINE Status error_for(const std::exception_ptr& exception, ExceptionArms arms,
+                                          std::source_location origin) noexcept {
+  return exception != nullptr ? convert_chain(exception, arms, {origin, UPSHOT_INTERNAL_CALLER}) : Status();
+}
+
+UPSHOT_INTERNAL_NOINLINE Status current_error(ExceptionArms arms, std::source_location origin) {
+  if (const std::exception_ptr exception = current_exception_or_rethrow()) {
+    return convert_chain(exception, arms, {origin, UPSHOT_INTERNAL_CALLER});
+  }
   return new_message(Code::Unknown, Source::kProgram, "an exception from another language", {},
                      {origin, UPSHOT_INTERNAL_CALLER});
 }
@@ -98,7 +138,7 @@ UPSHOT_INTERNAL_NOINLINE Status current_error(std::source_location origin) {
 
 UPSHOT_INTERNAL_NOINLINE Status from_exception(const std::exception_ptr& exception,
                                                std::source_location origin) noexcept {
-  return exception != nullptr ? internal::convert_chain(exception, {origin, UPSHOT_INTERNAL_CALLER})
+  return exception != nullptr ? internal::convert_chain(exception, {}, {origin, UPSHOT_INTERNAL_CALLER})
                               : Status();
 }
 

@@ -18,7 +18,7 @@ Status join_with_message(Code code, std::string_view message, const std::vector<
                          const Start& start) {
   constexpr std::string_view kSeparator = ": ";
   Status joined = new_join(code, members, start);
-  const std::string own = View(joined).message({.hints = false});
+  const std::string own = View(joined).message({Hints::kInseparable});
   if (members.size() > 1 && message.ends_with(own)) {
     const std::string_view contexts = message.substr(0, message.size() - own.size());
     if (contexts.ends_with(kSeparator)) {

@@ -73,6 +73,14 @@ Status system_error(const std::error_code& code, const Start& start) {
 
 }  // namespace
 
+UPSHOT_INTERNAL_NOINLINE Status error_of_exception(const std::error_code& code, const char* type,
+                                                   const char* what) noexcept {
+  return with_number(
+      new_message(code_for(code), Source::kOutside, "%s: %s", {to_argument(safe(type)), to_argument(what)},
+                  {.caller = UPSHOT_INTERNAL_CALLER}),
+      code);
+}
+
 UPSHOT_INTERNAL_NOINLINE Status errno_error(int number, const Location& origin) noexcept {
   return system_error({number, std::generic_category()}, {origin, UPSHOT_INTERNAL_CALLER});
 }

@@ -45,7 +45,8 @@ class Exporter {
     add_members(status, depth, error);
     const bool holds_repeats = repeats_ != repeats_before || cuts_ != cuts_before;
     const bool shorten = depth > 1 && ((holds_repeats && repeats_are_spent()) || is_full());
-    error.message = status.message({.hints = false, .members = !shorten});
+    error.message =
+        status.message({audience_ == Audience::kStranger ? Hints::kNone : Hints::kInseparable, !shorten});
     charge(clean(error.message), is_repeat || holds_repeats);
 
     if (!cause.ok()) error.cause.push_back(convert(cause, depth + 1));

@@ -112,9 +112,11 @@ Rep new_root(Role role, unsigned flags, Code code, const char* format, std::span
                    start.origin.function(), arguments, start.caller);
 }
 
-Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument> arguments) noexcept {
+Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument> arguments, const char* file,
+             const char* function) noexcept {
   const Packer packer(head, format, arguments);
-  return packer.fits() ? packer.write(start_layer(inner, packer.head(), format, packer.extent())) : inner;
+  if (!packer.fits()) return inner;
+  return packer.write(start_layer(inner, packer.head(), format, file, function, packer.extent()));
 }
 
 Rep new_error(Head head, const char* format, const char* file, const char* function, Arguments arguments,
@@ -122,8 +124,9 @@ Rep new_error(Head head, const char* format, const char* file, const char* funct
   return pack_root(head, format, file, function, arguments, caller);
 }
 
-Rep new_layer(Rep inner, Head head, const char* format, Arguments arguments) noexcept {
-  return new_node(inner, head, format, arguments);
+Rep new_layer(Rep inner, Head head, const char* format, const char* file, const char* function,
+              Arguments arguments) noexcept {
+  return new_node(inner, head, format, arguments, file, function);
 }
 
 }  // namespace upshot::internal::v1

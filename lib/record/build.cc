@@ -28,6 +28,13 @@ void add_text(Status& error, Role role, Source source, std::string_view text) {
   extend(error, Head(role, flags_for(source)), "%s", {&argument, 1});
 }
 
+void add_place(Status& error, Role role, unsigned flags, const Location& place) {
+  if (error.ok()) return;
+  const Head head(role, flags, Code::Ok, place.line());
+  error = StatusAccess::adopt(
+      new_node(StatusAccess::take(error), head, nullptr, {}, place.file(), place.function()));
+}
+
 Extent extent_for(const ObjectType& type) {
   return extent_of(2, type.size + (type.alignment > alignof(Argument) ? type.alignment : 0));
 }
@@ -46,7 +53,7 @@ bool construct_in(Node& node, Argument* arguments, const ObjectType& type, const
 
 Rep add_object(Rep inner, Head head, const ObjectType& type, const void* object, bool move) {
   if (inner == 0) return 0;
-  const auto [error, arguments] = start_layer(inner, head, nullptr, extent_for(type));
+  const auto [error, arguments] = start_layer(inner, head, nullptr, nullptr, nullptr, extent_for(type));
   if (arguments == nullptr || construct_in(*node_of(error), arguments, type, object, move)) return error;
   node_of(error)->inner = 0;
   release(error);
@@ -115,9 +122,44 @@ void add_note(Status& error, Source source, std::string_view line) noexcept {
   add_text(error, Role::kNote, source, line);
 }
 
-Rep add_hint_of(Rep inner, Rep source) noexcept {
+UPSHOT_INTERNAL_NOINLINE Rep add_hint_of(Rep inner, Rep source, const char* file, int line,
+                                         const char* function, const char* expression) noexcept {
   const Node* const hint = find_node(source, Role::kHint);
-  return hint != nullptr ? new_node(inner, Head(Role::kHint), hint->format, arguments_of(*hint)) : inner;
+  if (hint == nullptr) return make_hint(inner, {file, line, function}, expression);
+  if (inner == 0) inner = ok_is_no_error(file, line, function);
+  const Argument arguments[] = {to_argument(safe(expression)), arguments_of(*hint)[1],
+                                arguments_of(*hint)[2]};
+  return new_node(inner, Head(Role::kHint, 0, Code::Ok, line), hint->format, arguments, file, function);
+}
+
+UPSHOT_INTERNAL_NOINLINE Rep ok_is_no_error(const char* file, int line, const char* function) noexcept {
+  return new_root(Role::kMessage, 0, Code::Internal, "an OK Status was given where an error was needed", {},
+                  {{file, line, function}, UPSHOT_INTERNAL_CALLER});
+}
+
+// Each piece replaces the node by one with a longer text, so that the clause is one argument.
+Rep add_piece(Rep inner, Rep before, const Argument& piece) noexcept {
+  Text clause(kMaxMessage + 1);
+  if (inner != before) clause.append(text_of(arguments_of(*node_of(inner))[0]));
+  append(clause, "%v", {piece});
+  Status error = copy_of(before);
+  add_context(error, Source::kProgram, clause.view());
+  if (StatusAccess::rep(error) == before) return inner;
+  StatusAccess::adopt(inner).ignore();
+  return StatusAccess::take(error);
+}
+
+void add_hop(Status& error, const Location& hop) noexcept { add_place(error, Role::kHops, 0, hop); }
+
+void set_origin(Status& error, const Location& origin) noexcept {
+  add_place(error, Role::kOrigin, kHasOrigin, origin);
+}
+
+void set_code(Status& error, Code code) noexcept { extend(error, Head(Role::kCode, 0, code), nullptr, {}); }
+
+void add_also(Status& error, const Status& other) noexcept {
+  const Argument argument = error_argument(other);
+  extend(error, Head(Role::kAlso, kHasAlso), nullptr, {&argument, 1});
 }
 
 Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move) noexcept {

@@ -40,6 +40,10 @@ void add_context(Status& error, Source source, std::string_view text) noexcept;
 void add_hint(Status& error, Source source, std::string_view text) noexcept;
 void add_note(Status& error, Source source, std::string_view line) noexcept;
 void add_named(Status& error, const NamedDetail& detail, bool is_the_error) noexcept;
+void add_hop(Status& error, const Location& hop) noexcept;
+void add_also(Status& error, const Status& other) noexcept;
+void set_origin(Status& error, const Location& origin) noexcept;
+void set_code(Status& error, Code code) noexcept;
 // It takes the place of any cause that the error has.
 void set_cause(Status& error, const Status& cause) noexcept;
 // Has the error keep a copy of an object alive, for View::foreign() to find. detached() drops it.

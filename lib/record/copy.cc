@@ -65,11 +65,20 @@ class Copier {
       case Role::kStack:
         push(copy, Head(Role::kStack, kHasStack), nullptr, arguments_of(node));
         break;
+      case Role::kOrigin:
+        set_origin(copy, intern(place_of(node)));
+        break;
+      case Role::kCode:
+        set_code(copy, node.head.code());
+        break;
+      case Role::kAlso:
+        add_also(copy, copy_for(error_in(arguments_of(node)[0])));
+        break;
       case Role::kHops:
       case Role::kForeign:
         break;
     }
-    copy_hops(copy, node);
+    for_each_hop(node, [&](const Location& hop) { add_hop(copy, intern(hop)); });
     return copy;
   }
 
@@ -78,7 +87,7 @@ class Copier {
     copy = StatusAccess::adopt(new_node(StatusAccess::take(copy), head, format, arguments));
   }
 
-  static Start start_of(const Node& root) { return {intern(View(rep_of(root)).origin())}; }
+  static Start start_of(const Node& root) { return {intern(place_of(root))}; }
 
   void copy_text(Status& copy, const Node& node, Role role) const {
     with_format_of(node, [&](const char* format, std::span<const Argument> given) {
@@ -119,17 +128,6 @@ class Copier {
                       : new_join(node.head.code(), members, source, message, start_of(node));
     if (const Rep root = StatusAccess::rep(join); is_node(root)) node_of(root)->head.add(kCopy);
     return join;
-  }
-
-  static void copy_hops(Status& copy, const Node& node) {
-    std::vector<Argument> places;
-    for_each_hop(node, [&](const Location& hop) {
-      const Location kept = intern(hop);
-      places.insert(places.end(),
-                    {pointer_argument(Kind::kAddress, kept.file()),
-                     pointer_argument(Kind::kAddress, kept.function()), to_argument(kept.line())});
-    });
-    if (!places.empty()) push(copy, Head(Role::kHops), nullptr, places);
   }
 
   bool hide_;

@@ -34,10 +34,10 @@ NamedDetail named_form(const Node& node) {
   type.fields(object_of(node), [&](Arguments values) {
     const char* names = type.spec.fields;
     for (const Argument& value : values) {
-      Text number;
+      Text number(SIZE_MAX);
       if (value.kind != Kind::kText) append(number, "%v", {value});
       detail.fields.emplace_back(next_name(names),
-                                 value.kind == Kind::kText ? text_of(value) : number.view());
+                                 value.kind == Kind::kText ? text_of(value) : number.finish());
     }
   });
   return detail;

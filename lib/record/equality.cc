@@ -14,10 +14,10 @@ namespace {
 
 using RepPair = std::pair<Rep, Rep>;
 
-// Whether == takes no notice of the newest node.
+// Whether == takes no notice of the newest node. Codes are compared before the chains are.
 bool is_ignored(Rep rep) {
   return has_role(rep, Role::kHops) || has_role(rep, Role::kStack) || has_role(rep, Role::kNote) ||
-         has_role(rep, Role::kForeign);
+         has_role(rep, Role::kForeign) || has_role(rep, Role::kOrigin) || has_role(rep, Role::kCode);
 }
 
 // In any order.
@@ -47,7 +47,7 @@ bool equal_details(Rep a, Rep b) {
 // A message with no limit on its length. A join's members are compared by themselves, and stay out of it.
 struct Wording {
   std::string text;   // The contexts and the own text.
-  std::string hints;  // With their parentheses.
+  std::string hints;  // With their parentheses, and then what also() added.
 
   explicit Wording(Rep error) {
     for (const Node& node : Chain(error)) {
@@ -58,6 +58,7 @@ struct Wording {
     }
     if (!speaks_through_members(root_of(error))) text += root_text(root_of(error));
     if (!hints.empty()) hints += kAfterHints;
+    for (const Node* also : alsos_of(error)) hints += also_text(*also);
   }
 
   bool operator==(const Wording&) const = default;

@@ -37,11 +37,12 @@ struct Summary {
   TextHash text = {};  // The contexts and the own text.
   TextHash hints = {};
   bool has_hints = false;
+  TextHash alsos = {};
   std::uint64_t details = 0;  // A sum, since their order does not matter.
   std::uint64_t cause = 0;
 
   TextHash message() const {
-    return has_hints ? text + TextHash(kBeforeHints) + hints + TextHash(kAfterHints) : text;
+    return (has_hints ? text + TextHash(kBeforeHints) + hints + TextHash(kAfterHints) : text) + alsos;
   }
   std::uint64_t hash(Code code) const {
     return mix(mix(mix(static_cast<std::uint64_t>(code), message().value()), details), cause);
@@ -68,6 +69,8 @@ Summary summarise(const Node& node, SummaryOf summary_of) {
     summary.hints =
         TextHash(text_of(node)) + TextHash(summary.has_hints ? kBetweenParts : "") + summary.hints;
     summary.has_hints = true;
+  } else if (role == Role::kAlso) {
+    summary.alsos = summary.alsos + TextHash(also_text(node));
   } else if (role == Role::kCause) {
     const Rep cause = error_in(arguments_of(node)[0]);
     summary.cause = summary_of(cause).hash(code_of(cause));

@@ -10,8 +10,9 @@
 namespace upshot::internal::v1 {
 namespace {
 
-// A typed error may have a Status in a field, which prints by way of the user's code. So the depth is
-// counted here. So is the work, since errors that each hold the last one twice double it at every level.
+// A typed error may have a Status in a field, which prints by way of the user's code, and also() nests errors
+// too. So the depth is counted here. So is the work, since errors that each hold the last one twice double it
+// at every level.
 constexpr int kDeepestPrinted = 100;
 constexpr std::size_t kMostPrintingWork = std::size_t{256} << 20;  // In bytes of text.
 constexpr std::size_t kWorkForEachError = 1024;
@@ -62,14 +63,56 @@ void write_contexts(Text& out, Rep error) {
   if (write_layers(out, error, Role::kContext, "", kAfterContext)) out.append(kAfterContext);
 }
 
-void write_hints(Text& out, Rep error, MessageParts parts) {
-  if (parts.hints && write_layers(out, error, Role::kHint, kBeforeHints, kBetweenParts))
+// The parts for one error and all that it holds.
+MessageParts parts_for(Rep error, MessageParts parts) {
+  if (parts.hints == Hints::kInseparable && has_flag(error, kHasAlso)) parts.hints = Hints::kAll;
+  return parts;
+}
+
+bool shows_hints(Rep error, Hints hints) {
+  if (hints != Hints::kNecessary) return hints == Hints::kAll;
+  const Rep root = root_of(error);
+  return has_role(root, Role::kMessage) && text_of(*node_of(root)) == kDefaultCheckMessage;
+}
+
+void write_own_text(Text& out, Rep error, MessageParts parts);
+
+// What to_string() gives for the other error, in parentheses. That one may have its own, to any depth.
+void write_also(Text& out, const Node& also, Hints hints) {
+  const NestedPrinting nested;
+  out.append(" (also ");
+  if (!nested.allowed()) out.append(kCutMark);
+  for (View other(error_in(arguments_of(also)[0])); nested.allowed() && !out.full();) {
+    out.append(error_name(other.code()));
+    out.append(kAfterContext);
+    write_contexts(out, other.identity());
+    write_own_text(out, other.identity(), {hints});
+    other = other.cause();
+    if (other.ok() || hints == Hints::kNone) break;
+    out.append("; caused by ");
+  }
+  out.append(")");
+}
+
+// The hints, and what also() added.
+void write_ending(Text& out, Rep error, MessageParts parts) {
+  if (shows_hints(error, parts.hints) && write_layers(out, error, Role::kHint, kBeforeHints, kBetweenParts)) {
     out.append(kAfterHints);
+  }
+  if (!has_flag(error, kHasAlso) || out.full()) return;
+  const bool written = attempt([&] {
+    for (const Node* also : alsos_of(error)) {
+      if (!out.full()) write_also(out, *also, parts.hints);
+    }
+  });
+  if (!written) out.append(kCutMark);
 }
 
 void write_root(Text& out, Rep root) {
   if (is_node(root)) return write_node(out, *node_of(root));
-  out.append(root == kMovedFrom ? "(moved from)" : "(no memory for the message)");
+  out.append(root == kMovedFrom ? "(moved from)"
+             : root == kNoValue ? "no value was set"
+                                : "(no memory for the message)");
 }
 
 // The work is bounded by the room in `out`. Joins may nest to any depth, so the open ones wait in a list.
@@ -78,30 +121,33 @@ void write_members(Text& out, const Node& join, MessageParts parts) {
     Rep error;
     std::span<const Argument> members;
     std::size_t next;
+    MessageParts parts;
   };
-  std::vector<Open> open = {{0, members_in(join), 0}};
+  std::vector<Open> open = {{0, members_in(join), 0, parts}};
   while (!open.empty() && !out.full()) {
     Open& top = open.back();
     if (top.next == top.members.size()) {
-      write_hints(out, top.error, parts);
+      write_ending(out, top.error, top.parts);
       open.pop_back();
       continue;
     }
     if (top.next != 0) out.append(kBetweenParts);
     const Rep member = error_in(top.members[top.next++]);
     const Rep root = root_of(member);
+    const MessageParts own_parts = parts_for(member, top.parts);
     write_contexts(out, member);
     if (speaks_through_members(root)) {
-      open.push_back({member, members_in(*node_of(root)), 0});
+      open.push_back({member, members_in(*node_of(root)), 0, own_parts});
     } else {
       write_root(out, root);
-      write_hints(out, member, parts);
+      write_ending(out, member, own_parts);
     }
   }
 }
 
 // All but the contexts.
 void write_own_text(Text& out, Rep error, MessageParts parts) {
+  parts = parts_for(error, parts);
   const Rep root = root_of(error);
   if (!speaks_through_members(root)) {
     write_root(out, root);
@@ -110,7 +156,7 @@ void write_own_text(Text& out, Rep error, MessageParts parts) {
   } else {
     append(out, "%d errors", {to_argument(View(root).member_count())});
   }
-  write_hints(out, error, parts);
+  write_ending(out, error, parts);
 }
 
 // For a message over the limit: the contexts get the room that the error's own text leaves.
@@ -171,6 +217,21 @@ std::string root_text(Rep root) {
   return std::string(out.finish());
 }
 
+std::vector<const Node*> alsos_of(Rep error) {
+  std::vector<const Node*> alsos;
+  for (Rep rep = error; has_flag(rep, kHasAlso); rep = node_of(rep)->inner) {
+    if (has_role(rep, Role::kAlso)) alsos.push_back(node_of(rep));
+  }
+  std::ranges::reverse(alsos);
+  return alsos;
+}
+
+std::string also_text(const Node& also) {
+  Text out;
+  write_also(out, also, Hints::kAll);
+  return std::string(out.finish());
+}
+
 void write_message(Text& out, Rep error) {
   write_contexts(out, error);
   write_own_text(out, error, {});
@@ -185,7 +246,7 @@ std::string View::message(MessageParts parts) const noexcept {
 
 std::string View::hint() const noexcept {
   Text out;
-  write_layers(out, rep_, Role::kHint, "", kBetweenParts);
+  if (!has_flag(rep_, kHasAlso)) write_layers(out, rep_, Role::kHint, "", kBetweenParts);
   return out.to_string();
 }
 

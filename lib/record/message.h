@@ -1,8 +1,9 @@
-// The texts that a message is made of: contexts + own text + hints.
+// The texts that a message is made of: contexts + own text + hints + what also() added.
 #pragma once
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "record/node.h"
 
@@ -20,6 +21,10 @@ inline bool speaks_through_members(Rep root) noexcept {
 
 // The own text of any other root, or of a bare code.
 std::string root_text(Rep root);
+
+// The kAlso layers of an error, oldest first; and what one of them adds to the message.
+std::vector<const Node*> alsos_of(Rep error);
+std::string also_text(const Node& also);
 
 // The whole message, or as much of it as `out` takes.
 void write_message(Text& out, Rep error);

@@ -12,7 +12,7 @@ namespace {
 
 // The arguments and their bytes end by here, or else go after the node.
 constexpr std::size_t kSmallEnd = kNodeSize - 8 * sizeof(std::source_location);
-constexpr unsigned kInherited = kHasStack | kHasRequest | kHasCause | kExtended;
+constexpr unsigned kInherited = kHasStack | kHasRequest | kHasCause | kExtended | kHasOrigin | kHasAlso;
 
 static_assert(sizeof(Node) % alignof(Argument) == 0 && kNodeSize < kOwner);
 
@@ -39,13 +39,17 @@ UPSHOT_INTERNAL_INLINE void link_root(Node* node, const char* file, const char* 
   node->inner = 0;
 }
 
-// A layer has the code of its error, and knows what the chain under it holds.
-UPSHOT_INTERNAL_INLINE Head link_layer(Node* node, Head head, Rep inner) {
+// A layer has the code of its error, unless it brings one, and knows what the chain under it holds.
+UPSHOT_INTERNAL_INLINE Head link_layer(Node* node, Head head, Rep inner, const char* file,
+                                       const char* function) {
+  node->file = file;
+  node->function = function;
   node->inner = inner;
   node->root = root_of(inner);
-  const bool is_trace = head.role() == Role::kHops || head.role() == Role::kStack;
+  const bool is_trace =
+      head.role() == Role::kHops || head.role() == Role::kStack || head.role() == Role::kOrigin;
   head.add((is_node(inner) ? node_of(inner)->head.flags() & kInherited : 0) | (is_trace ? 0U : kExtended),
-           code_of(inner));
+           head.role() == Role::kCode ? Code::Ok : code_of(inner));
   return head;
 }
 
@@ -66,10 +70,11 @@ UPSHOT_INTERNAL_NOINLINE Started start_error_slowly(Head head, const char* forma
   return started;
 }
 
-UPSHOT_INTERNAL_NOINLINE Started start_layer_slowly(Rep inner, Head head, const char* format, Extent extent) {
+UPSHOT_INTERNAL_NOINLINE Started start_layer_slowly(Rep inner, Head head, const char* format,
+                                                    const char* file, const char* function, Extent extent) {
   Node* const node = allocate(extent);
   if (node == nullptr) return {inner, nullptr};
-  return set_up(node, link_layer(node, head, inner), format, extent, extent.size > kSmallEnd);
+  return set_up(node, link_layer(node, head, inner, file, function), format, extent, extent.size > kSmallEnd);
 }
 
 // Drops one reference, and says whether it was the last.
@@ -143,13 +148,13 @@ UPSHOT_INTERNAL_NOINLINE Started start_error(Head head, const char* format, cons
   return set_up(node, head, format, extent, false);
 }
 
-UPSHOT_INTERNAL_NOINLINE Started start_layer(Rep inner, Head head, const char* format,
-                                             Extent extent) noexcept {
+UPSHOT_INTERNAL_NOINLINE Started start_layer(Rep inner, Head head, const char* format, const char* file,
+                                             const char* function, Extent extent) noexcept {
   if (!can_reuse(extent)) [[unlikely]] {
-    return start_layer_slowly(inner, head, format, extent);
+    return start_layer_slowly(inner, head, format, file, function, extent);
   }
   Node* const node = pop_cached_node();
-  return set_up(node, link_layer(node, head, inner), format, extent, false);
+  return set_up(node, link_layer(node, head, inner, file, function), format, extent, false);
 }
 
 void retain(Rep node) noexcept {
@@ -167,22 +172,22 @@ UPSHOT_INTERNAL_NOINLINE void release(Rep node) noexcept {
 
 Rep add_hop(Rep inner, std::source_location where) noexcept {
   if (try_hop(inner, where)) return inner;
-  const Started started = start_layer(inner, Head(Role::kHops), nullptr, extent_of(0, 0));
+  const Started started = start_layer(inner, Head(Role::kHops), nullptr, nullptr, nullptr, extent_of(0, 0));
   if (started.arguments != nullptr) try_hop(started.error, where);
   return started.error;
 }
 
-Rep claim_origin(Rep inner, std::source_location where) noexcept {
-  for (Rep rep = inner; is_node(rep) && where.line() != 0; rep = node_of(rep)->inner) {
+Rep claim_origin(Rep inner, const char* file, int line, const char* function) noexcept {
+  for (Rep rep = inner; is_node(rep) && line != 0; rep = node_of(rep)->inner) {
     Node& node = *node_of(rep);
     // Each of these shows that the error had a life before the Adapter.
-    if (is_shared(rep) || !inline_hops(node).empty() || node.head.role() == Role::kHops ||
-        (node.head.has(kCopy) && node.head.line() != 0)) {
+    if (is_shared(rep) || !inline_hops(node).empty() ||
+        ((node.inner != 0 || node.head.has(kCopy)) && node.head.line() != 0)) {
       break;
     }
     if (node.inner != 0) continue;
-    node.head = Head(node.head.role(), node.head.flags(), node.head.code(), static_cast<int>(where.line()));
-    link_root(&node, where.file_name(), where.function_name());
+    node.head = Head(node.head.role(), node.head.flags(), node.head.code(), line);
+    link_root(&node, file, function);
   }
   return inner;
 }

@@ -79,14 +79,12 @@ inline std::span<const std::source_location> inline_hops(const Node& node) noexc
       (end - node.first_hop) / sizeof(std::source_location)};
 }
 
+inline Location place_of(const Node& node) noexcept { return {node.file, node.head.line(), node.function}; }
+
 // Calls f(Location) for each hop in the node, oldest first.
 template <class F>
 void for_each_hop(const Node& node, F f) {
-  const std::span<const Argument> places = arguments_of(node);
-  for (std::size_t i = 0; node.head.role() == Role::kHops && i < places.size(); i += 3) {
-    f(Location(static_cast<const char*>(places[i].pointer), static_cast<int>(places[i + 2].integer),
-               static_cast<const char*>(places[i + 1].pointer)));
-  }
+  if (node.inner != 0 && node.head.line() != 0 && node.head.role() != Role::kOrigin) f(place_of(node));
   for (const std::source_location& hop : inline_hops(node)) f(Location(hop));
 }
 
@@ -114,7 +112,8 @@ struct Start;
 // These write the arguments as well, and share each one that is an error.
 Rep new_root(Role role, unsigned flags, Code code, const char* format, std::span<const Argument> arguments,
              const Start& start) noexcept;
-Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument> arguments) noexcept;
+Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument> arguments,
+             const char* file = nullptr, const char* function = nullptr) noexcept;
 
 // Gives `receive` the format and the arguments of a node that has a text, its own or a typed error's. This
 // is the one place that runs a typed error's describe(), and it limits how deep such calls nest.

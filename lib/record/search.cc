@@ -62,6 +62,7 @@ class Finder {
 
   const Node* in_chain(Rep error, bool only_the_error) {
     for (const Node& node : Chain(error)) {
+      if (only_the_error && node.head.role() == Role::kCode) break;
       if ((!only_the_error || is_the_error(node)) && read(node) != nullptr) return &node;
     }
     return nullptr;
@@ -76,7 +77,7 @@ class Finder {
         const Node* const itself = in_chain(rep, true);
         return found(itself != nullptr ? *itself : *node_of(rep)) ? Step::kSkip : Step::kStop;
       }
-      if (has_role(rep, Role::kCause)) return Step::kEnterChain;
+      if (has_role(rep, Role::kCause) || has_role(rep, Role::kAlso)) return Step::kEnterChain;
       if (root_of(rep) != rep || has_role(rep, Role::kJoin)) return Step::kEnter;
       return missed() ? Step::kSkip : Step::kStop;
     };

@@ -13,7 +13,8 @@ Rep StackAccess::store(Rep inner, const StackTrace& trace) noexcept {
   if (trace.empty()) return inner;
   const Argument addresses =
       pointer_argument(Kind::kText, static_cast<const void*>(trace.addresses_), trace.size_ * sizeof(void*));
-  return new_layer(inner, Head(Role::kStack, kHasStack), nullptr, {to_argument(trace.cut_), addresses});
+  const Argument arguments[] = {to_argument(trace.cut_), addresses};
+  return new_node(inner, Head(Role::kStack, kHasStack), nullptr, arguments);
 }
 
 StackTrace StackAccess::load(const Node& node) noexcept {

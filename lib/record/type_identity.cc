@@ -25,12 +25,13 @@ bool same_name(const DetailType& a, const DetailType& b) {
     return a.info == b.info || (same_text(a.info->name(), b.info->name()) && !is_private_name(*a.info));
   }
   const std::type_info* const info = a.info != nullptr ? a.info : b.info;
-  const std::string_view spelling = type_in_signature(a.signature);
-  return spelling == type_in_signature(b.signature) && !is_private_name(spelling) &&
+  return name_of(a) == name_of(b) && !is_private_name(name_of(a)) &&
          (info == nullptr || !is_private_name(*info));
 }
 
 }  // namespace
+
+std::string_view name_of(const DetailType& type) noexcept { return type_in_signature(type.signature); }
 
 bool same_type(const DetailType& a, const DetailType& b) noexcept {
   if (a.module == b.module) return &a == &b;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "port/type_names.h"
 #include "record/detail.h"
 #include "record/node.h"
 #include "record/stack.h"
@@ -21,19 +20,18 @@ std::vector<const Node*> oldest_first(Rep error) {
 
 bool Extra::is_note() const noexcept { return node_->head.role() == Role::kNote; }
 bool Extra::is_outside() const noexcept { return node_->head.has(kOutsideText); }
-bool Extra::is_the_error() const noexcept { return internal::is_the_error(*node_); }
 bool Extra::is_named() const noexcept { return !is_note() && internal::is_named(*node_); }
 bool Extra::is_object() const noexcept { return holds_object(*node_); }
 std::string Extra::text() const { return text_of(*node_); }
-std::string_view Extra::type_name() const noexcept { return type_in_signature(type_of(*node_).signature); }
+std::string_view Extra::type_name() const noexcept { return name_of(type_of(*node_)); }
 NamedDetail Extra::named() const { return named_form(*node_); }
 
 Status View::status() const noexcept { return copy_of(rep_); }
 
 Location View::origin() const noexcept {
+  if (has_flag(rep_, kHasOrigin)) return place_of(*find_node(rep_, Role::kOrigin));
   const Rep root = root_of(rep_);
-  if (!is_node(root)) return {};
-  return {node_of(root)->file, node_of(root)->head.line(), node_of(root)->function};
+  return is_node(root) ? place_of(*node_of(root)) : Location();
 }
 
 std::vector<Location> View::return_trace() const {
@@ -57,8 +55,11 @@ bool View::has_own_request() const noexcept { return has_flag(rep_, kHasRequest)
 
 std::vector<Extra> View::extras() const {
   std::vector<Extra> extras;
+  bool recoded = false;
   for (const Node& node : Chain(rep_)) {
-    if (is_detail(node) || node.head.role() == Role::kNote) extras.emplace_back(node);
+    recoded |= node.head.role() == Role::kCode;
+    if (is_detail(node) || node.head.role() == Role::kNote)
+      extras.emplace_back(node, is_the_error(node) && !recoded);
   }
   std::ranges::reverse(extras);
   return extras;

@@ -27,11 +27,11 @@ struct NamedDetail {
 // What an error carries besides its message: a detail, which may be the typed error itself, or a note.
 class Extra {
  public:
-  explicit Extra(const Node& node) noexcept : node_(&node) {}
+  Extra(const Node& node, bool is_the_error) noexcept : node_(&node), is_the_error_(is_the_error) {}
 
   bool is_note() const noexcept;
   bool is_outside() const noexcept;  // For a note: whether it came from another process.
-  bool is_the_error() const noexcept;
+  bool is_the_error() const noexcept { return is_the_error_; }
   bool is_named() const noexcept;
   bool is_object() const noexcept;  // A named detail that came from elsewhere is only text.
 
@@ -41,10 +41,22 @@ class Extra {
 
  private:
   const Node* node_;
+  bool is_the_error_;
+};
+
+// That of a check that was given no error.
+inline constexpr const char* kDefaultCheckMessage = "check failed";
+
+// Which hints of failed checks a message has.
+enum class Hints {
+  kAll,
+  kNone,         // Nor has it the causes of what also() added.
+  kInseparable,  // Those that hint() cannot give, since what also() added comes after them.
+  kNecessary,    // Those of checks that were given no error, and so say nothing else.
 };
 
 struct MessageParts {
-  bool hints = true;
+  Hints hints = Hints::kAll;
   bool members = true;  // If false, a join's own text is the count of its members.
 };
 
@@ -60,7 +72,8 @@ class View {
   // Equal for the copies of one error, and for no other that has more than a code.
   std::uintptr_t identity() const noexcept { return rep_; }
 
-  // Both are cut at the limit of a message. The hint has no parentheses.
+  // Both are cut at the limit of a message. The hint is what Hints::kInseparable leaves out, with no
+  // parentheses.
   std::string message(MessageParts parts = {}) const noexcept;
   std::string hint() const noexcept;
 

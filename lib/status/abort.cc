@@ -1,21 +1,50 @@
 // The last words of a process that aborts.
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
-#include "upshot/internal/flow/failure.h"
+#include "text/text.h"
+#include "upshot/internal/flow/propagate.h"
 
-namespace upshot::internal::v1 {
+namespace upshot {
+namespace {
 
-void die(const char* why, const Status& status) noexcept {
-  std::fprintf(stderr, "upshot: %s\n", why);
-  const std::string report = status.ok() ? "" : status.report();
-  std::fputs(report.empty() && !status.ok() ? facts(status.code()).name : report.c_str(), stderr);
+constinit std::atomic<void (*)(const Status&, std::string_view)> abort_handler = nullptr;
+constinit thread_local const std::string_view* words_in_handler = nullptr;
+
+void print_to_stderr(std::string_view words) {
+  std::fwrite(words.data(), 1, words.size(), stderr);
   std::fflush(stderr);
+}
+
+}  // namespace
+
+auto set_abort_handler(void (*handler)(const Status& error, std::string_view text)) noexcept
+    -> decltype(handler) {
+  return abort_handler.exchange(handler);
+}
+
+namespace internal::v1 {
+
+UPSHOT_INTERNAL_NOINLINE void die(const char* why, const Status& status) noexcept {
+  const std::string report = status.ok() ? "" : status.report();
+  Text text(SIZE_MAX);
+  append(text, "upshot: %s\n", {to_argument(why)});
+  text.append(report.empty() && !status.ok() ? error_name(status.code()) : report);
+  const std::string_view words = text.finish();
+
+  // If the handler throws, or comes back here, its words go to stderr after all.
+  const std::string_view* const earlier = std::exchange(words_in_handler, &words);
+  if (earlier != nullptr) print_to_stderr(*earlier);
+  const auto handler = earlier == nullptr ? abort_handler.load() : nullptr;
+  if (handler == nullptr || !attempt([&] { handler(status, words); })) print_to_stderr(words);
   std::abort();
 }
 
 void check_failed(const char* why, const Status& error, std::source_location where) noexcept {
-  die(why, StatusAccess::adopt(add_hop(StatusAccess::share(error), where)));
+  die(why, error.with_hop(where));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace internal::v1
+}  // namespace upshot

@@ -1,7 +1,5 @@
 #include "upshot/status.h"
 
-#include <ostream>
-
 #include "record/build.h"
 #include "upshot/internal/flow/check.h"
 #include "upshot/request.h"
@@ -28,7 +26,7 @@ std::string Status::to_string() const noexcept {
   return whole;
 }
 
-std::ostream& Status::stream(std::ostream& out) const { return out << to_string(); }
+std::ostream& Status::stream(std::ostream& out) const { return internal::stream_text(out, to_string()); }
 
 Location Status::origin() const noexcept { return View(*this).origin(); }
 
@@ -61,6 +59,34 @@ Status Status::caused_by(const Status& cause) const noexcept {
   return error;
 }
 
+Status Status::also(const Status& other) const noexcept {
+  if (ok() || other.ok()) return ok() ? other : *this;
+  if (other.code() == Code::Fatal) return join(*this, other);
+  Status error = *this;
+  internal::add_also(error, other);
+  return error;
+}
+
+Status Status::with_code(Code code) const noexcept {
+  Status error = *this;
+  if (internal::failure_code(code) != error.code()) internal::set_code(error, internal::failure_code(code));
+  // Without memory for the layer, the code matters more than the rest.
+  if (ok() || error.code() == internal::failure_code(code)) return error;
+  return adopt(internal::bare_error(internal::failure_code(code)));
+}
+
+Status Status::with_origin(const Location& origin) const noexcept {
+  Status error = *this;
+  internal::set_origin(error, origin);
+  return error;
+}
+
+Status Status::with_hop(const Location& hop) const noexcept {
+  Status error = *this;
+  internal::add_hop(error, hop);
+  return error;
+}
+
 Status Status::redacted() const noexcept { return internal::redacted_copy(View(*this)); }
 
 Status Status::detached() const noexcept { return internal::detached_copy(View(*this)); }
@@ -70,21 +96,16 @@ bool Status::equals(const Status& other) const { return View(*this).equals(View(
 std::size_t Status::hash() const noexcept { return View(*this).hash(); }
 
 namespace internal::v1 {
-namespace {
 
-Rep internal_error(const char* message, const Start& start) {
-  Status error = new_message(Code::Internal, Source::kProgram, message, {}, start);
+UPSHOT_INTERNAL_NOINLINE Rep add_condition(Rep inner, const char* file, int line, const char* function,
+                                           const char* expression) noexcept {
+  return make_hint(inner, {file, line, function}, expression);
+}
+
+UPSHOT_INTERNAL_NOINLINE Rep default_check_error(const char* file, int line, const char* function) noexcept {
+  Status error = new_message(Code::Internal, Source::kProgram, kDefaultCheckMessage, {},
+                             {{file, line, function}, UPSHOT_INTERNAL_CALLER});
   return StatusAccess::take(error);
-}
-
-}  // namespace
-
-UPSHOT_INTERNAL_NOINLINE Rep ok_is_no_error(std::source_location origin) noexcept {
-  return internal_error("an OK Status was given where an error was needed", {origin, UPSHOT_INTERNAL_CALLER});
-}
-
-UPSHOT_INTERNAL_NOINLINE Rep default_check_error(std::source_location origin) noexcept {
-  return internal_error("check failed", {origin, UPSHOT_INTERNAL_CALLER});
 }
 
 }  // namespace internal::v1

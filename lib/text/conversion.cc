@@ -1,21 +1,14 @@
 #include "text/conversion.h"
 
-#include <absl/numeric/int128.h>
-#include <absl/strings/str_format.h>
-
 #include <algorithm>
 #include <charconv>
 #include <cstring>
 
 #include "port/attempt.h"
+#include "text/printf_numbers.h"
 #include "upshot/code.h"
 
 namespace upshot::internal::v1 {
-
-// Lets Abseil write into a Text.
-void AbslFormatFlush(Text* out, absl::string_view text) {  // NOLINT(misc-use-internal-linkage)
-  out->append(std::string_view(text.data(), text.size()));
-}
 
 namespace {
 
@@ -38,51 +31,10 @@ void write_shortest(Text& out, T number) {
   out.append(std::string_view(digits, static_cast<std::size_t>(end - digits)));
 }
 
-// The conversions of printf, done by Abseil. Width and precision are already numbers.
-void write_printf(Text& out, const Conversion& conversion, char letter, const absl::FormatArg& value) {
-  Text spec;
-  spec.append("%");
-  if (conversion.left) spec.append("-");
-  if (conversion.plus) spec.append("+");
-  if (conversion.space) spec.append(" ");
-  if (conversion.alternate) spec.append("#");
-  if (conversion.zero) spec.append("0");
-  if (conversion.width.value > 0) write_shortest(spec, conversion.width.value);
-  if (conversion.precision.value >= 0) {
-    spec.append(".");
-    write_shortest(spec, conversion.precision.value);
-  }
-  spec.append(1, letter);
-  const absl::UntypedFormatSpec format(absl::string_view(spec.view().data(), spec.view().size()));
-  attempt([&] { static_cast<void>(absl::FormatUntyped(&out, format, {value})); });
-}
-
-// Pads `text` to the width. Zeros go after its first `prefix` bytes.
-void write_padded(Text& out, const Conversion& conversion, std::string_view text,
-                  std::size_t prefix = std::string_view::npos) {
-  const auto width = static_cast<std::size_t>(std::max(conversion.width.value, 0));
-  const std::size_t padding = width - std::min(width, text.size());
-  const bool zeros = conversion.zero && prefix != std::string_view::npos;
-  const std::size_t at = conversion.left ? text.size() : zeros ? prefix : 0;
-  out.append(text.substr(0, at));
-  out.append(padding, zeros && !conversion.left ? '0' : ' ');
-  out.append(text.substr(at));
-}
-
-// Abseil's 2026 releases leave out the width of a number with a large exponent, so it is added here.
-void write_real(Text& out, const Conversion& conversion, const absl::FormatArg& value) {
-  Conversion bare = conversion;
-  bare.width = {};
-  Text text(kWidest);
-  write_printf(text, bare, conversion.letter, value);
-  const std::size_t digit = text.view().find_first_of("0123456789");  // "inf" and "nan" have none.
-  const bool has_0x = digit != std::string_view::npos && is_one_of(conversion.letter, "aA");
-  write_padded(out, conversion, text.view(), has_0x ? digit + 2 : digit);
-}
-
 void write_address(Text& out, std::uint64_t address) {
   if (address == 0) return out.append("(nil)");
-  write_printf(out, {.alternate = true, .width = {}, .precision = {}}, 'x', absl::FormatArg(address));
+  write_integer(out, {.alternate = true, .width = {}, .precision = {}, .letter = 'x'}, address,
+                sizeof address, false);
 }
 
 bool is_c_string(const Argument& argument) {
@@ -128,9 +80,10 @@ void write_natural(Text& out, const Argument& argument, std::size_t most) {
     case Kind::kLongDouble:
       return write_shortest(out, load<long double>(argument.pointer));
     case Kind::kSigned128:
-      return write_printf(out, {}, 'd', absl::FormatArg(load<absl::int128>(argument.pointer)));
     case Kind::kUnsigned128:
-      return write_printf(out, {}, 'u', absl::FormatArg(load<absl::uint128>(argument.pointer)));
+      return write_integer(out, {.width = {}, .precision = {}, .letter = 'd'},
+                           load<WidestInteger>(argument.pointer), argument.size,
+                           argument.kind == Kind::kSigned128);
     case Kind::kAddress:
       return write_address(out, argument.integer);
     case Kind::kCode:
@@ -150,30 +103,18 @@ void write_natural(Text& out, const Argument& argument, std::size_t most) {
   }
 }
 
-// `bits` is the number, extended to 128 bits, and `size` that of its type.
-void write_integer(Text& out, Conversion conversion, absl::uint128 bits, std::size_t size, bool is_signed) {
-  const bool negative = is_signed && static_cast<absl::int128>(bits) < 0;
-  const bool shows_bits = is_one_of(conversion.letter, "xXo");
-  if (shows_bits || conversion.letter == 'u') conversion.plus = conversion.space = false;
-  if (negative && !shows_bits) {
-    return write_printf(out, conversion, 'd', absl::FormatArg(static_cast<absl::int128>(bits)));
-  }
-  if (size < sizeof bits) bits &= (absl::uint128(1) << static_cast<int>(8 * size)) - 1;
-  write_printf(out, conversion, conversion.letter, absl::FormatArg(bits));
-}
-
 // Writes a number if printf defines this conversion for its type.
 UPSHOT_INTERNAL_NOINLINE bool write_number(Text& out, const Conversion& conversion,
                                            const Argument& argument) {
   const Kind kind = argument.kind;
   if (is_one_of(conversion.letter, "diuxXo")) {
     if (kind == Kind::kSigned || kind == Kind::kChar) {
-      const absl::int128 value = static_cast<std::int64_t>(argument.integer);
-      write_integer(out, conversion, static_cast<absl::uint128>(value), argument.size, true);
+      const auto value = static_cast<std::int64_t>(argument.integer);
+      write_integer(out, conversion, static_cast<WidestInteger>(value), argument.size, true);
     } else if (kind == Kind::kUnsigned || kind == Kind::kBool) {
       write_integer(out, conversion, argument.integer, argument.size, false);
     } else if (kind == Kind::kSigned128 || kind == Kind::kUnsigned128) {
-      write_integer(out, conversion, load<absl::uint128>(argument.pointer), argument.size,
+      write_integer(out, conversion, load<WidestInteger>(argument.pointer), argument.size,
                     kind == Kind::kSigned128);
     } else {
       return false;
@@ -182,9 +123,9 @@ UPSHOT_INTERNAL_NOINLINE bool write_number(Text& out, const Conversion& conversi
   }
   if (!is_one_of(conversion.letter, "fFeEgGaA")) return false;
   if (kind == Kind::kLongDouble) {
-    write_real(out, conversion, absl::FormatArg(load<long double>(argument.pointer)));
+    write_real(out, conversion, load<long double>(argument.pointer));
   } else if (kind == Kind::kFloat || kind == Kind::kDouble) {
-    write_real(out, conversion, absl::FormatArg(argument.real));
+    write_real(out, conversion, argument.real);
   } else {
     return false;
   }

@@ -24,7 +24,7 @@ void for_each_conversion(const char* format, const Argument* arguments, F f) {
   }
 }
 
-// Nearly every conversion is a bare %s, %d or %zu, and needs neither the full reader nor Abseil.
+// Nearly every conversion is a bare %s, %d or %zu, and does not need the full reader.
 UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* next) {
   if (letter != 's' && letter != 'd' && letter != 'v' && letter != 'u') return false;
   const Argument& argument = *next;
@@ -128,6 +128,8 @@ bool append(Text& out, const char* format, Arguments arguments) {
   write_format(out, format, arguments.begin());
   return !out.full();
 }
+
+std::ostream& stream_text(std::ostream& out, std::string_view text) { return out << text; }
 
 void append_streamed(Text& out, const void* object, void (*stream)(std::ostream&, const void*)) {
   TextStreamBuffer buffer(out);

@@ -1,4 +1,4 @@
-// Reads the number in a field of a named error.
+// Reads the numbers in the fields of a named error.
 #include <charconv>
 #include <cstring>
 
@@ -20,7 +20,25 @@ bool parse_as_sized(std::string_view text, std::size_t size, void* number) {
   return ((sizeof(Ts) == size && parse_as<Ts>(text, number)) || ...);
 }
 
+std::string_view without_spaces(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
+
 }  // namespace
+
+bool split_list(std::string_view text, Callback<std::string_view> take) {
+  if (!text.starts_with('[') || !text.ends_with(']')) return false;
+  text = without_spaces(text.substr(1, text.size() - 2));
+  for (bool more = !text.empty(); more;) {
+    const std::size_t comma = text.find(',');
+    take(without_spaces(text.substr(0, comma)));
+    more = comma != std::string_view::npos;
+    if (more) text.remove_prefix(comma + 1);
+  }
+  return true;
+}
 
 bool parse_number(std::string_view text, Kind kind, std::size_t size, void* number) noexcept {
   switch (kind) {

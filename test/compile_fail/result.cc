@@ -14,12 +14,6 @@ upshot::Result<const int&> f() { return 1; }
 #ifdef STATUS_AS_BOOL  // HERE | 'upshot::Status' to (type )?'bool'
 bool f() { return static_cast<bool>(upshot::Status()); }
 #endif
-#ifdef VOID_FUNCTION  // return-statement with a value|should not return a value
-void f() { UPSHOT_RETURN_IF_ERROR(number()); }
-#endif
-#ifdef CHECK_IN_A_VOID_FUNCTION  // return-statement with a value|should not return a value
-void f() { UPSHOT_ENSURE(false); }
-#endif
 #ifdef INTO_OPTIONAL  // conver.* to .*'std::optional<int>'
 std::optional<int> f() { return UPSHOT_TRY(number()); }
 #endif
@@ -34,9 +28,6 @@ upshot::Result<int> f() { return UPSHOT_TRY(number(), number()); }
 #endif
 #ifdef SECOND_OPERAND_TO_CHECK  // no matching function for call to 'check_ok
 void f() { UPSHOT_CHECK_OK(number(), number()); }
-#endif
-#ifdef DEDUCED_RETURN_TYPE  // deleted
-auto f() { UPSHOT_RETURN_IF_ERROR(number()); }
 #endif
 #ifdef EXPLICIT_FALLBACK  // HERE | no matching .*value_or
 int f() { return number().value_or(upshot::Code::NotFound); }

@@ -110,7 +110,7 @@ struct Bad {
 #endif
 #ifdef CANNOT_CROSS  // Bad | numbers, bools, enums
 struct Bad {
-  std::vector<int> a;
+  std::vector<std::string> a;
   static constexpr upshot::ErrorSpec spec{.format = "%d", .domain = "d", .reason = "BAD", .fields = "a"};
 };
 #define DEFINED

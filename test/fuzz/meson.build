@@ -26,7 +26,7 @@ foreach name, packages : fuzzers
   fuzzer = executable(
     name + '_fuzzer',
     name + '_fuzzer.cc',
-    include_directories: include,
+    include_directories: library_include,
     link_with: fuzz_library,
     dependencies: [private_dependencies, packages],
     cpp_args: fuzz_args,

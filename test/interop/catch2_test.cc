@@ -53,12 +53,39 @@ TEST_CASE("HasError compares fields, and looks where is() does") {
   CHECK_THAT(Status(), !HasError(error));
 }
 
-// failures_test.py runs this, and reads what it prints.
+TEST_CASE("HasCode takes a message, and HasError a type") {
+  CHECK_THAT(inner(),
+             HasCode(Code::NotFound, "no tensor x") && !HasCode(Code::NotFound, std::string("no tensor")));
+  CHECK_THAT(inner(), HasCode(Code::NotFound, Catch::Matchers::StartsWith("no")) &&
+                          !HasCode(Code::Aborted, "no tensor x"));
+  CHECK_THAT(Both(WrongByteCount{3, 64}), HasError<WrongByteCount>() && !HasError<NotReady>());
+}
+
+TEST_CASE("the macros pass on success") {
+  UPSHOT_REQUIRE_OK(Result<int, Both>(1));
+  UPSHOT_REQUIRE_OK_AND_ASSIGN(const auto pointer, Result<std::unique_ptr<int>>(std::make_unique<int>(3)));
+  UPSHOT_REQUIRE_OK_AND_ASSIGN((const auto [a, b]), Result<std::pair<int, int>>(std::in_place, 1, 2));
+  CHECK(*pointer == a + b);
+}
+
+// failures_test.py runs these, and reads what they print.
+TEST_CASE("assertion failures", "[.]") {
+  UPSHOT_REQUIRE_OK(upshot::Aborted("asserted"));
+  FAIL("went on");
+}
+
+TEST_CASE("assignment failures", "[.]") {
+  UPSHOT_REQUIRE_OK_AND_ASSIGN(const int value, Result<int>(upshot::Aborted("assigned")));
+  FAIL("went on" << value);
+}
+
 TEST_CASE("failures", "[.]") {
   CHECK_THAT(Result<int>(inner()), IsOk());
   CHECK_THAT(Result<int>(3), IsOkAndHolds(4));
   CHECK_THAT(Status(), HasCode(Code::Aborted));
   CHECK_THAT(Status(NotReady{}), HasError(WrongByteCount{3, 64}));
+  CHECK_THAT(Status(), HasCode(Code::Aborted, "text"));
+  CHECK_THAT(Status(), HasError<NotReady>());
   CHECK(upshot::Fatal("left") == upshot::Ok());
   CHECK(Result<std::string>("text") == WrongByteCount{5, 6});
   CHECK(Both(WrongByteCount{1, 2}) == Both(NotReady{}));

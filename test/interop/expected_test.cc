@@ -28,7 +28,8 @@ R propagate(const Operand& operand) {
 }
 
 template <class R, class Operand = Status>
-constexpr bool kMacrosReturn = std::is_convertible_v<upshot::internal::Failure<Operand>, R>;
+constexpr bool kMacrosReturn =
+    std::is_convertible_v<decltype(upshot::internal::pass_up(std::declval<Operand&>())), R>;
 
 }  // namespace
 

@@ -9,7 +9,7 @@ import sys
 
 framework, program = sys.argv[1:]
 arguments = {
-    "catch2": ["failures"],
+    "catch2": ["*failures"],
     "gtest": ["--gtest_also_run_disabled_tests", "--gtest_filter=*Failures"],
 }[framework]
 run = subprocess.run([program, *arguments], capture_output=True, text=True)
@@ -30,16 +30,21 @@ expected = [
     r"InvalidArgumentError: got 1 bytes, need 2",
     r"OutOfRangeError",
     r"CancelledError",
+    r'AbortedError and a message that is (equal to )?"text"',
+    r"is an error with a \S*?NotReady",
+    rf'upshot::Aborted\("asserted"\) is not OK: AbortedError: asserted {place}',
+    r'Result<int>\(upshot::Aborted\("assigned"\)\) is not OK: AbortedError: assigned',
 ]
 if framework == "gtest":
     expected.append(r"which is ExecutionTimeoutError: Connection timed out with error number")
+    expected.append(rf"AbortedError: expected {place}.*more words")
 
 # Each assertion must fail, and the program must get to its end.
 expected.append({
-    "catch2": r"assertions: 8 \| (0 passed \|)? 8 failed",
-    "gtest": r"(gtest_test.cc:\d+: Failure.*?){9} 1 FAILED TEST",
+    "catch2": r"assertions: 12 \| (0 passed \|)? 12 failed",
+    "gtest": r"(gtest_test.cc:\d+: Failure.*?){14} 3 FAILED TESTS",
 }[framework])
 
 missing = [pattern for pattern in expected if not re.search(pattern.replace(" ", ""), output)]
-if missing or run.returncode <= 0 or "{?}" in output or "byteobject" in output:
+if missing or run.returncode <= 0 or "{?}" in output or "byteobject" in output or "wenton" in output:
     sys.exit(f"{run.stdout}{run.stderr}\nexit code {run.returncode}; missing: {missing}")

@@ -22,6 +22,12 @@ TEST_CASE("fmt prints codes, statuses and sets as strings") {
         "OK Error");
 }
 
+TEST_CASE("fmt prints Results and typed errors") {
+  CHECK(fmt::format("{:>3} {}", upshot::Result<int>(80), upshot::Result<void>()) == " 80 OK");
+  CHECK(fmt::format("{}", upshot::Result<int, NotReady>(NotReady{})) == "UnavailableError: not ready");
+  CHECK(fmt::format("{}", NoSuchKey{"{}"}) == "NotFoundError: no key {}");
+}
+
 #ifdef __cpp_lib_format
 TEST_CASE("std::format prints them alike") {
   CHECK(std::format("{}", kError) == "NotFoundError: no {} in x; caused by FatalError: gone");

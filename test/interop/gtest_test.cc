@@ -53,12 +53,41 @@ TEST(Matchers, MatchTheArgumentsOfAMock) {
   done.Call(inner(), 3);
 }
 
+TEST(Matchers, HasCodeTakesAMessageAndHasErrorAType) {
+  EXPECT_THAT(inner(), HasCode(Code::NotFound, "no tensor x"));
+  EXPECT_THAT(inner(), HasCode(Code::NotFound, ::testing::HasSubstr("tensor")));
+  EXPECT_THAT(inner(), AllOf(Not(HasCode(Code::NotFound, std::string("no tensor"))),
+                             Not(HasCode(Code::Aborted, "no tensor x"))));
+  EXPECT_THAT(Both(WrongByteCount{3, 64}), AllOf(HasError<WrongByteCount>(), Not(HasError<NotReady>())));
+}
+
+TEST(Macros, PassOnSuccess) {
+  UPSHOT_ASSERT_OK(Result<int, Both>(1)) << "never shown";
+  UPSHOT_EXPECT_OK(std::error_code());
+  UPSHOT_ASSERT_OK_AND_ASSIGN(const auto pointer, Result<std::unique_ptr<int>>(std::make_unique<int>(3)));
+  UPSHOT_ASSERT_OK_AND_ASSIGN((const auto [a, b]), Result<std::pair<int, int>>(std::in_place, 1, 2));
+  EXPECT_EQ(*pointer, a + b);
+}
+
+TEST(Macros, DISABLED_AssertionFailures) {
+  UPSHOT_EXPECT_OK(upshot::Aborted("expected")) << "more words";
+  UPSHOT_ASSERT_OK(upshot::Aborted("asserted"));
+  FAIL() << "went on";
+}
+
+TEST(Macros, DISABLED_AssignmentFailures) {
+  UPSHOT_ASSERT_OK_AND_ASSIGN(const int value, Result<int>(upshot::Aborted("assigned")));
+  FAIL() << "went on" << value;
+}
+
 // failures_test.py runs these, and reads what they print.
 TEST(Matchers, DISABLED_Failures) {
   EXPECT_THAT(Result<int>(inner()), IsOk());
   EXPECT_THAT(Result<int>(3), IsOkAndHolds(4));
   EXPECT_THAT(Status(), HasCode(Code::Aborted));
   EXPECT_THAT(Status(NotReady{}), HasError(WrongByteCount{3, 64}));
+  EXPECT_THAT(Status(), HasCode(Code::Aborted, "text"));
+  EXPECT_THAT(Status(), HasError<NotReady>());
   EXPECT_EQ(upshot::Fatal("left"), upshot::Ok());
   EXPECT_EQ(Result<std::string>("text"), Result<std::string>(WrongByteCount{5, 6}));
   EXPECT_EQ(Both(WrongByteCount{1, 2}), Both(NotReady{}));

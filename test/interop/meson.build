@@ -19,6 +19,12 @@ else
   skipped += {'fmt': 'fmt is missing'}
 endif
 
+if cpp.has_header('boost/system/error_code.hpp', required: adapter_tests)
+  interop_sources += 'boost_test.cc'
+else
+  skipped += {'boost': 'Boost is missing'}
+endif
+
 interop_test = executable(
   'interop_test',
   interop_sources,

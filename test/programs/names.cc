@@ -88,7 +88,7 @@ using Closed = upshot::Result<Value, Set>;
 void accept_all(const auto&...) {}
 
 template <class Out, class In>
-Out pass_up(In in, Out out) {
+Out hand_up(In in, Out out) {
   UPSHOT_RETURN_IF_ERROR(in);
   UPSHOT_ASSIGN_OR_RETURN(const Value value, in);
   UPSHOT_CHECK_OK(in);
@@ -97,7 +97,7 @@ Out pass_up(In in, Out out) {
   return out;
 }
 
-Task pass_up_in_a_coroutine(Closed closed) {
+Task hand_up_in_a_coroutine(Closed closed) {
   UPSHOT_CO_RETURN_IF_ERROR(closed);
   UPSHOT_CO_ASSIGN_OR_RETURN(const Value value, closed);
   co_return value;
@@ -152,14 +152,14 @@ void use_members(R result) {
 void everything(const Open& open, const Closed& closed, Value& value) {
   user::use_members(open);
   user::use_members(closed);
-  user::accept_all(user::pass_up(open, Foreign{}), user::pass_up(closed, closed),
-                   user::pass_up(Foreign{}, open),
-                   user::pass_up(upshot::Result<Value&, Named>(value), std::error_code()),
+  user::accept_all(user::hand_up(open, Foreign{}), user::hand_up(closed, closed),
+                   user::hand_up(Foreign{}, open),
+                   user::hand_up(upshot::Result<Value&, Named>(value), std::error_code()),
                    upshot::catching([&] { return value; }), upshot::Result<void, Set>() == upshot::Ok());
 #ifdef __cpp_lib_expected
   user::accept_all(upshot::from_expected(upshot::to_expected(closed)),
-                   user::pass_up(upshot::to_expected(closed), upshot::to_expected(open)),
-                   user::pass_up(std::expected<Value, Foreign>(), std::expected<Value, Foreign>()));
+                   user::hand_up(upshot::to_expected(closed), upshot::to_expected(open)),
+                   user::hand_up(std::expected<Value, Foreign>(), std::expected<Value, Foreign>()));
 #endif
 }
 

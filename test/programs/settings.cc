@@ -37,7 +37,8 @@ int with_neither() {
 
 int with_strings() {
   std::cout << load().message() << '\n' << load().to_string() << '\n';
-  std::cout << load().report().substr(0, 7) << upshot::StackTrace().to_string() << '\n';
+  std::cout << load().report().substr(0, 7) << upshot::StackTrace().to_string() << upshot::Status().summary()
+            << '\n';
   std::cout << upshot::format("%v", std::vector{1, 2}) << ' ' << upshot::demangle("i") << '\n';
   try {
     upshot::throw_error(load().attach(upshot::Request{.id = 7, .name = "seven"}));

@@ -12,6 +12,19 @@ using namespace std::string_literals;
 
 namespace {
 
+struct Shapes {
+  std::vector<long> dims;
+  std::vector<char> bytes;
+  std::vector<float> scales;
+  std::vector<Code> codes;
+  std::vector<bool> flags;
+  static constexpr upshot::ErrorSpec spec{.format = "%1$v",
+                                          .domain = "acme.com",
+                                          .reason = "SHAPES",
+                                          .fields = "dims, bytes, scales, codes, flags"};
+  bool operator==(const Shapes&) const = default;
+};
+
 Status through_bytes(const Status& error) {
   return upshot::from_portable(upshot::from_bytes(upshot::to_bytes(upshot::to_portable(error))).value());
 }
@@ -129,6 +142,28 @@ TEST_CASE("a stranger gets no cause, hint, place or Abseil payload without debug
   CHECK(all.joined.at(0).cause.at(0).message == "disk");
   CHECK(contains(all.joined.at(0).debug_lines.at(0), "samples.cc:"));
   CHECK(all.joined.at(1).details.size() == 1);
+}
+
+TEST_CASE("a vector of numbers crosses as a list") {
+  const Shapes shapes{{1, -3, 224}, {'a', '\xe9'}, {0.1F}, {}, {true}};
+  const PortableError sent = upshot::to_portable(shapes);
+  CHECK(sent.details.at(0).fields == decltype(upshot::PortableDetail::fields){{"dims", "[1, -3, 224]"},
+                                                                              {"bytes", "[97, -23]"},
+                                                                              {"scales", "[0.1]"},
+                                                                              {"codes", "[]"},
+                                                                              {"flags", "[true]"}});
+  CHECK(upshot::from_portable(sent).as<Shapes>() == shapes);
+  const Shapes large{std::vector<long>(500'000, 1000), {}, {}, {Code::Fatal}, {}};
+  CHECK((through_bytes(large).as<Shapes>() == large));
+
+  const auto read = [&](const char* dims) {
+    PortableError changed = sent;
+    changed.details[0].fields[0].second = dims;
+    return upshot::from_portable(changed).as<Shapes>();
+  };
+  CHECK(read("[ 1,2 ]")->dims == std::vector<long>{1, 2});
+  for (const char* dims : {"", "[", "1", "[1,]", "[,]", "[1 2]", "[1.5]", "[[1]]", "[1] "})
+    CHECK_FALSE(read(dims));
 }
 
 TEST_CASE("text for a stranger is valid UTF-8") {

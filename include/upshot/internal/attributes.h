@@ -5,6 +5,13 @@
 #error "Upshot needs C++20 or later: compile with -std=c++20"
 #endif
 
+// Clang has both from version 16, and g++ from 11.
+#if defined(__GNUC__) && __cplusplus >= 202002L
+#if !defined(__cpp_aggregate_paren_init) || !__has_builtin(__builtin_source_location)
+#error "This compiler is too old for Upshot: use g++ 12 or clang 16, or later"
+#endif
+#endif
+
 #include <cstddef>  // Also for the standard library's own settings, which are tested below.
 
 #if defined(__GNUC__)
@@ -12,9 +19,16 @@
 // Gives each program and shared library a copy of its own. Every variable in a header whose address may be
 // taken needs this: otherwise g++ makes one copy for the whole process, and dlclose can never unload it.
 #define UPSHOT_INTERNAL_HIDDEN __attribute__((visibility("hidden")))
-// Inlines in unoptimised builds too. A stack trace finds the user's frame by one return address, so the
-// wrappers between the user and the function that reads that address must have no frames of their own.
-#define UPSHOT_INTERNAL_INLINE __attribute__((always_inline)) inline
+// A stack trace finds the user's frame by one return address, so an optimised build gives the wrappers around
+// the function that reads it no frames. An unoptimised one would grow fourfold, so there the wrappers are
+// called, and their frames are left out by name. The few whose whole job is a stack are inlined even there.
+#define UPSHOT_INTERNAL_ALWAYS_INLINE __attribute__((always_inline)) inline
+#ifdef __OPTIMIZE__
+#define UPSHOT_INTERNAL_INLINE UPSHOT_INTERNAL_ALWAYS_INLINE
+#else
+#define UPSHOT_INTERNAL_INLINE inline
+#endif
+#define UPSHOT_INTERNAL_ASSUME(condition) ((condition) ? static_cast<void>(0) : __builtin_unreachable())
 #define UPSHOT_INTERNAL_NOINLINE __attribute__((noinline))
 #define UPSHOT_INTERNAL_CALLER __builtin_return_address(0)
 #define UPSHOT_INTERNAL_SIGNATURE __PRETTY_FUNCTION__
@@ -29,7 +43,9 @@
 #include <atomic>
 #define UPSHOT_INTERNAL_API
 #define UPSHOT_INTERNAL_HIDDEN
+#define UPSHOT_INTERNAL_ALWAYS_INLINE inline
 #define UPSHOT_INTERNAL_INLINE inline
+#define UPSHOT_INTERNAL_ASSUME(condition) static_cast<void>(0)
 #define UPSHOT_INTERNAL_NOINLINE
 #define UPSHOT_INTERNAL_RARELY(condition) (condition)
 #define UPSHOT_INTERNAL_CALLER nullptr
@@ -66,9 +82,20 @@
 #define UPSHOT_INTERNAL_NO_DANGLING
 #endif
 
-// nvcc takes `status = other;` for a dropped [[nodiscard]] value. Its host compiler finds the real ones.
+// Deletes a function. Every compiler shows the line with the reason, and clang 19 puts it in the error
+// itself.
+#if defined(__clang__) && defined(__cpp_deleted_function)
+#define UPSHOT_INTERNAL_DELETED(reason)                                                         \
+  _Pragma("clang diagnostic push") _Pragma("clang diagnostic ignored \"-Wc++26-extensions\"") = \
+      delete (reason)_Pragma("clang diagnostic pop")
+#else
+#define UPSHOT_INTERNAL_DELETED(reason) = delete
+#endif
+
+// nvcc takes `status = other;` for a dropped [[nodiscard]] value. Its host compiler finds the real ones. It
+// also objects to the attribute on members of Result<void> that can never be called.
 #ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
-#pragma nv_diag_suppress 2810
+#pragma nv_diag_suppress 2810, 2811
 #endif
 
 #define UPSHOT_INTERNAL_PASTE(a, b) a##b

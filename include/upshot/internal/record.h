@@ -4,7 +4,7 @@
 // A Status is one word, a Rep:
 //
 //   0          success
-//   1 to 63    a bare code, for an error that was moved from or found no memory
+//   1 to 127   a bare code, for an error that found no memory, was moved from, or stands for a missing value
 //   otherwise  a counted pointer to a Node
 //
 // An error is a chain of nodes, newest first. The last is its root: a text, a typed error or a join. Each one
@@ -40,7 +40,8 @@ using Rep = std::uintptr_t;
 
 inline constexpr Rep kBareCodeMask = 31;
 inline constexpr Rep kMovedFrom = 32 | static_cast<Rep>(Code::Internal);
-inline constexpr Rep kMaxBare = 63;
+inline constexpr Rep kNoValue = 64 | static_cast<Rep>(Code::Internal);
+inline constexpr Rep kMaxBare = 127;
 
 inline constexpr std::size_t kNodeSize = 256;
 inline constexpr std::size_t kLastHop = kNodeSize - sizeof(std::source_location);
@@ -60,8 +61,11 @@ enum class Role : std::uint8_t {
   kDetail,   // As kTyped, for a detail that was attached.
   kNamed,    // A detail as texts: domain, reason, then each field's name and value.
   kForeign,  // As kTyped, with an ObjectType: an object that the error keeps alive, such as an exception.
-  kHops,     // File, function and line of each hop that is any Location, and so cannot be stored inline.
+  kHops,     // None. It is there for its place, or its room for hops.
   kStack,    // Whether it was cut, then the addresses as one block of bytes.
+  kOrigin,   // None. Its place is the error's origin.
+  kCode,     // None. Its code is the error's, and a typed error under it is only a detail.
+  kAlso,     // An error, whose text ends the message.
 };
 
 // Flags about one node.
@@ -77,6 +81,8 @@ inline constexpr unsigned kCopy = 1U << 5;  // detached() or redacted() made thi
 inline constexpr unsigned kHasStack = 1U << 8;
 inline constexpr unsigned kHasRequest = 1U << 9;
 inline constexpr unsigned kHasCause = 1U << 10;
+inline constexpr unsigned kHasOrigin = 1U << 12;  // It has a kOrigin layer.
+inline constexpr unsigned kHasAlso = 1U << 13;
 inline constexpr unsigned kExtended = 1U << 11;  // It has more than a root and traces.
 
 // Code, role, flags and line in one register. At nearly every call site it is a constant.
@@ -106,7 +112,9 @@ struct Node {
   std::uint64_t state;
   Head head;
   const char* format;
-  const char* file;  // With `function` and the head's line, the origin of a root. A layer leaves them unset.
+  // With `function` and the head's line, a place. That of a root is the origin, and that of a layer a hop,
+  // unless its line is 0.
+  const char* file;
   const char* function;
   Rep inner;            // The rest of the chain, which is 0 after the root.
   Rep root;             // A layer's way to the end of the chain. A root leaves it unset.
@@ -153,20 +161,27 @@ struct Started {
 // Every error begins in start_error, and everything that is added to one in start_layer.
 UPSHOT_INTERNAL_API Started start_error(Head head, const char* format, const char* file, const char* function,
                                         Extent extent, const void* caller) noexcept;
-UPSHOT_INTERNAL_API Started start_layer(Rep inner, Head head, const char* format, Extent extent) noexcept;
+UPSHOT_INTERNAL_API Started start_layer(Rep inner, Head head, const char* format, const char* file,
+                                        const char* function, Extent extent) noexcept;
 
 // The same two, which also write the arguments, whatever their kinds.
 UPSHOT_INTERNAL_API Rep new_error(Head head, const char* format, const char* file, const char* function,
                                   Arguments arguments, const void* caller) noexcept;
-UPSHOT_INTERNAL_API Rep new_layer(Rep inner, Head head, const char* format, Arguments arguments) noexcept;
+UPSHOT_INTERNAL_API Rep new_layer(Rep inner, Head head, const char* format, const char* file,
+                                  const char* function, Arguments arguments) noexcept;
 
 UPSHOT_INTERNAL_API Rep add_hop(Rep inner, std::source_location where) noexcept;
+// Adds a piece to a context that << builds. `before` is the error as it was without that context.
+UPSHOT_INTERNAL_API Rep add_piece(Rep inner, Rep before, const Argument& piece) noexcept;
 UPSHOT_INTERNAL_API Rep add_stack(Rep inner) noexcept;  // From the caller outwards, unless it has one.
-// Gives `inner` the newest hint that `source` has.
-UPSHOT_INTERNAL_API Rep add_hint_of(Rep inner, Rep source) noexcept;
+// Gives `inner` a hop, and a hint with this expression and the values in the newest one that `source` has.
+UPSHOT_INTERNAL_API Rep add_hint_of(Rep inner, Rep source, const char* file, int line, const char* function,
+                                    const char* expression) noexcept;
+// The Internal error that stands in for an OK Status given where an error was needed.
+UPSHOT_INTERNAL_API Rep ok_is_no_error(const char* file, int line, const char* function) noexcept;
 // Makes `where` the origin of an error that an Adapter has just made. One that the Adapter only passed on
 // keeps its own.
-UPSHOT_INTERNAL_API Rep claim_origin(Rep inner, std::source_location where) noexcept;
+UPSHOT_INTERNAL_API Rep claim_origin(Rep inner, const char* file, int line, const char* function) noexcept;
 
 // The fast paths.
 //
@@ -245,12 +260,13 @@ UPSHOT_INTERNAL_INLINE Rep error_with(Head head, const char* format, const char*
 }
 
 template <class... A>
-UPSHOT_INTERNAL_INLINE Rep layer_with(Rep inner, Head head, const char* format, A... arguments) noexcept {
+UPSHOT_INTERNAL_INLINE Rep layer_with(Rep inner, Head head, const char* format, const char* file,
+                                      const char* function, A... arguments) noexcept {
   if (!(internal::prepare(arguments, head) && ...)) [[unlikely]] {
-    return internal::new_layer(inner, head, format, {arguments...});
+    return internal::new_layer(inner, head, format, file, function, {arguments...});
   }
   const Extent extent = internal::extent_of(sizeof...(A), (internal::bytes_behind(arguments) + ... + 0));
-  return internal::fill(start_layer(inner, head, format, extent), arguments...);
+  return internal::fill(start_layer(inner, head, format, file, function, extent), arguments...);
 }
 
 template <class T>
@@ -266,8 +282,16 @@ UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_root(Head head, const c
 
 template <class... Args>
 UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_layer(Rep inner, Head head, const char* format,
+                                                               const char* file, const char* function,
                                                                Passed<Args>... args) noexcept {
-  return internal::layer_with(inner, head, format, internal::to_argument(args)...);
+  return internal::layer_with(inner, head, format, file, function, internal::to_argument(args)...);
+}
+
+// For a layer that has no place.
+template <class... Args>
+UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_plain_layer(Rep inner, Head head, const char* format,
+                                                                     Passed<Args>... args) noexcept {
+  return internal::layer_with(inner, head, format, nullptr, nullptr, internal::to_argument(args)...);
 }
 
 // What the other headers call.
@@ -275,41 +299,76 @@ UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_layer(Rep inner, Head h
 // Whose words a text holds: the program's own, or those of an exception, the system or a peer.
 enum class Source : unsigned { kProgram = 0, kOutside = kOutsideText };
 
+template <std::size_t Count>
+constexpr unsigned flags_of(const CheckedFormat<Count>& format) noexcept {
+  return format.form == format.kPartialLiteral ? kPartial : 0U;
+}
+
+// Tells the compiler what it cannot see through a call, so that it tests for OK no more.
+UPSHOT_INTERNAL_INLINE constexpr Rep known_error(Rep error) noexcept {
+  UPSHOT_INTERNAL_ASSUME(error != 0);
+  return error;
+}
+
 template <class... Args>
 UPSHOT_INTERNAL_INLINE Rep make_error(Code code, Source source, const Format<Args...>& format,
                                       const Args&... args) noexcept {
   const Location& origin = format.where;
-  const unsigned flags = static_cast<unsigned>(source) | (format.partial ? kPartial : 0U);
-  const Head head(Role::kMessage, flags, failure_code(code), origin.line());
+  const Head head(Role::kMessage, static_cast<unsigned>(source) | internal::flags_of(format),
+                  failure_code(code), origin.line());
   if constexpr (sizeof...(Args) == 0) {
-    if (format.literal == nullptr) {
-      return internal::make_root<std::string_view>(head, "%s", origin.file(), origin.function(),
-                                                   format.verbatim);
+    if (format.is_verbatim()) {
+      return known_error(internal::make_root<std::string_view>(head, "%s", origin.file(), origin.function(),
+                                                               format.verbatim()));
     }
   }
-  return internal::make_root<Args...>(head, format.literal, origin.file(), origin.function(), args...);
+  return internal::known_error(
+      internal::make_root<Args...>(head, format.text, origin.file(), origin.function(), args...));
 }
 
 template <class... Args>
 UPSHOT_INTERNAL_INLINE Rep make_context(Rep inner, const Format<Args...>& format,
                                         const Args&... args) noexcept {
-  const Head head(Role::kContext, format.partial ? kPartial : 0U);
+  const Head head(Role::kContext, internal::flags_of(format));
   if constexpr (sizeof...(Args) == 0) {
-    if (format.literal == nullptr) {
-      return internal::make_layer<std::string_view>(inner, head, "%s", format.verbatim);
+    if (format.is_verbatim()) {
+      return known_error(internal::make_plain_layer<std::string_view>(inner, head, "%s", format.verbatim()));
     }
   }
-  return internal::make_layer<Args...>(inner, head, format.literal, args...);
+  return internal::known_error(internal::make_plain_layer<Args...>(inner, head, format.text, args...));
 }
 
-// The format has no precision and no %p.
+// A context and a hop in one node.
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Rep make_hint(Rep inner, const char* format, const Args&... args) noexcept {
-  return internal::make_layer<Args...>(inner, Head(Role::kHint), format, args...);
+UPSHOT_INTERNAL_INLINE Rep make_context_at(Rep inner, const Location& hop, const Format<Args...>& format,
+                                           const Args&... args) noexcept {
+  const Head head(Role::kContext, internal::flags_of(format), Code::Ok, hop.line());
+  if constexpr (sizeof...(Args) == 0) {
+    if (format.is_verbatim()) {
+      return internal::make_layer<std::string_view>(inner, head, "%s", hop.file(), hop.function(),
+                                                    format.verbatim());
+    }
+  }
+  return internal::make_layer<Args...>(inner, head, format.text, hop.file(), hop.function(), args...);
+}
+
+// What a failed check expected, and a hop, in one node. The expression is source text, so redacted() keeps
+// it.
+template <class... Values>
+UPSHOT_INTERNAL_INLINE Rep make_hint(Rep inner, const Location& hop, const char* expression,
+                                     const Values&... values) noexcept {
+  if (inner == 0) [[unlikely]] {
+    inner = ok_is_no_error(hop.file(), hop.line(), hop.function());
+  }
+  const char* const format = sizeof...(Values) == 0 ? "expected %s" : "expected %s, but got %v and %v";
+  return internal::layer_with(
+      inner, Head(Role::kHint, 0, Code::Ok, hop.line()), format, hop.file(), hop.function(),
+      internal::to_argument(upshot::safe(std::string_view(expression))), internal::to_argument(values)...);
 }
 
 inline Rep make_note(Rep inner, Source source, std::string_view line) noexcept {
-  return make_layer<std::string_view>(inner, Head(Role::kNote, static_cast<unsigned>(source)), "%s", line);
+  return make_plain_layer<std::string_view>(inner, Head(Role::kNote, static_cast<unsigned>(source)), "%s",
+                                            line);
 }
 
 }  // namespace upshot::internal::v1

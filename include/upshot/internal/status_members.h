@@ -63,7 +63,7 @@ Status Status::attach(E&& detail) const noexcept {
                                     __builtin_addressof(detail), internal::kMovable<E>));
 }
 
-UPSHOT_INTERNAL_INLINE Status Status::with_stack_trace() const noexcept {
+UPSHOT_INTERNAL_ALWAYS_INLINE Status Status::with_stack_trace() const noexcept {
   return adopt(internal::add_stack(share()));
 }
 
@@ -78,6 +78,12 @@ namespace internal::v1 {
 struct StatusAccess {
   static constexpr Rep rep(const Status& status) noexcept { return status.rep_; }
   static constexpr Rep take(Status& status) noexcept { return status.take(); }
+  // For a Status that is known not to be OK.
+  UPSHOT_INTERNAL_INLINE static constexpr Rep take_error(Status& error) noexcept {
+    const Rep rep = error.rep_;
+    error.rep_ = kMovedFrom;
+    return known_error(rep);
+  }
   static constexpr Rep share(const Status& status) noexcept { return status.share(); }
   UPSHOT_INTERNAL_INLINE static constexpr Status adopt(Rep rep) noexcept { return Status::adopt(rep); }
 
@@ -93,11 +99,11 @@ struct StatusAccess {
   }
 };
 
-// The Internal error that stands in for an OK Status given where an error was needed.
-UPSHOT_INTERNAL_API Rep ok_is_no_error(std::source_location origin) noexcept;
-
-UPSHOT_INTERNAL_INLINE Status as_error(Status status, std::source_location origin) noexcept {
-  return StatusAccess::adopt(status.ok() ? ok_is_no_error(origin) : StatusAccess::take(status));
+UPSHOT_INTERNAL_INLINE Status as_error(Status status, const Location& origin) noexcept {
+  if (status.ok()) [[unlikely]] {
+    return StatusAccess::adopt(known_error(ok_is_no_error(origin.file(), origin.line(), origin.function())));
+  }
+  return StatusAccess::adopt(StatusAccess::take_error(status));
 }
 
 // A detail that speaks for the whole error, as one at a boundary must: one member's does not speak for a
@@ -107,7 +113,7 @@ std::optional<E> detail_of_whole(const Status& error) {
   return internal::copy_of_detail<E>(StatusAccess::rep(error), Search::kWhole);
 }
 
-// Prints `why` and the report to stderr, and aborts.
+// Gives `why` and the report to the abort handler or stderr, and aborts.
 [[noreturn]] UPSHOT_INTERNAL_API void die(const char* why, const Status& status) noexcept;
 
 }  // namespace internal::v1

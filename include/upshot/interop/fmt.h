@@ -1,9 +1,11 @@
-// Code, Status and OneOf as arguments of fmt::format, and of std::format where there is one.
+// Code, Status, Result, OneOf and typed errors as arguments of fmt::format, and of std::format where there is
+// one.
 //
 //   fmt::print(stderr, "cannot start: {}\n", status);  // cannot start: NotFoundError: no tensor x
 //
-// A Code prints its error_name(), and the others their to_string(). Each takes the options of a string,
-// such as {:>20}. This header serves whichever of the two libraries is installed.
+// Each prints as it does with %v, and takes the options of a string, such as {:>20}. This header serves
+// whichever of the two libraries is installed, and the fmt that spdlog bundles. If you have both fmts,
+// include yours first.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -21,9 +23,16 @@ template <upshot::internal::Formatted T>
 struct std::formatter<T, char> : upshot::internal::Formatter<std::formatter<std::string_view>> {};
 #endif
 
-#if __has_include(<fmt/format.h>) || !defined(__cpp_lib_format)
+#if defined(FMT_FORMAT_H_)
+#elif __has_include(<fmt/format.h>)
 #include <fmt/format.h>
+#elif __has_include(<spdlog/fmt/bundled/format.h>)
+#include <spdlog/fmt/fmt.h>
+#elif !defined(__cpp_lib_format)
+#error "upshot/interop/fmt.h needs fmt, spdlog or std::format"
+#endif
 
+#ifdef FMT_FORMAT_H_
 template <upshot::internal::Formatted T>
 struct fmt::formatter<T, char> : upshot::internal::Formatter<fmt::formatter<fmt::string_view>> {};
 #endif

@@ -46,6 +46,26 @@ auto IsOkAndHolds(T expected) {
 
 inline auto HasCode(Code code) { return internal::catch_matcher(internal::CodeCheck{code}); }
 
+// `message` is the whole message, or one of Catch2's string matchers.
+template <class T>
+auto HasCode(Code code, T message) {
+  if constexpr (std::is_base_of_v<internal::AnyCatchMatcher, T>) {
+    std::string words = message.toString();
+    auto matches = [wanted = std::move(message)](const std::string& text) { return wanted.match(text); };
+    return internal::catch_matcher(internal::MessageCheck{code, std::move(matches), std::move(words)});
+  } else {
+    auto matches = [wanted = std::string(message)](const std::string& text) { return text == wanted; };
+    return internal::catch_matcher(
+        internal::MessageCheck{code, std::move(matches), upshot::format("is \"%s\"", message)});
+  }
+}
+
+// An error that is<E>(), whatever its fields.
+template <internal::TypedError E>
+auto HasError() {
+  return internal::catch_matcher(internal::TypeCheck<E>{});
+}
+
 // An error with equal fields: the error itself, an attached detail or a joined error, and never a cause.
 template <internal::TypedError E>
 auto HasError(E error) {
@@ -53,5 +73,11 @@ auto HasError(E error) {
 }
 
 }  // namespace upshot::testing::inline internal_catch2
+
+// These take any operand of the macros. On a failure they print its report, and end this test alone.
+#define UPSHOT_REQUIRE_OK(...) UPSHOT_INTERNAL_REQUIRE_OK(#__VA_ARGS__, ::upshot::to_status(__VA_ARGS__))
+#define UPSHOT_REQUIRE_OK_AND_ASSIGN(lhs, ...)                                                           \
+  UPSHOT_INTERNAL_TEST_AND_ASSIGN(UPSHOT_INTERNAL_REQUIRE_OK, UPSHOT_INTERNAL_UNIQUE, lhs, #__VA_ARGS__, \
+                                  __VA_ARGS__)
 
 #pragma pop_macro("Status")

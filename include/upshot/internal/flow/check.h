@@ -12,33 +12,47 @@
 
 namespace upshot::internal::v1 {
 
-// Puts a hint on an error. The expression is source text, so redacted() keeps it.
-template <class... Values>
-UPSHOT_INTERNAL_INLINE void add_hint(Status& error, const char* format, const char* expression,
-                                     const Values&... values) noexcept {
-  const Rep inner = StatusAccess::take(error);
-  error = StatusAccess::adopt(internal::make_hint(inner, format, Safe<const char*>{expression}, values...));
-}
+// Each kind of test has `holds`, and add_to(), which gives an error its hint and its hop. An OK error becomes
+// an Internal one there, out of line.
 
-UPSHOT_INTERNAL_HIDDEN inline constexpr const char* kBothValues = "expected %s, but got %v and %v";
+UPSHOT_INTERNAL_API Rep add_condition(Rep inner, const char* file, int line, const char* function,
+                                      const char* expression) noexcept;
 
 struct Condition {
   bool holds;
-  const char* expression;
 
-  void add_to(Status& error) const noexcept { add_hint(error, "expected %s", expression); }
+  UPSHOT_INTERNAL_INLINE static Rep add_to(Rep error, const Location& where,
+                                           const char* expression) noexcept {
+    return add_condition(error, where.file(), where.line(), where.function(), expression);
+  }
 };
+
+template <class A, class B>
+struct Compared {
+  A a;
+  B b;
+};
+
+template <class A, class B>
+UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep add_comparison(Rep inner, const char* file, int line,
+                                                                   const char* function,
+                                                                   const char* expression,
+                                                                   const Compared<A, B>& values) noexcept {
+  return internal::make_hint(inner, {file, line, function}, expression, values.a, values.b);
+}
 
 // Numbers and pointers are kept until it is known that a Status is wanted, so that a check in a function
 // with a closed set allocates nothing.
 template <class A, class B>
 struct ScalarComparison {
   bool holds;
-  const char* expression;
   A a;
   B b;
 
-  void add_to(Status& error) const noexcept { internal::add_hint(error, kBothValues, expression, a, b); }
+  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error, const Location& where, const char* expression) const noexcept {
+    return internal::add_comparison<A, B>(error, where.file(), where.line(), where.function(), expression,
+                                          {a, b});
+  }
 };
 
 // Operands of other types may be temporaries that have ended by then. So a failed comparison copies them at
@@ -47,14 +61,20 @@ struct Comparison {
   bool holds;
   Status hinted;
 
-  void add_to(Status& error) const noexcept {
-    error = StatusAccess::adopt(add_hint_of(StatusAccess::take(error), StatusAccess::rep(hinted)));
+  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error, const Location& where, const char* expression) const noexcept {
+    return add_hint_of(error, StatusAccess::rep(hinted), where.file(), where.line(), where.function(),
+                       expression);
   }
 };
 
+template <class A, class B>
+UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep hint_with(const A& a, const B& b) noexcept {
+  return internal::make_hint(bare_error(Code::Internal), {}, "", a, b);
+}
+
 // Pointers are compared as addresses, so they are shown as addresses, and their text is never read.
 template <class T>
-constexpr auto shown_scalar(const T& value) noexcept {
+UPSHOT_INTERNAL_INLINE constexpr auto shown_scalar(const T& value) noexcept {
   if constexpr (std::is_convertible_v<T, const void*>) {
     return static_cast<const void*>(value);
   } else {
@@ -74,70 +94,93 @@ constexpr decltype(auto) shown(const T& value) noexcept {
 template <class T>
 concept PlainScalar = std::is_scalar_v<std::decay_t<T>> && !std::is_member_pointer_v<T>;
 
+// It is read once, so that the hint shows the value that was compared.
+template <class T>
+concept Atomic = std::is_class_v<T> && requires(const T& atomic) {
+  T::is_always_lock_free;
+  requires std::is_arithmetic_v<decltype(atomic.load())>;
+};
+
 template <Relation R, class A, class B>
-UPSHOT_INTERNAL_INLINE constexpr auto check(const A& a, const B& b, const char* expression) {
-  const bool holds = internal::compare<R>(a, b);
-  if constexpr (PlainScalar<A> && PlainScalar<B>) {
+UPSHOT_INTERNAL_INLINE constexpr auto check(const A& a, const B& b) {
+  if constexpr (Atomic<A>) {
+    return internal::check<R>(a.load(), b);
+  } else if constexpr (Atomic<B>) {
+    return internal::check<R>(a, b.load());
+  } else if constexpr (PlainScalar<A> && PlainScalar<B>) {
     return ScalarComparison<decltype(internal::shown_scalar(a)), decltype(internal::shown_scalar(b))>{
-        holds, expression, internal::shown_scalar(a), internal::shown_scalar(b)};
+        internal::compare<R>(a, b), internal::shown_scalar(a), internal::shown_scalar(b)};
   } else {
-    Comparison comparison{holds, {}};
-    if (!holds && !std::is_constant_evaluated()) [[unlikely]] {
-      comparison.hinted = StatusAccess::adopt(bare_error(Code::Internal));
-      internal::add_hint(comparison.hinted, kBothValues, expression, internal::shown(a), internal::shown(b));
-    }
-    return comparison;
+    if (internal::compare<R>(a, b)) return Comparison{true, {}};
+    if (std::is_constant_evaluated()) return Comparison{false, {}};
+    return Comparison{false,
+                      StatusAccess::adopt(internal::hint_with(internal::shown(a), internal::shown(b)))};
   }
 }
 
 // The Internal error of a check that was given none.
-UPSHOT_INTERNAL_API Rep default_check_error(std::source_location origin) noexcept;
+UPSHOT_INTERNAL_API Rep default_check_error(const char* file, int line, const char* function) noexcept;
 
-// The error that a check was given, as a value that is never OK.
-struct GivenError {
-  std::source_location where;
+// What a check says about itself, as constants.
+struct CheckSite {
+  consteval CheckSite(std::source_location call, const char* text) noexcept : where(call), expression(text) {}
 
-  UPSHOT_INTERNAL_INLINE Status operator()() const noexcept {
-    return StatusAccess::adopt(default_check_error(where));
+  template <class Test>
+  struct Trace {
+    const CheckSite& site;
+    const Test& test;
+
+    constexpr Location where() const noexcept { return site.where; }
+    UPSHOT_INTERNAL_INLINE Rep add_to(Rep error) const noexcept {
+      return known_error(test.add_to(error, site.where, site.expression));
+    }
+  };
+
+  template <class Test>
+  UPSHOT_INTERNAL_INLINE Failure fail_with(const Test& test) const noexcept {
+    const Rep error = default_check_error(where.file(), where.line(), where.function());
+    return Failure(known_error(test.add_to(error, where, expression)));
   }
 
-  template <class E, class... More>
-  UPSHOT_INTERNAL_INLINE constexpr auto operator()(E&& error, const More&...) const {
+  template <class Test, class E, class... More>
+  UPSHOT_INTERNAL_INLINE constexpr auto fail_with(const Test& test, E&& error, const More&...) const {
     static_assert(sizeof...(More) == 0,
                   "a check takes one error: put a format and its arguments inside a factory");
     using Type = std::remove_cvref_t<E>;
     if constexpr (ClosedError<Type>) {
-      return Type(std::forward<E>(error));
+      return ClosedFailure<E, Trace<Test>>(std::forward<E>(error), {*this, test});
+    } else if constexpr (OpenError<E>) {
+      return Failure(known_error(test.add_to(StatusAccess::take(error), where, expression)));
     } else if constexpr (OpenError<Type> || kIsResult<Type> || Foreign<Type>) {
-      return internal::as_error(internal::status_in(std::forward<E>(error), where), where);
+      return fail_with(test, internal::status_in(std::forward<E>(error), where));
     } else {
       static_assert(kNever<E>,
                     "the last argument of a check is its error, such as upshot::InvalidArgument(\"...\")");
-      return Status();
+      return Failure();
     }
   }
+
+  Location where;
+  const char* expression;
 };
 
 }  // namespace upshot::internal::v1
 
-// `action` takes the error and the outcome of the test.
-#define UPSHOT_INTERNAL_CHECK_AS(name, action, test, ...)                                    \
-  do {                                                                                       \
-    if (auto name = test; !name.holds) [[unlikely]] {                                        \
-      action(::upshot::internal::GivenError{::std::source_location::current()}(__VA_ARGS__), \
-             ::std::move(name));                                                             \
-    }                                                                                        \
-  } while (false)
+// `action` is followed by the failure, and that by any pieces that the user writes after the macro.
+#define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)                 \
+  for (const auto name = test; !name.holds;) [[unlikely]]                       \
+  action(::upshot::internal::CheckSite(::std::source_location::current(), text) \
+             .fail_with(name __VA_OPT__(, ) __VA_ARGS__))
 
+// The comments inside these are for whoever misuses one: see UPSHOT_INTERNAL_RETURN.
+// clang-format off
 #define UPSHOT_INTERNAL_CHECK(action, condition, text, ...) \
-  UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,  \
-                           (::upshot::internal::Condition{(condition) ? true : false, text}), __VA_ARGS__)
+  UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,  /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
+                           (::upshot::internal::Condition{(condition) ? true : false}), text, __VA_ARGS__)
 
 #define UPSHOT_INTERNAL_COMPARE(action, relation, a, b, text, ...) \
-  UPSHOT_INTERNAL_CHECK_AS(                                        \
-      UPSHOT_INTERNAL_UNIQUE, action,                              \
-      ::upshot::internal::check<::upshot::internal::Relation::relation>((a), (b), text), __VA_ARGS__)
-
-#define UPSHOT_INTERNAL_RETURN(error, hint) return ::upshot::internal::Failure(error, hint).to_return()
+  UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,         /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
+                           ::upshot::internal::check<::upshot::internal::Relation::relation>((a), (b)), text, __VA_ARGS__)
+// clang-format on
 
 #pragma pop_macro("Status")

@@ -3,7 +3,7 @@
 #pragma push_macro("Status")
 #undef Status
 
-#include <source_location>
+#include <iosfwd>
 #include <type_traits>
 #include <utility>
 
@@ -14,10 +14,13 @@ namespace upshot::internal::v1 {
 template <class R, class E>
 concept HasWayBack = requires(E error) { Adapter<R>::from_status(std::move(error)); };
 
-// A Failure converts only to these types. If it converted to any, it would become the value of an
+// A failure converts only to these types. If it converted to any, it would become the value of an
 // optional<int>.
 template <class R, class E>
 concept CanReturnAnError = ErrorType<R> || kIsResult<R> || HasWayBack<R, Status> || HasWayBack<R, E>;
+
+template <class R>
+concept Arithmetic = std::is_arithmetic_v<R>;
 
 // The type that an error must become in order to be returned as an R.
 template <class R, class Error>
@@ -30,151 +33,157 @@ auto error_type_for() {
   }
 }
 
+template <class R, class Error>
+using ErrorTypeFor = typename decltype(internal::error_type_for<R, Error>())::type;
+
 template <class NotInTheSet>
 struct CannotPropagate {
   static_assert(
       !kHas<Status, NotInTheSet>,
-      "an open Status cannot be returned as a closed set: match on it, or give the check a typed error");
+      "an open Status cannot be returned as a closed set, which has no room for a context from << or "
+      "_WITH either: drop the context, match on the Status, or give the check a typed error");
   static_assert(
       kHas<Status, NotInTheSet>,
       "the function's closed set lacks these cases, and a set never narrows: add them, or recover()");
 };
 
-struct NoHint {
-  constexpr void add_to(Status&) const noexcept {}
+// An open error on its way out of the function, with the macro's place already in its return trace. It is no
+// template, so that all macros share its code. It cannot be copied, which also keeps a std::any from taking
+// it as a value.
+class Failure : FailureTag {
+ public:
+  constexpr Failure() noexcept = default;
+  UPSHOT_INTERNAL_INLINE explicit Failure(Rep error) noexcept
+      : error_(StatusAccess::adopt(error)), before_pieces_(error) {}
+  // clang-format off
+  Failure(const Failure&) = delete;  // A lambda that uses this macro must state its return type: write -> upshot::Status.
+  template <Arithmetic R>
+  operator R() && = delete;  // Return a Status or a Result from this function, or test ok() in place of the macro.
+  // clang-format on
+  Failure& operator=(const Failure&) = delete;
+  UPSHOT_INTERNAL_INLINE constexpr ~Failure() = default;
+
+  // This gives a reference so that a function with a deduced return type needs the deleted copy.
+  UPSHOT_INTERNAL_INLINE Failure&& to_return() noexcept { return static_cast<Failure&&>(*this); }
+
+  template <class Piece>
+  UPSHOT_INTERNAL_INLINE Failure&& operator<<(const Piece& piece) && noexcept {
+    static_assert(
+        !std::is_invocable_r_v<std::ios_base&, const Piece&, std::ios_base&>,
+        "a manipulator has no effect on the pieces of a context: write << upshot::format(\"%x\", n)");
+    return add(internal::to_argument(piece));
+  }
+  // For std::endl.
+  Failure&& operator<<(std::ostream& (*manipulator)(std::ostream&)) && noexcept {
+    const Custom custom = {&manipulator, [](Text& out, const void* object) {
+                             append_streamed(out, object, [](std::ostream& stream, const void* f) {
+                               (*static_cast<const decltype(manipulator)*>(f))(stream);
+                             });
+                           }};
+    return add(pointer_argument(Kind::kCustom, &custom));
+  }
+
+  template <CanReturnAnError<Status> R>
+  UPSHOT_INTERNAL_INLINE operator R() && {
+    return to<R>();
+  }
+
+  template <class R>
+  UPSHOT_INTERNAL_INLINE R to() {
+    if constexpr (!OpenError<ErrorTypeFor<R, Status>>) {
+      return CannotPropagate<Lacking<Status, ErrorTypeFor<R, Status>>>{};
+    } else if constexpr (kIsResult<R>) {
+      return Inside::make<R>(Adopted{take()});
+    } else if constexpr (OpenError<R>) {
+      return StatusAccess::adopt(take());
+    } else {
+      return Adapter<R>::from_status(StatusAccess::adopt(take()));
+    }
+  }
+
+  UPSHOT_INTERNAL_INLINE Rep take() noexcept { return StatusAccess::take_error(error_); }
+
+ private:
+  template <class Operand, class Trace>
+  friend class ClosedFailure;
+
+  UPSHOT_INTERNAL_INLINE Failure&& add(const Argument& piece) noexcept {
+    error_ = StatusAccess::adopt(add_piece(take(), before_pieces_, piece));
+    return to_return();
+  }
+
+  template <class Piece>
+  Failure(Rep error, const Piece& piece) noexcept : Failure(error) {
+    static_cast<void>(to_return() << piece);
+  }
+
+  Status error_;
+  Rep before_pieces_ = 0;
 };
 
-// A failed operand on its way out of the function. It holds a reference to the operand. It cannot be copied,
-// which also keeps a std::any from taking it as a value.
-template <class Operand, class Hint = NoHint>
-class Failure : FailureTag {
-  using Error = std::remove_cvref_t<decltype(internal::error_in(std::declval<Operand>(), {}))>;
+// A typed error or a set on its way out. It becomes a Status only if the function returns one, and `Trace`
+// then adds what the macro has to say: where() is its place, and add_to(Rep) gives the error with the hop.
+template <class Operand, class Trace>
+class ClosedFailure : FailureTag {
+  using Error = ErrorIn<Operand>;
 
  public:
-  constexpr explicit Failure(Operand&& operand, Hint hint = {},
-                             std::source_location where = std::source_location::current()) noexcept
-      : operand_(operand), hint_(std::move(hint)), where_(where) {}
-  Failure(const Failure&) =
-      delete;  // A lambda or `auto` function that uses the macros must name its return type.
-  Failure& operator=(const Failure&) = delete;
+  UPSHOT_INTERNAL_INLINE constexpr ClosedFailure(Operand&& operand, Trace trace) noexcept
+      : operand_(operand), trace_(std::move(trace)) {}
+  // clang-format off
+  ClosedFailure(const ClosedFailure&) = delete;  // A lambda that uses this macro must state its return type: write -> upshot::Status.
+  template <Arithmetic R>
+  operator R() && = delete;  // Return a Status or a Result from this function, or test ok() in place of the macro.
+  // clang-format on
+  ClosedFailure& operator=(const ClosedFailure&) = delete;
 
-  // This gives a reference so that a function with a deduced return type needs the deleted copy, and fails
-  // there.
-  constexpr Failure&& to_return() noexcept { return std::move(*this); }
+  UPSHOT_INTERNAL_INLINE constexpr ClosedFailure&& to_return() noexcept { return std::move(*this); }
+
+  template <class Piece>
+  UPSHOT_INTERNAL_INLINE Failure operator<<(const Piece& piece) && noexcept {
+    return Failure(take(), piece);
+  }
+  Failure operator<<(std::ostream& (*manipulator)(std::ostream&)) && noexcept {
+    return {take(), manipulator};
+  }
 
   template <CanReturnAnError<Error> R>
   UPSHOT_INTERNAL_INLINE constexpr operator R() && {
-    using E = typename decltype(error_type_for<R, Error>())::type;
+    using E = ErrorTypeFor<R, Error>;
     if constexpr (!Widens<Error, E>) {
       return CannotPropagate<Lacking<Error, E>>{};
+    } else if constexpr (OpenError<E>) {
+      return Failure(take()).template to<R>();
+    } else if constexpr (std::is_same_v<R, Operand> && std::is_trivially_copyable_v<R>) {
+      return operand_;
     } else if constexpr (kIsResult<R> || ErrorType<R>) {
-      return to<R, E>();
+      return internal::fail<R>(error(), {});
     } else {
-      return Adapter<R>::from_status(to<E, E>());
+      return Adapter<R>::from_status(internal::fail<E>(error(), {}));
     }
   }
 
-  // The error as a Status, with the hint and this place in its return trace.
-  UPSHOT_INTERNAL_INLINE Status traced() {
-    if constexpr (OpenError<Error> && std::is_same_v<Hint, NoHint>) {
-      Status&& error = internal::error_in(std::move(operand_), where_);
-      return StatusAccess::adopt(StatusAccess::hop(error, where_));
-    } else {
-      Status error = internal::widen<Status>(internal::error_in(std::move(operand_), where_), where_);
-      hint_.add_to(error);
-      return StatusAccess::adopt(add_hop(StatusAccess::take(error), where_));
-    }
+  UPSHOT_INTERNAL_INLINE Rep take() {
+    return trace_.add_to(internal::known_error(internal::make_typed(error(), trace_.where())));
   }
 
  private:
-  template <class R, class E>
-  UPSHOT_INTERNAL_INLINE constexpr R to() {
-    if constexpr (OpenError<E>) {
-      return internal::fail<R>(traced(), where_);
-    } else if constexpr (std::is_same_v<R, Operand> && std::is_trivially_copyable_v<R>) {
-      return operand_;
-    } else {
-      return internal::fail<R>(internal::error_in(std::move(operand_), where_), where_);
-    }
+  UPSHOT_INTERNAL_INLINE constexpr decltype(auto) error() {
+    return internal::error_in(std::forward<Operand>(operand_), {});
   }
 
   Operand& operand_;
-  Hint hint_;
-  std::source_location where_;
+  Trace trace_;
 };
-
-template <class Operand, class Hint>
-Failure(Operand&&, Hint) -> Failure<Operand, Hint>;
-
-// A statement expression can yield only an object, so a value that is a reference or void is wrapped in this.
-template <class T>
-struct Carried {
-  Boxed<T> box;
-};
-
-template <class Operand>
-UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) {
-  if constexpr (std::is_void_v<Kept<Operand>>) {
-    return {};
-  } else {
-    return {Boxed<Kept<Operand>>(internal::value_in(std::move(operand)))};
-  }
-}
-
-template <class T>
-  requires(!std::is_reference_v<T>)
-UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
-  return internal::unbox<T>(std::move(carried.box));
-}
-
-// The parameter is no reference, since g++ would then warn that the result points into it.
-template <class T>
-UPSHOT_INTERNAL_INLINE constexpr T& arrive(Carried<T&> carried) {
-  return *carried.box.pointer;
-}
-
-// Prints the report, with this place in the return trace, and aborts.
-[[noreturn]] UPSHOT_INTERNAL_API void check_failed(const char* why, const Status& error,
-                                                   std::source_location where) noexcept;
-
-template <class T>
-UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
-                                     std::source_location where = std::source_location::current()) {
-  if (internal::failed(operand)) [[unlikely]] {
-    internal::check_failed(why, internal::status_in(std::forward<T>(operand), where), where);
-  }
-}
 
 }  // namespace upshot::internal::v1
 
-// The operand is held by value: a reference could point into a temporary that has gone. It has no
-// parentheses, in which one argument too many would be a comma expression that drops the error.
-#define UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ...)                                   \
-  auto name = __VA_ARGS__;                                                                     \
-  if (::upshot::internal::failed(name)) [[unlikely]] {                                         \
-    return_keyword ::upshot::internal::Failure<decltype(name)>(::std::move(name)).to_return(); \
-  }
-
-#define UPSHOT_INTERNAL_TRY(name, ...)                   \
-  ::upshot::internal::arrive(__extension__({             \
-    UPSHOT_INTERNAL_PROPAGATE(return, name, __VA_ARGS__) \
-    ::upshot::internal::carry(name);                     \
-  }))
-
-#define UPSHOT_INTERNAL_RETURN_IF_ERROR(return_keyword, name, ...)                                  \
-  do {                                                                                              \
-    UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, ::upshot::internal::without_value(__VA_ARGS__)) \
-  } while (false)
-
-// Takes off parentheses that enclose the whole of `lhs`, which are there to protect a comma.
-#define UPSHOT_INTERNAL_NOTHING(...)
-#define UPSHOT_INTERNAL_ALL(...) __VA_ARGS__
-#define UPSHOT_INTERNAL_FIRST(first, ...) first
-#define UPSHOT_INTERNAL_TARGET_IF(lhs, ...) UPSHOT_INTERNAL_FIRST(__VA_OPT__(lhs, ) UPSHOT_INTERNAL_ALL lhs, )
-#define UPSHOT_INTERNAL_TARGET(lhs) UPSHOT_INTERNAL_TARGET_IF(lhs, UPSHOT_INTERNAL_NOTHING lhs)
-
-#define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(return_keyword, name, lhs, ...) \
-  UPSHOT_INTERNAL_PROPAGATE(return_keyword, name, __VA_ARGS__)           \
-  UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::value_in(::std::move(name))
+// When a function cannot return a failure, a compiler shows the lines of the macros that it came through: g++
+// starts with this one, and clang with the outermost. So the advice stands here and in the macros that use
+// it.
+// clang-format off
+#define UPSHOT_INTERNAL_RETURN(...) return __VA_ARGS__.to_return() /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
+// clang-format on
+#define UPSHOT_INTERNAL_CO_RETURN(...) co_return __VA_ARGS__.to_return()
 
 #pragma pop_macro("Status")

@@ -36,7 +36,7 @@ UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) {
 // The error of an operand that failed: a Status that is not OK, a typed error or a set.
 template <class T>
 UPSHOT_INTERNAL_INLINE constexpr decltype(auto) error_in(T&& operand,
-                                                         [[maybe_unused]] std::source_location where) {
+                                                         [[maybe_unused]] const Location& where) {
   using Type = std::remove_cvref_t<T>;
   if constexpr (kIsResult<Type>) {
     return internal::unchecked_error(std::forward<T>(operand));
@@ -48,12 +48,16 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) error_in(T&& operand,
     return Adapter<Type>::to_status(operand);
   } else {
     Status error = internal::as_error(Adapter<Type>::to_status(operand), where);
-    return StatusAccess::adopt(claim_origin(StatusAccess::take(error), where));
+    return StatusAccess::adopt(known_error(
+        claim_origin(StatusAccess::take_error(error), where.file(), where.line(), where.function())));
   }
 }
 
 template <class T>
-UPSHOT_INTERNAL_INLINE Status status_in(T&& operand, std::source_location where) {
+using ErrorIn = std::remove_cvref_t<decltype(internal::error_in(std::declval<T>(), {}))>;
+
+template <class T>
+UPSHOT_INTERNAL_INLINE Status status_in(T&& operand, const Location& where) {
   return internal::failed(operand)
              ? internal::widen<Status>(internal::error_in(std::forward<T>(operand), where), where)
              : Status();
@@ -85,19 +89,18 @@ struct KeptValue<Result<T, E>> {
 template <class T>
 using Kept = typename KeptValue<std::remove_cvref_t<T>>::Type;
 
-// The outcome of an operand without its value, which is neither copied nor moved. Unlike a reference to the
-// operand, this stays valid once the operand's temporaries have ended.
-template <class T>
-UPSHOT_INTERNAL_INLINE constexpr auto without_value(
-    T&& operand, std::source_location where = std::source_location::current()) {
-  using E = std::remove_cvref_t<decltype(internal::error_in(std::forward<T>(operand), where))>;
-  using Out = std::conditional_t<OpenError<E>, Status, Result<void, E>>;
-  if (internal::failed(operand)) [[unlikely]] {
-    return internal::fail<Out>(internal::error_in(std::forward<T>(operand), where), where);
-  }
-  return Out();
-}
-
 }  // namespace upshot::internal::v1
+
+namespace upshot::internal {
+
+// The class of upshot::to_status.
+struct ToStatus {
+  template <class T>
+  UPSHOT_INTERNAL_INLINE Status operator()(T&& operand, const Location& origin = Location::current()) const {
+    return internal::status_in(std::forward<T>(operand), origin);
+  }
+};
+
+}  // namespace upshot::internal
 
 #pragma pop_macro("Status")

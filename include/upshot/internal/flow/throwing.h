@@ -4,6 +4,7 @@
 #undef Status
 
 #include <exception>
+#include <initializer_list>
 #include <source_location>
 #include <type_traits>
 #include <utility>
@@ -17,8 +18,28 @@ namespace upshot::internal::v1 {
 
 UPSHOT_INTERNAL_API void make_exception(const Status& error, std::exception_ptr& exception) noexcept;
 
-// The error for the exception that is being handled. If that is a thread's cancellation, it is rethrown.
-UPSHOT_INTERNAL_API Status current_error(std::source_location origin);
+// Assignment binds more loosely than <<, so this gets the failure after the user's pieces have joined it.
+struct Thrower {
+  template <class AnyFailure>
+  [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void operator=(AnyFailure&& failure) const {
+    internal::throw_rep(failure.take());
+  }
+};
+
+// An arm of catching() or from_exception(), without its type.
+struct ExceptionArm {
+  const void* arm;
+  // If the arm takes the exception, sets `error` to what it gives and returns true.
+  bool (*offer)(const void* arm, const std::exception_ptr& exception, Status& error);
+};
+
+using ExceptionArms = std::initializer_list<ExceptionArm>;
+
+UPSHOT_INTERNAL_API Status error_for(const std::exception_ptr& exception, ExceptionArms arms,
+                                     std::source_location origin) noexcept;
+
+// The same for the exception that is being handled. If that is a thread's cancellation, it is rethrown.
+UPSHOT_INTERNAL_API Status current_error(ExceptionArms arms, std::source_location origin);
 
 // What an object says about itself, if it converts to a Status or to any Result, as a status builder does.
 template <class T>
@@ -90,7 +111,6 @@ using Caught = decltype(internal::call_for_outcome(std::declval<F>(), {}));
     UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name);                  \
   }
 
-#define UPSHOT_INTERNAL_THROW(error, hint) \
-  ::upshot::throw_error(::upshot::internal::Failure(error, hint).traced())
+#define UPSHOT_INTERNAL_THROW(...) ::upshot::internal::Thrower() = __VA_ARGS__.to_return()
 
 #pragma pop_macro("Status")

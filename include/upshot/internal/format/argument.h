@@ -78,6 +78,7 @@ constexpr Argument pointer_argument(Kind kind, const void* pointer, std::size_t 
 UPSHOT_INTERNAL_API std::string print(const char* format, Arguments arguments) noexcept;
 UPSHOT_INTERNAL_API bool append(Text& out, std::string_view text) noexcept;
 UPSHOT_INTERNAL_API bool append(Text& out, const char* format, Arguments arguments);
+UPSHOT_INTERNAL_API std::ostream& stream_text(std::ostream& out, std::string_view text);
 UPSHOT_INTERNAL_API void append_streamed(Text& out, const void* object,
                                          void (*stream)(std::ostream&, const void*));
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <source_location>
 #include <string_view>
 #include <type_traits>
@@ -18,6 +19,7 @@ void format_may_not_use_percent_n();
 void format_mixes_positions_with_plain_conversions();
 void format_has_too_few_arguments();
 void format_has_too_many_arguments();
+void format_is_printf_style(const char* cure);
 
 template <class T>
 concept RunTimeText =
@@ -28,38 +30,49 @@ concept RunTimeText =
 
 template <std::size_t Count>
 struct CheckedFormat {
+  // The values of `form` that are no size.
+  static constexpr std::uint32_t kLiteral = UINT32_MAX;
+  static constexpr std::uint32_t kPartialLiteral = UINT32_MAX - 1;  // See FormatCheck.
+
   template <std::size_t N>
   consteval CheckedFormat(const char (&format)[N],
                           std::source_location call = std::source_location::current())
-      : literal(format), where(call) {
+      : text(format), where(call) {
     const FormatCheck check = internal::check_format(format, Count);
     if (check.fault == FormatFault::kMalformed) format_has_a_malformed_conversion();
     if (check.fault == FormatFault::kPercentN) format_may_not_use_percent_n();
     if (check.fault == FormatFault::kMixedPositions) format_mixes_positions_with_plain_conversions();
     if (check.fault == FormatFault::kTooFew) format_has_too_few_arguments();
     if (check.fault == FormatFault::kTooMany) format_has_too_many_arguments();
-    partial = check.partial;
+    if (check.fault == FormatFault::kBraces) format_is_printf_style("write %v in place of {}");
+    form = check.partial ? kPartialLiteral : kLiteral;
   }
 
   template <RunTimeText T>
-  CheckedFormat(T&& text, std::source_location call = std::source_location::current()) noexcept
+  CheckedFormat(T&& given, std::source_location call = std::source_location::current()) noexcept
       : where(call) {
     static_assert(Count == 0, "a format with arguments must be a literal: pass run-time text through %s");
     using Type = std::remove_cvref_t<T>;
+    std::string_view view;
     if constexpr (std::is_array_v<Type>) {
-      verbatim = std::string_view(text, std::extent_v<Type>);
-      verbatim = verbatim.substr(0, verbatim.find('\0'));
+      view = std::string_view(given, std::extent_v<Type>);
+      view = view.substr(0, view.find('\0'));
     } else if constexpr (std::is_pointer_v<Type>) {
-      verbatim = text != nullptr ? text : "(null)";
+      view = given != nullptr ? given : "(null)";
     } else {
-      verbatim = text;
+      view = given;
     }
+    text = view.data();
+    form = static_cast<std::uint32_t>(view.size() < kPartialLiteral ? view.size() : kPartialLiteral - 1);
   }
 
-  const char* literal = nullptr;  // Null for run-time text.
-  std::string_view verbatim;
+  constexpr bool is_verbatim() const noexcept { return Count == 0 && form < kPartialLiteral; }
+  constexpr std::string_view verbatim() const noexcept { return {text, form}; }
+
+  // An unoptimised caller pays for each member, so there are few.
+  const char* text = nullptr;
   Location where;
-  bool partial = false;  // See FormatCheck.
+  std::uint32_t form = 0;  // For run-time text, its size.
 };
 
 }  // namespace upshot::internal

@@ -3,8 +3,10 @@
 
 #include <cstddef>
 #include <iosfwd>
+#include <optional>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "upshot/internal/format/argument.h"
 #include "upshot/internal/typed/rules.h"
@@ -38,9 +40,11 @@ struct Sink {
 namespace v1 {
 namespace probe {
 
-// An enum streams as a number or a char even without an operator<< of its own. This one matches better than
-// those conversions and worse than the enum's own, which tells the two cases apart.
+// An enum or an atomic streams as a number even without an operator<< of its own. Each of these operators
+// matches better than such a conversion and worse than the type's own operator, which tells the cases apart.
 struct NoOperator {};
+
+namespace enums {
 template <class T>
 NoOperator operator<<(std::ostream&, const T&);
 
@@ -48,15 +52,74 @@ template <class T>
 concept Lacks = requires(std::ostream& out, const T& value) {
   requires std::is_same_v<decltype(operator<<(out, value)), NoOperator>;
 };
+}  // namespace enums
+
+namespace classes {
+struct Converted {
+  Converted(const auto&);
+};
+NoOperator operator<<(std::ostream&, Converted);
+
+template <class T>
+concept Has = requires(std::ostream& out, const T& value) {
+  requires !std::is_same_v<decltype(operator<<(out, value)), NoOperator>;
+};
+}  // namespace classes
+
+// The number that a class converts to best.
+template <class T>
+struct Takes {
+  static T number(T);
+};
+template <class... Ts>
+struct TakesAny : Takes<Ts>... {
+  using Takes<Ts>::number...;
+};
+using Numbers =
+    TakesAny<bool, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
+             unsigned long, long long, unsigned long long, float, double, long double, const volatile void*>;
 
 }  // namespace probe
+
+struct Unrelated {};
+
+// The type of the number that T prints as, or void. Of several conversions, that to float is taken.
+template <class T>
+auto number_in() {
+  if constexpr (std::is_scalar_v<T> || std::is_array_v<T> || std::is_convertible_v<const T&, Unrelated>) {
+    return;
+  } else if constexpr (!std::is_class_v<T> && !std::is_union_v<T>) {
+    if constexpr (sizeof(T) < sizeof(float) && requires(T half) { static_cast<float>(half); }) return float();
+  } else if constexpr (requires(const T& value) { probe::Numbers::number(value); }) {
+    return decltype(probe::Numbers::number(std::declval<const T&>()))();
+  } else if constexpr (requires(const T& value) { value.operator float(); }) {
+    return float();
+  }
+}
+
+template <class T>
+using NumberIn = decltype(internal::number_in<T>());
 
 template <class T>
 concept Stringifies = requires(Sink& sink, const T& value) { AbslStringify(sink, value); };
 
 template <class T>
-concept Streams = !std::is_array_v<T> && requires(std::ostream& out, const T& value) { out << value; } &&
-                  !(std::is_enum_v<T> && probe::Lacks<T>);
+concept ConvertsToNumber = std::is_arithmetic_v<NumberIn<T>> && !probe::classes::Has<T> && !Stringifies<T>;
+
+template <class T>
+concept Streams = !std::is_array_v<T> && !ConvertsToNumber<T> && requires(std::ostream& out, const T& value) {
+  out << value;
+} && !(std::is_enum_v<T> && probe::enums::Lacks<T>);
+
+template <class T>
+inline constexpr bool kIsPair = false;
+template <class A, class B>
+inline constexpr bool kIsPair<std::pair<A, B>> = true;
+
+template <class T>
+inline constexpr bool kIsOptional = false;
+template <class T>
+inline constexpr bool kIsOptional<std::optional<T>> = true;
 
 template <class T>
 concept Range = requires(const T& range) { std::ranges::begin(range) != std::ranges::end(range); };
@@ -83,8 +146,13 @@ constexpr bool is_printable() {
   if constexpr (std::is_member_pointer_v<T>) {
     return false;
   } else if constexpr (std::is_scalar_v<T> || Int128<T> || String<T> || TypedError<T> || Stringifies<T> ||
-                       Streams<T>) {
+                       Streams<T> || ConvertsToNumber<T> || std::is_same_v<T, std::nullopt_t>) {
     return true;
+  } else if constexpr (kIsOptional<T>) {
+    return internal::is_printable<std::remove_cv_t<typename T::value_type>>();
+  } else if constexpr (kIsPair<T>) {
+    return internal::is_printable<std::remove_cvref_t<typename T::first_type>>() &&
+           internal::is_printable<std::remove_cvref_t<typename T::second_type>>();
   } else if constexpr (Range<T>) {
     return internal::is_printable<
         std::remove_cvref_t<decltype(*std::ranges::begin(std::declval<const T&>()))>>();

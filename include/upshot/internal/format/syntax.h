@@ -7,7 +7,7 @@
 
 namespace upshot::internal::v1 {
 
-enum class FormatFault { kNone, kMalformed, kPercentN, kMixedPositions, kTooFew, kTooMany };
+enum class FormatFault { kNone, kMalformed, kPercentN, kMixedPositions, kTooFew, kTooMany, kBraces };
 
 // A width or a precision: a number, or the index of the argument that holds it.
 struct Amount {
@@ -107,7 +107,9 @@ struct FormatCheck {
 constexpr FormatCheck check_format(const char* at, std::size_t arguments) noexcept {
   FormatReader reader;
   FormatCheck check;
+  bool has_braces = false;
   while (*at != 0) {
+    has_braces |= at[0] == '{' && (at[1] == '}' || at[1] == ':' || at[1] == '0');
     if (*at++ != '%') continue;
     if (*at == '%') {
       ++at;
@@ -121,7 +123,9 @@ constexpr FormatCheck check_format(const char* at, std::size_t arguments) noexce
   }
   const auto needed = static_cast<std::size_t>(reader.arguments_needed());
   if (arguments < needed) check.fault = FormatFault::kTooFew;
-  if (arguments > needed && !reader.positional()) check.fault = FormatFault::kTooMany;
+  if (arguments > needed && !reader.positional()) {
+    check.fault = has_braces ? FormatFault::kBraces : FormatFault::kTooMany;
+  }
   return check;
 }
 

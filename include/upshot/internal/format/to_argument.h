@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "upshot/code.h"
 #include "upshot/internal/format/printable.h"
@@ -76,6 +77,8 @@ Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
   } else if constexpr (String<T> && !TypedError<T>) {
     const std::string_view text = value;
     return pointer_argument(Kind::kText, text.data(), text.size());
+  } else if constexpr (ConvertsToNumber<T> && !TypedError<T> && !std::is_same_v<NumberIn<T>, long double>) {
+    return internal::number_to_argument(static_cast<NumberIn<T>>(value));
   } else if constexpr (std::is_enum_v<T> && !Stringifies<T> && !Streams<T>) {
     return internal::number_to_argument(+static_cast<std::underlying_type_t<T>>(value));
   } else {
@@ -107,6 +110,24 @@ void with_message(const E& error, F f) {
 }
 
 template <class T>
+void print_range(Text& out, const T& range) {
+  using Element = std::remove_cvref_t<decltype(*std::ranges::begin(range))>;
+  constexpr bool kIsMap = requires { typename T::mapped_type; } && kIsPair<Element> && !Streams<Element>;
+  internal::append(out, kIsMap ? "{" : "[");
+  const char* separator = "";
+  for (const auto& element : range) {
+    if (!internal::append(out, std::exchange(separator, ", "))) return;
+    if constexpr (kIsMap) {
+      internal::append(out, "%v: %v",
+                       {internal::to_argument(element.first), internal::to_argument(element.second)});
+    } else {
+      internal::append(out, "%v", {internal::to_argument(element)});
+    }
+  }
+  internal::append(out, kIsMap ? "}" : "]");
+}
+
+template <class T>
 void print_custom(Text& out, const void* object) {
   const T& value = *static_cast<const T*>(object);
   if constexpr (TypedError<T>) {
@@ -120,18 +141,21 @@ void print_custom(Text& out, const void* object) {
   } else if constexpr (Streams<T>) {
     internal::append_streamed(
         out, object, [](std::ostream& stream, const void* p) { stream << *static_cast<const T*>(p); });
+  } else if constexpr (ConvertsToNumber<T>) {  // A long double, which an Argument only points to.
+    internal::append(out, "%v", {internal::to_argument(static_cast<NumberIn<T>>(value))});
+  } else if constexpr (std::is_same_v<T, std::nullopt_t>) {
+    internal::append(out, "nullopt");
+  } else if constexpr (kIsOptional<T>) {
+    value ? internal::append(out, "%v", {internal::to_argument(*value)}) : internal::append(out, "nullopt");
+  } else if constexpr (kIsPair<T>) {
+    internal::append(out, "(%v, %v)",
+                     {internal::to_argument(value.first), internal::to_argument(value.second)});
   } else if constexpr (CharRange<T>) {
     // Calling the standard's own objects would take their address: see UPSHOT_INTERNAL_HIDDEN.
     internal::append(
         out, std::string_view(decltype(std::ranges::data){}(value), decltype(std::ranges::size){}(value)));
   } else {
-    internal::append(out, "[");
-    const char* format = "%v";
-    for (const auto& element : value) {
-      if (!internal::append(out, format, {internal::to_argument(element)})) return;
-      format = ", %v";
-    }
-    internal::append(out, "]");
+    internal::print_range(out, value);
   }
 }
 

@@ -51,8 +51,6 @@ concept ValueFor = (std::is_same_v<std::remove_cvref_t<U>, std::remove_cvref_t<T
                     !NeverAValue<std::remove_cvref_t<U>>) &&
                    Initialises<U, T>;
 
-struct Unrelated {};
-
 // An object of the user's that may stand for an error, as a status builder does. One that is a T does not,
 // and neither does one that converts to anything at all.
 template <class U, class T, class Plain = std::remove_cvref_t<U>>
@@ -72,8 +70,8 @@ template <class U, class T, class E>
 concept GivesResult = MayStandForError<U, T> && HasOperatorTo<U, Result<T, E>>;
 
 template <class U, class T, class E>
-concept GivesStatus =
-    MayStandForError<U, T> && !HasOperatorTo<U, Result<T, E>> && std::is_convertible_v<U, Status>;
+concept GivesStatus = MayStandForError<U, T> && !HasOperatorTo<U, Result<T, E>> &&
+                      (std::is_convertible_v<U, Status> || HasOperatorTo<U, Status>);
 
 // Whether a Result<T, E> that is made from a U has it as its value. Where T is std::any, or another class
 // that takes anything, the answer may come to depend on itself. As a concept that would not compile; here
@@ -103,19 +101,26 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) as_value(U&& value) noexcept {
   }
 }
 
-// R is another Result whose value converts to a T.
+// R is another Result from whose value a T can be made.
 template <class R, class T, class E>
 concept OtherResult =
     kIsResult<std::remove_cvref_t<R>> && !std::is_same_v<std::remove_cvref_t<R>, Result<T, E>> &&
     !std::is_same_v<std::remove_cvref_t<R>, std::remove_cvref_t<T>> &&
     ((std::is_void_v<T> && std::is_void_v<ValueOf<R>>) ||
-     (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(internal::unchecked_value(std::declval<R>())), T> &&
-      std::is_convertible_v<decltype(internal::unchecked_value(std::declval<R>())), T>));
+     (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(internal::unchecked_value(std::declval<R>())), T>));
 
-// The implicit conversion, which Status's own constructors cannot make ambiguous.
+template <class R, class T>
+inline constexpr bool kValueConverts =
+    std::is_void_v<T> || std::is_convertible_v<decltype(internal::unchecked_value(std::declval<R>())), T>;
+
+// It prefers the implicit conversion, which Status's own constructors cannot make ambiguous.
 template <class Builder>
 UPSHOT_INTERNAL_INLINE Status to_open(Builder&& builder) {
-  return std::forward<Builder>(builder);
+  if constexpr (std::is_convertible_v<Builder, Status>) {
+    return std::forward<Builder>(builder);
+  } else {
+    return static_cast<Status>(std::forward<Builder>(builder));
+  }
 }
 
 template <class From, class To>
@@ -152,10 +157,23 @@ constexpr R succeed(Source&& source) {
   }
 }
 
-template <class R>
-[[noreturn]] UPSHOT_INTERNAL_NOINLINE void die_reading_value(const R& result) noexcept {
-  internal::die("read the value of a Result that holds an error", result.status({}));
+// Where a value is needed, an OK Status is no answer.
+template <class T, class G>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) never_ok(G&& error,
+                                                         [[maybe_unused]] std::source_location origin) {
+  if constexpr (OpenError<std::remove_cvref_t<G>> && !std::is_void_v<T>) {
+    return internal::as_error(std::forward<G>(error), origin);
+  } else {
+    return std::forward<G>(error);
+  }
 }
+
+template <class G, class E>
+concept WidensTo = Widens<std::remove_cvref_t<G>, E>;
+
+template <class T, class... Args>
+concept MadeFrom =
+    std::is_constructible_v<Boxed<T>, Args...> && (!std::is_reference_v<T> || (Initialises<Args, T> && ...));
 
 }  // namespace internal::v1
 }  // namespace upshot

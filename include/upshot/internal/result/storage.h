@@ -1,5 +1,6 @@
 // The inside of a Result. Each Storage has ok(), value() and error(), none of them checked. It is made from
-// (std::in_place, the arguments of the value) or from (Failed, an error that is not OK, its origin).
+// (std::in_place, the arguments of the value), from (Computed, a function that returns the value) or from
+// (Failed, an error that is not OK, its origin). emplace() and set_error() replace what it holds.
 #pragma once
 #pragma push_macro("Status")
 #undef Status
@@ -37,6 +38,11 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unbox([[maybe_unused]] Box&& box
 
 struct Failed {};
 
+// An open error that is handed over, and is not OK.
+struct Adopted {
+  Rep error;
+};
+
 // A closed error: the value is the first alternative of a Variant, and the cases are the others.
 template <class V, class E, class = CasesOf<E>>
 struct Storage;
@@ -50,9 +56,22 @@ struct Storage<V, E, Cases<Errors...>> {
   constexpr explicit Storage(std::in_place_t, Args&&... args)
       : variant(Index<0>{}, std::forward<Args>(args)...) {}
 
+  template <class F>
+  constexpr Storage(Computed, F&& make) : variant(Index<0>{}, Computed{}, make) {}
+
   template <class G>
   constexpr Storage(Failed, G&& error, std::source_location)
       : variant(internal::with_case(std::forward<G>(error), typename Alternatives::template Holding<>{})) {}
+
+  template <class... Args>
+  void emplace(Args&&... args) {
+    variant.replace(Index<0>{}, std::forward<Args>(args)...);
+  }
+  void set_error(E error) {
+    internal::with_case(std::move(error), [this]<class G>(G&& held) {
+      variant.replace(typename Alternatives::template IndexOf<G>{}, std::forward<G>(held));
+    });
+  }
 
   constexpr bool ok() const noexcept { return variant.index == 0; }
 
@@ -79,7 +98,14 @@ struct Storage<V, E, Cases<Errors...>> {
 template <class V>
 struct Storage<V, Status, Cases<Status>> {
   template <class... Args>
-  constexpr explicit Storage(std::in_place_t, Args&&... args) : box(std::forward<Args>(args)...) {}
+  UPSHOT_INTERNAL_INLINE constexpr explicit Storage(std::in_place_t, Args&&... args)
+      : box(std::forward<Args>(args)...) {}
+
+  template <class F>
+  constexpr Storage(Computed, F&& make) : box(make()) {}
+
+  UPSHOT_INTERNAL_INLINE constexpr explicit Storage(Adopted adopted) noexcept
+      : status(StatusAccess::adopt(adopted.error)) {}
 
   template <class G>
   UPSHOT_INTERNAL_INLINE Storage(Failed, G&& error, std::source_location origin) noexcept
@@ -107,7 +133,20 @@ struct Storage<V, Status, Cases<Status>> {
     return assign(std::move(other));
   }
   UPSHOT_INTERNAL_INLINE constexpr ~Storage() {
+    if (!ok()) return;
+    box.~V();
+    UPSHOT_INTERNAL_ASSUME(ok());  // Else the compiler would test it again for the destructor of `status`.
+  }
+
+  template <class... Args>
+  void emplace(Args&&... args) {
+    if (ok()) set_error(StatusAccess::adopt(kNoValue));
+    ::new (address()) V(std::forward<Args>(args)...);
+    status = Status();
+  }
+  void set_error(Status error) noexcept {
     if (ok()) box.~V();
+    status = std::move(error);
   }
 
   constexpr bool ok() const noexcept { return status.ok(); }
@@ -133,14 +172,11 @@ struct Storage<V, Status, Cases<Status>> {
   Storage& assign(Other&& other) {
     if (this == &other) return *this;
     if (!other.ok()) {
-      Status failure = std::forward<Other>(other).status;  // `other` may live inside the value.
-      if (ok()) box.~V();
-      status = std::move(failure);
+      set_error(std::forward<Other>(other).status);
     } else if (ok()) {
       box = std::forward<Other>(other).box;
     } else {
-      ::new (address()) V(std::forward<Other>(other).box);
-      status = Status();
+      emplace(std::forward<Other>(other).box);
     }
     return *this;
   }
@@ -150,10 +186,15 @@ struct Storage<V, Status, Cases<Status>> {
 template <>
 struct Storage<Unit, Status, Cases<Status>> {
   constexpr explicit Storage(std::in_place_t, Unit = {}) noexcept {}
+  UPSHOT_INTERNAL_INLINE explicit Storage(Adopted adopted) noexcept
+      : status(StatusAccess::adopt(adopted.error)) {}
 
   template <class G>
   UPSHOT_INTERNAL_INLINE Storage(Failed, G&& error, std::source_location origin) noexcept
       : status(internal::widen<Status>(std::forward<G>(error), origin)) {}
+
+  void emplace() noexcept { status = Status(); }
+  void set_error(Status error) noexcept { status = std::move(error); }
 
   constexpr bool ok() const noexcept { return status.ok(); }
   static constexpr Unit value(const Storage&) noexcept { return {}; }

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "upshot/internal/typed/error_kinds.h"
+#include "upshot/status.h"
 
 namespace upshot::internal::v1 {
 
@@ -63,11 +63,11 @@ using Widest =
 
 // Converts an error to a type that it widens to.
 template <class To, class From>
-UPSHOT_INTERNAL_INLINE constexpr To widen(From&& error, std::source_location origin) {
+UPSHOT_INTERNAL_INLINE constexpr To widen(From&& error, [[maybe_unused]] const Location& origin) {
   if constexpr (std::is_same_v<std::remove_cvref_t<From>, To>) {
     return std::forward<From>(error);
   } else if constexpr (OpenError<To>) {
-    return To(std::forward<From>(error), origin);
+    return StatusAccess::adopt(internal::make_typed(std::forward<From>(error), origin));
   } else {
     return internal::with_case(std::forward<From>(error),
                                []<class E>(E&& held) -> To { return std::forward<E>(held); });

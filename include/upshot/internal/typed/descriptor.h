@@ -114,6 +114,9 @@ struct UPSHOT_INTERNAL_HIDDEN Descriptor {
   static constexpr DetailType kType = internal::describe_type<E>();
 };
 
+// As the compiler spells it.
+UPSHOT_INTERNAL_API std::string_view name_of(const DetailType& type) noexcept;
+
 // Whether a forwarded `T&&` may be moved from.
 template <class T>
 inline constexpr bool kMovable =

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <type_traits>
 
+#include "upshot/internal/callback.h"
 #include "upshot/internal/format/to_argument.h"
 #include "upshot/internal/typed/layout.h"
 #include "upshot/internal/typed/rules.h"
@@ -49,10 +50,16 @@ std::uint64_t hash_fields(const E& error) {
   return seed;
 }
 
+template <class List>
+UPSHOT_INTERNAL_HIDDEN void print_list_field(Text& out, const void* list);
+
 // An enum crosses as its number, whatever it prints as. So does a char, which counts as signed everywhere.
 template <class T>
-Argument field_to_argument(const T& field) noexcept {
-  if constexpr (std::is_enum_v<T>) {
+Argument field_to_argument(const T& field, Custom&& custom = {}) noexcept {
+  if constexpr (ListField<T>) {
+    custom = {&field, print_list_field<T>};
+    return pointer_argument(Kind::kCustom, &custom);
+  } else if constexpr (std::is_enum_v<T>) {
     return internal::field_to_argument(static_cast<std::underlying_type_t<T>>(field));
   } else if constexpr (std::is_same_v<T, char>) {
     return internal::to_argument(static_cast<signed char>(field));
@@ -60,6 +67,20 @@ Argument field_to_argument(const T& field) noexcept {
     return internal::to_argument(field);
   }
 }
+
+template <class List>
+void print_list_field(Text& out, const void* list) {
+  internal::append(out, "[");
+  const char* format = "%v";
+  for (const typename List::value_type element : *static_cast<const List*>(list)) {
+    internal::append(out, format, {internal::field_to_argument(element)});
+    format = ", %v";
+  }
+  internal::append(out, "]");
+}
+
+// Gives `take` each element of a text such as "[1, 3, 224]". Fails if the text is no list.
+UPSHOT_INTERNAL_API bool split_list(std::string_view text, Callback<std::string_view> take);
 
 // Reads all of `text` into a number of that kind and size, or fails.
 UPSHOT_INTERNAL_API bool parse_number(std::string_view text, Kind kind, std::size_t size,
@@ -74,6 +95,13 @@ T parse_field(std::string_view text, bool& parsed) {
     T number{};
     parsed &= internal::parse_number(text, internal::number_to_argument(number).kind, sizeof number, &number);
     return number;
+  } else if constexpr (ListField<T>) {
+    T list;
+    const auto take = [&](std::string_view element) {
+      list.push_back(internal::parse_field<typename T::value_type>(element, parsed));
+    };
+    if (!internal::split_list(text, take)) parsed = false;
+    return list;
   } else {
     return T(text);
   }

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "upshot/error_spec.h"
 #include "upshot/internal/format/syntax.h"
@@ -53,7 +54,14 @@ template <class T>
 concept Comparable = requires(const T& value) { value == value; };
 
 template <class T>
-concept CrossesAsText = std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_same_v<T, std::string>;
+concept NumberField = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+
+template <class T>
+concept ListField =
+    NumberField<typename T::value_type> && std::is_same_v<T, std::vector<typename T::value_type>>;
+
+template <class T>
+concept CrossesAsText = NumberField<T> || ListField<T> || std::is_same_v<T, std::string>;
 
 // Takes the first name off a list such as "provided, required".
 constexpr std::string_view next_name(const char*& at) noexcept {
@@ -132,6 +140,7 @@ struct CheckTypedError<E, true> {
                 "spec.format has more conversions than the struct has fields");
   static_assert(kFault != FormatFault::kTooMany,
                 "spec.format has fewer conversions than the struct has fields");
+  static_assert(kFault != FormatFault::kBraces, "spec.format has printf syntax: write %v in place of {}");
   static_assert(kFault == FormatFault::kNone || kFault >= FormatFault::kTooFew,
                 "spec.format has a malformed conversion");
   static_assert(!Facts::kViews,
@@ -143,7 +152,7 @@ struct CheckTypedError<E, true> {
   static_assert((!kNamed<E> && kSpec.fields == nullptr) || internal::names_fit(kSpec.fields, kFieldCount<E>),
                 "spec.fields must give one distinct name for each field, separated by commas");
   static_assert(!kNamed<E> || Facts::kCross,
-                "a named error's fields must be numbers, bools, enums or std::string");
+                "a named error's fields must be numbers, bools, enums, std::string or vectors of numbers");
   static constexpr bool kValid = Facts::kComparable;
 };
 

@@ -23,6 +23,9 @@ struct Unit {
 template <std::size_t I>
 using Index = std::in_place_index_t<I>;
 
+// Goes before a function whose result is to be the first alternative, which need not be movable.
+struct Computed {};
+
 template <class A = Unit, class B = Unit, class C = Unit, class D = Unit, class E = Unit, class F = Unit,
           class G = Unit, class H = Unit, class... Rest>
 union Slots {
@@ -40,6 +43,9 @@ union Slots {
   UPSHOT_INTERNAL_SLOT(6, g)
   UPSHOT_INTERNAL_SLOT(7, h)
 #undef UPSHOT_INTERNAL_SLOT
+
+  template <class Make>
+  constexpr explicit Slots(Index<0>, Computed&&, Make& make) : a(make()) {}
 
   template <std::size_t I, class... Args>
     requires(I >= 8)
@@ -182,6 +188,35 @@ struct Variant {
     internal::visit_variant(*this, []<class T>(T& alternative) { alternative.~T(); });
   }
 
+  // If making the new alternative throws, the old one stays. The arguments may be parts of it, unless the new
+  // one cannot be moved.
+  template <std::size_t I, class... Args>
+  void replace(Index<I> at, Args&&... args) {
+    using T = std::remove_cvref_t<decltype(internal::slot<I>(storage))>;
+    if constexpr (std::is_nothrow_move_constructible_v<T>) {
+      Variant<T> fresh(Index<0>{}, std::forward<Args>(args)...);
+      this->~Variant();
+      ::new (this) Variant(at, std::move(fresh.storage.a));
+    } else if constexpr (kMoves) {
+      struct Backup {
+        Variant old;
+        Variant* restore_to;
+        ~Backup() {
+          if (restore_to != nullptr) ::new (restore_to) Variant(std::move(old));
+        }
+      } backup{std::move(*this), this};
+      this->~Variant();
+      ::new (this) Variant(at, std::forward<Args>(args)...);
+      backup.restore_to = nullptr;
+    } else {
+      static_assert(std::is_nothrow_constructible_v<T, Args...>,
+                    "a closed Result needs a value that moves, or a constructor that is noexcept, to replace "
+                    "what it holds");
+      this->~Variant();
+      ::new (this) Variant(at, std::forward<Args>(args)...);
+    }
+  }
+
   std::uint64_t index;
   Slots<Ts...> storage;
 
@@ -198,27 +233,6 @@ struct Variant {
       }
     });
     return *this;
-  }
-
-  // If making the new alternative throws, the old one is put back.
-  template <std::size_t I, class T>
-  void replace(Index<I> at, T&& alternative) {
-    if constexpr (std::is_nothrow_move_constructible_v<std::remove_cvref_t<T>>) {
-      std::remove_cvref_t<T> fresh(std::forward<T>(alternative));
-      this->~Variant();
-      ::new (this) Variant(at, std::move(fresh));
-    } else {
-      struct Backup {
-        Variant old;
-        Variant* restore_to;
-        ~Backup() {
-          if (restore_to != nullptr) ::new (restore_to) Variant(std::move(old));
-        }
-      } backup{std::move(*this), this};
-      this->~Variant();
-      ::new (this) Variant(at, std::forward<T>(alternative));
-      backup.restore_to = nullptr;
-    }
   }
 };
 

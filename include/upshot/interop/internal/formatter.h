@@ -5,13 +5,14 @@
 
 #include <type_traits>
 
-#include "upshot/one_of.h"
-#include "upshot/status.h"
+#include "upshot/result.h"
 
 namespace upshot::internal {
 
+// fmt finds format_as by its argument, and a type that has one keeps it.
 template <class T>
-concept Formatted = std::is_same_v<T, Code> || OpenError<T> || kIsSet<T>;
+concept Formatted = std::is_same_v<T, Code> || OpenError<T> || kIsSet<T> || PrintableResult<T> ||
+                    (TypedError<T> && !requires(const T& error) { format_as(error); });
 
 // Its base is that library's own formatter of strings, which reads the options.
 template <class StringFormatter>
@@ -20,6 +21,10 @@ struct Formatter : StringFormatter {
   auto format(const T& value, Context& context) const {
     if constexpr (std::is_same_v<T, Code>) {
       return StringFormatter::format(upshot::error_name(value), context);
+    } else if constexpr (kIsResult<T>) {
+      return StringFormatter::format(internal::text_of_result(value), context);
+    } else if constexpr (TypedError<T>) {
+      return StringFormatter::format(upshot::format("%v", value), context);
     } else {
       return StringFormatter::format(value.to_string(), context);
     }

@@ -5,6 +5,9 @@ namespace upshot {
 namespace internal::v1 {
 
 UPSHOT_INTERNAL_API Status errno_error(int number, const Location& origin) noexcept;
+// What from_exception() makes of a std::system_error, for an exception of another type.
+UPSHOT_INTERNAL_API Status error_of_exception(const std::error_code& code, const char* type,
+                                              const char* what) noexcept;
 
 // The object of a call is evaluated before its arguments, so this reads errno before they can change it.
 struct Errno {

@@ -98,4 +98,14 @@ struct Catch::StringMaker<E, void> {
   static std::string convert(const E& error) { return upshot::format("%s", error); }
 };
 
+#define UPSHOT_INTERNAL_REQUIRE_OK(text, status) \
+  UPSHOT_INTERNAL_REQUIRE_OK_AS(UPSHOT_INTERNAL_UNIQUE, text, status)
+#define UPSHOT_INTERNAL_REQUIRE_OK_AS(name, text, status) \
+  do {                                                    \
+    if (const auto name = status; !name.ok()) {           \
+      FAIL(::upshot::internal::not_ok(text, name));       \
+    }                                                     \
+    SUCCEED(text);                                        \
+  } while (false)
+
 #pragma pop_macro("Status")

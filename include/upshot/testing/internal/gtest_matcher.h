@@ -33,6 +33,16 @@ void explain_foreign([[maybe_unused]] const T& outcome,
   }
 }
 
+// It has the user's own spelling of the expression, where GoogleTest would show the macro's.
+struct OkFormatter {
+  const char* expression;
+
+  ::testing::AssertionResult operator()(const char* /*expanded*/, const Status& status) const {
+    return status.ok() ? ::testing::AssertionSuccess()
+                       : ::testing::AssertionFailure() << not_ok(expression, status);
+  }
+};
+
 }  // namespace internal::v1
 
 namespace internal {
@@ -102,5 +112,8 @@ void PrintTo(const Result<T, E>& result, std::ostream* out) {
 }
 
 }  // namespace upshot
+
+#define UPSHOT_INTERNAL_ASSERT_OK(text, status) \
+  ASSERT_PRED_FORMAT1(::upshot::internal::OkFormatter{text}, status)
 
 #pragma pop_macro("Status")

@@ -30,6 +30,11 @@ std::string show_outcome(const T& outcome, [[maybe_unused]] Print print) {
   }
 }
 
+// What a failed assertion says.
+inline std::string not_ok(const char* expression, const Status& error) {
+  return upshot::format("%s is not OK:\n", expression) + show_outcome(error, 0);
+}
+
 // Whether it is a success whose value satisfies f.
 template <class T, class F>
 bool holds_value(const T& outcome, F f) {
@@ -57,6 +62,28 @@ struct CodeCheck {
   }
 };
 
+// `Matches` is a predicate of the message, which `words` describe.
+template <class Matches>
+struct MessageCheck {
+  Code code;
+  Matches matches;
+  std::string words;
+
+  bool operator()(const Status& status) const { return status.code() == code && matches(status.message()); }
+  std::string describe() const { return CodeCheck{code}.describe() + " and a message that " + words; }
+};
+
+template <class Matches>
+MessageCheck(Code, Matches, std::string) -> MessageCheck<Matches>;
+
+template <class E>
+struct TypeCheck {
+  bool operator()(const Status& status) const { return status.is<E>(); }
+  static std::string describe() {
+    return upshot::format("an error with a %s", internal::name_of(Descriptor<E>::kType));
+  }
+};
+
 template <class E>
 struct ErrorCheck {
   E error;
@@ -76,5 +103,10 @@ struct ErrorCheck {
 };
 
 }  // namespace upshot::internal
+
+#define UPSHOT_INTERNAL_TEST_AND_ASSIGN(test, name, lhs, text, ...) \
+  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                          \
+  test(text, ::upshot::to_status(name));                            \
+  UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
 
 #pragma pop_macro("Status")

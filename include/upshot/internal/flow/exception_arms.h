@@ -1,0 +1,72 @@
+// The arms of catching() and from_exception(). This is the one header that catches.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <exception>
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/flow/arms.h"
+#include "upshot/internal/flow/throwing.h"
+
+namespace upshot::internal::v1 {
+
+template <class Arm>
+bool offer_to(const void* arm, const std::exception_ptr& exception, Status& error) {
+  using Taken = PatternOf<Arm>;
+  static_assert(
+      !kIsCallPattern<Taken> && !kIsCodePattern<Taken>,
+      "an arm takes one exception by const reference, and names its type: [](const Timeout& e) { ... }");
+  try {
+    std::rethrow_exception(exception);
+  } catch (const Taken& taken) {
+    Arm& f = *reinterpret_cast<Arm*>(const_cast<void*>(arm));
+    static_assert(std::is_convertible_v<decltype(f(taken)), Status>,
+                  "an arm must return a Status or a typed error");
+    error = f(taken);
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+// The result refers to the arm.
+template <class Arm>
+ExceptionArm erase_arm(Arm& arm) noexcept {
+  if constexpr (std::is_function_v<Arm>) {
+    return {reinterpret_cast<const void*>(&arm), offer_to<Arm>};
+  } else {
+    return {__builtin_addressof(arm), offer_to<Arm>};
+  }
+}
+
+template <class F>
+Caught<F> catch_with(F&& f, ExceptionArms arms, std::source_location origin) {
+  try {
+    return internal::call_for_outcome(std::forward<F>(f), origin);
+  } catch (...) {
+    return internal::current_error(arms, origin);
+  }
+}
+
+}  // namespace upshot::internal::v1
+
+namespace upshot::internal {
+
+// No default argument can follow a pack, so the first arm notes where the call is.
+struct FirstArm {
+  template <class Arm>
+    requires(!std::is_same_v<std::remove_cvref_t<Arm>, std::source_location> &&
+             !std::is_same_v<std::remove_cvref_t<Arm>, FirstArm>)
+  FirstArm(Arm&& given, std::source_location call = std::source_location::current()) noexcept
+      : arm(internal::erase_arm(given)), origin(call) {}
+
+  ExceptionArm arm;
+  std::source_location origin;
+};
+
+}  // namespace upshot::internal
+
+#pragma pop_macro("Status")

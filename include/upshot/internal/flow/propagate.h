@@ -1,0 +1,190 @@
+// The machinery of try.h.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/flow/failure.h"
+
+namespace upshot::internal::v1 {
+
+struct Hop {
+  std::source_location place;
+
+  constexpr Location where() const noexcept { return place; }
+  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error) const noexcept { return add_hop(error, place); }
+};
+
+// Each of these takes the error out of an operand that has failed.
+
+template <class Operand>
+UPSHOT_INTERNAL_INLINE constexpr auto pass_up(Operand& operand,
+                                              std::source_location where = std::source_location::current()) {
+  if constexpr (OpenError<ErrorIn<Operand>>) {
+    Status&& error = internal::error_in(std::move(operand), where);
+    return Failure(StatusAccess::hop(error, where));
+  } else {
+    return ClosedFailure<Operand, Hop>(std::move(operand), Hop{where});
+  }
+}
+
+// The place of a macro as three constants, which cost a caller less than a source_location does.
+struct Site {
+  consteval explicit Site(std::source_location call) noexcept : where(call) {}
+
+  template <class Operand, class... Args>
+  UPSHOT_INTERNAL_INLINE Failure pass_up_with(Operand& operand, const Format<Args...>& format,
+                                              const Args&... args) const {
+    Status error = internal::widen<Status>(internal::error_in(std::move(operand), where), where);
+    return Failure(internal::known_error(
+        internal::make_context_at<Args...>(StatusAccess::take_error(error), where, format, args...)));
+  }
+
+  Location where;
+};
+
+// A statement expression can yield only an object, so a value that is a reference or void is wrapped in this.
+template <class T>
+struct Carried {
+  Boxed<T> box;
+};
+
+template <class Operand>
+UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) {
+  if constexpr (std::is_void_v<Kept<Operand>>) {
+    return {};
+  } else {
+    return {Boxed<Kept<Operand>>(internal::value_in(std::move(operand)))};
+  }
+}
+
+template <class T>
+  requires(!std::is_reference_v<T>)
+UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
+  return internal::unbox<T>(std::move(carried.box));
+}
+
+// The parameter is no reference, since g++ would then warn that the result points into it.
+template <class T>
+UPSHOT_INTERNAL_INLINE constexpr T& arrive(Carried<T&> carried) {
+  return *carried.box.pointer;
+}
+
+template <class Operand>
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) take_value(Operand& operand) {
+  return internal::value_in(std::move(operand));
+}
+
+// Whether a macro's first argument closes its brackets. If not, the comma after it is inside the operand, as
+// in f<int, int>().
+consteval bool is_whole_operand(const char* text) {
+  int parentheses = 0;
+  int brackets = 0;
+  for (char before = 0; *text != 0; before = *text++) {
+    parentheses += (*text == '(') - (*text == ')');
+    if (parentheses != 0) continue;
+    brackets += *text == '<' || *text == '{' || *text == '[';
+    brackets -= (*text == '>' && before != '-') || *text == '}' || *text == ']';
+  }
+  return brackets == 0 && parentheses == 0;
+}
+
+template <bool kHasSecondArgument>
+struct OneOperand {
+  static_assert(!kHasSecondArgument,
+                "this macro takes one operand: for a context, write its _WITH form, as in "
+                "UPSHOT_TRY_WITH(read(path), \"loading %s\", path)");
+};
+
+// The outcome of an operand without its value, which is neither copied nor moved. Unlike a reference to the
+// operand, this stays valid once the operand's temporaries have ended.
+template <class T>
+  requires(!OpenError<T>)
+UPSHOT_INTERNAL_INLINE constexpr auto without_value(
+    T&& operand, std::source_location where = std::source_location::current()) {
+  using Out = std::conditional_t<OpenError<ErrorIn<T>>, Status, Result<void, ErrorIn<T>>>;
+  if (internal::failed(operand)) [[unlikely]] {
+    return internal::fail<Out>(internal::error_in(std::forward<T>(operand), where), where);
+  }
+  return Out();
+}
+
+// The usual case needs no place.
+UPSHOT_INTERNAL_INLINE constexpr Status without_value(Status&& operand) noexcept {
+  return std::move(operand);
+}
+
+template <class T, class Second, class... More>
+Status without_value(T&&, const Second&, const More&...) {
+  static_assert(sizeof(OneOperand<!kNever<Second>>) > 0);
+  return {};
+}
+
+// Prints the report, with this place in the return trace, and aborts.
+[[noreturn]] UPSHOT_INTERNAL_API void check_failed(const char* why, const Status& error,
+                                                   std::source_location where) noexcept;
+
+template <class T>
+UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
+                                     std::source_location where = std::source_location::current()) {
+  if (internal::failed(operand)) [[unlikely]] {
+    internal::check_failed(why, internal::status_in(std::forward<T>(operand), where), where);
+  }
+}
+
+}  // namespace upshot::internal::v1
+
+#define UPSHOT_INTERNAL_NOTHING(...)
+#define UPSHOT_INTERNAL_ALL(...) __VA_ARGS__
+#define UPSHOT_INTERNAL_FIRST(first, ...) first
+
+// Takes off parentheses that enclose the whole of `lhs`, which are there to protect a comma.
+#define UPSHOT_INTERNAL_TARGET_IF(lhs, ...) UPSHOT_INTERNAL_FIRST(__VA_OPT__(lhs, ) UPSHOT_INTERNAL_ALL lhs, )
+#define UPSHOT_INTERNAL_TARGET(lhs) UPSHOT_INTERNAL_TARGET_IF(lhs, UPSHOT_INTERNAL_NOTHING lhs)
+
+// The comments inside these macros are for whoever misuses one: see UPSHOT_INTERNAL_RETURN.
+// clang-format off
+
+// The operand is held by value: a reference could point into a temporary that has gone. It has no parentheses,
+// in which one argument too many would be a comma expression that drops the error.
+#define UPSHOT_INTERNAL_HOLD(name, ...)     \
+  UPSHOT_INTERNAL_ONE_OPERAND(__VA_ARGS__)  \
+  auto name = __VA_ARGS__ /* If the value is move-only, write std::move around the operand. */
+#define UPSHOT_INTERNAL_ONE_OPERAND(first, ...) \
+  __VA_OPT__(static_assert(sizeof(::upshot::internal::OneOperand<::upshot::internal::is_whole_operand(#first)>) > 0);)
+
+#define UPSHOT_INTERNAL_PASS_UP_WITH ::upshot::internal::Site(::std::source_location::current()).pass_up_with
+#define UPSHOT_INTERNAL_PASS_UP(name, ...)                                                       \
+  UPSHOT_INTERNAL_FIRST(__VA_OPT__(UPSHOT_INTERNAL_PASS_UP_WITH, ) ::upshot::internal::pass_up, ) \
+  (name __VA_OPT__(, ) __VA_ARGS__)
+
+// In the next three, `action` returns a failure, and `context` is a format and its arguments, or nothing, in
+// parentheses.
+
+#define UPSHOT_INTERNAL_TRY(name, context, ...)                \
+  ::upshot::internal::arrive(__extension__({                   \
+    UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                   \
+    if (::upshot::internal::failed(name)) [[unlikely]] {       \
+      UPSHOT_INTERNAL_RETURN(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
+    }                                                          \
+    ::upshot::internal::carry(name);                           \
+  }))
+
+// A loop, because it is the one statement that can end in the user's pieces and is silent under a braceless if.
+#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                   \
+  for (auto name = ::upshot::internal::without_value(__VA_ARGS__); ::upshot::internal::failed(name);) \
+    [[unlikely]] action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)) /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
+
+#define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...) \
+  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                \
+  if (::upshot::internal::failed(name)) [[unlikely]] {                    \
+    action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
+  }                                                                       \
+  UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
+
+// clang-format on
+
+#pragma pop_macro("Status")

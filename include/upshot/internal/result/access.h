@@ -1,0 +1,94 @@
+// Reading, replacing and printing what a Result holds.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <iosfwd>
+#include <source_location>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/internal/result/conversions.h"
+
+namespace upshot::internal::v1 {
+
+template <class R>
+[[noreturn]] UPSHOT_INTERNAL_NOINLINE void die_reading_value(const R& result) noexcept {
+  internal::die("read the value of a Result that holds an error", result.status({}));
+}
+
+template <class R>
+constexpr decltype(auto) checked_value(R&& result) {
+  if (!result.ok()) internal::die_reading_value(result);
+  return internal::unchecked_value(std::forward<R>(result));
+}
+
+template <class R>
+constexpr decltype(auto) checked_error(R&& result) {
+  if (result.ok()) internal::die("read the error of a Result that holds a value", Status());
+  return internal::unchecked_error(std::forward<R>(result));
+}
+
+// The error of a Result that has one, as a Status.
+template <class R>
+UPSHOT_INTERNAL_INLINE Status open_error(R&& result, const Location& origin) noexcept {
+  return internal::widen<Status>(internal::unchecked_error(std::forward<R>(result)), origin);
+}
+
+// The open Result with the same value, or with extend(the error).
+template <class R, class F>
+UPSHOT_INTERNAL_INLINE Result<ValueOf<R>> extend_error(R&& result, const Location& origin, F extend) {
+  static_assert(std::is_constructible_v<std::remove_cvref_t<R>, R>,
+                "this would copy the value: std::move the Result");
+  using Out = Result<ValueOf<R>>;
+  if (result.ok()) return internal::succeed<Out>(std::forward<R>(result));
+  Status error = extend(internal::open_error(std::forward<R>(result), origin));
+  return Inside::make<Out>(Adopted{StatusAccess::take_error(error)});
+}
+
+template <class T, class E>
+concept Unassignable = !std::is_move_assignable_v<Storage<Boxed<T>, E>>;
+
+template <class T>
+concept Swaps = std::is_move_constructible_v<Boxed<T>> && std::is_swappable_v<Boxed<T>>;
+
+template <class T, class E>
+inline constexpr bool kSwapsSafely =
+    std::is_nothrow_move_constructible_v<Storage<Boxed<T>, E>> && std::is_nothrow_swappable_v<Boxed<T>>;
+
+template <class V, class E>
+void swap_storage(Storage<V, E>& a, Storage<V, E>& b) {
+  if (a.ok() && b.ok()) {
+    using std::swap;
+    if constexpr (!std::is_same_v<V, Unit>) swap(a.value(a), b.value(b));
+  } else if (a.ok()) {
+    internal::swap_storage(b, a);
+  } else {
+    E error = a.error(a);  // A copy, so that it is still there if moving the value throws.
+    if (!b.ok()) {
+      a.set_error(b.error(b));
+    } else if constexpr (std::is_same_v<V, Unit>) {
+      a.emplace();
+    } else {
+      a.emplace(b.value(std::move(b)));
+    }
+    b.set_error(std::move(error));
+  }
+}
+
+// As a plain R, a Result matches less well than in a user's own operator for Result<T, E>, which then wins.
+template <class R>
+concept PrintableResult =
+    kIsResult<R> && (std::is_void_v<ValueOf<R>> || internal::is_printable<std::remove_cvref_t<ValueOf<R>>>());
+
+template <class R>
+std::string text_of_result(const R& result) {
+  if constexpr (!std::is_void_v<ValueOf<R>>) {
+    if (result.ok()) return upshot::format("%v", internal::unchecked_value(result));
+  }
+  return result.status({}).to_string();
+}
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")

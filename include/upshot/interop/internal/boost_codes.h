@@ -1,0 +1,62 @@
+// Between Boost's error codes and the standard's. Boost's own conversions give codes that do not equal the
+// native ones, and older releases have none towards Boost.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <boost/system/error_code.hpp>
+#include <boost/system/system_error.hpp>
+#include <string>
+#include <system_error>
+
+#include "upshot/interop/system.h"
+
+namespace upshot::internal::v1 {
+
+// One of Upshot's two categories, for Boost. It has the same name, by which Upshot knows it again.
+class UPSHOT_INTERNAL_HIDDEN BoostCategory final : public boost::system::error_category {
+ public:
+  BoostCategory(const std::error_category& own, unsigned long long id) noexcept
+      : error_category(id), own_(own) {}
+
+  const char* name() const noexcept override { return own_.name(); }
+  std::string message(int value) const override { return own_.message(value); }
+  using error_category::message;
+
+ private:
+  const std::error_category& own_;
+};
+
+UPSHOT_INTERNAL_HIDDEN inline boost::system::error_code to_boost(const std::error_code& code) noexcept {
+  if (code.category() == std::system_category()) return {code.value(), boost::system::system_category()};
+  if (code.category() == std::generic_category()) return {code.value(), boost::system::generic_category()};
+  // Boost compares categories by these numbers, so that each shared library may have its own objects.
+  if (std::string_view(code.category().name()) == "upshot") {
+    static const BoostCategory codes(code.category(), 0x7570'7368'6f74'0001);
+    return {code.value(), codes};
+  }
+  static const BoostCategory others(code.category(), 0x7570'7368'6f74'0002);
+  return {code.value(), others};
+}
+
+inline std::error_code to_standard(const boost::system::error_code& code) noexcept {
+  if (code.category() == boost::system::system_category()) return {code.value(), std::system_category()};
+  if (code.category() == boost::system::generic_category()) return {code.value(), std::generic_category()};
+  return code;
+}
+
+}  // namespace upshot::internal::v1
+
+namespace upshot::internal {
+
+// The class of upshot::boost_errors.
+struct BoostArm {
+  Status operator()(const boost::system::system_error& thrown) const noexcept {
+    return internal::error_of_exception(to_standard(thrown.code()), "boost::system::system_error",
+                                        thrown.what());
+  }
+};
+
+}  // namespace upshot::internal
+
+#pragma pop_macro("Status")

@@ -1,0 +1,78 @@
+// summary(): an error for the people who use a program, and cannot mend it.
+#include <algorithm>
+#include <unordered_set>
+#include <vector>
+
+#include "record/view.h"
+
+namespace upshot {
+namespace internal::v1 {
+namespace {
+
+constexpr std::size_t kDeepestSummaryIndent = 32;
+
+class Summariser {
+ public:
+  explicit Summariser(Text& out) : out_(out) {}
+
+  void write(View top) {
+    write_error(top, 0, 2);
+    while (!pending_.empty() && !out_.full()) {
+      Pending& next = pending_.back();
+      const std::size_t indent = next.indent;
+      if (next.members.done()) {
+        const View cause = next.cause;
+        pending_.pop_back();
+        if (!cause.ok()) write_error(cause, indent, indent, "caused by: ");
+      } else if (const View member = next.members.front(); !member.is_plain_join()) {
+        write_error(next.members.take(), indent, indent + 2);
+      } else if (is_new(member.join())) {
+        next.members.open();
+      } else {
+        next.members.take();
+      }
+    }
+  }
+
+ private:
+  // What is still to come under an error whose own line is written.
+  struct Pending {
+    Members members;
+    View cause;
+    std::size_t indent;
+  };
+
+  bool is_new(View error) { return spelled_.insert(error.identity()).second; }
+
+  // A join or a cause that has been spelled out already is left out.
+  void write_error(View error, std::size_t indent, std::size_t indent_of_cause, std::string_view label = "") {
+    if (indent != 0) out_.append("\n");
+    out_.append(std::min(indent, kDeepestSummaryIndent), ' ');
+    out_.append(label);
+    append_escaped(out_, error.message({.hints = Hints::kNecessary, .members = false}));
+    const View cause = error.cause();
+    if (!cause.ok() && causes_.insert(cause.identity()).second) {
+      pending_.push_back({Members(View()), cause, indent_of_cause});
+    }
+    if (!error.join().ok() && is_new(error.join())) pending_.push_back({Members(error), View(), indent + 2});
+  }
+
+  Text& out_;
+  std::vector<Pending> pending_;
+  std::unordered_set<std::uintptr_t> spelled_;  // Joins.
+  std::unordered_set<std::uintptr_t> causes_;
+};
+
+}  // namespace
+}  // namespace internal::v1
+
+std::string Status::summary() const noexcept {
+  if (ok()) return {};
+  internal::Text out(internal::kMaxReport);
+  if (!internal::attempt([&] { internal::Summariser(out).write(internal::View(*this)); })) {
+    out.append(internal::kCutMark);
+  }
+  return out.to_string();
+}
+
+}  // namespace upshot

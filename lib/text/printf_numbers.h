@@ -1,0 +1,30 @@
+// What printf writes for a number in the C locale. The width and the precision are already numbers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "text/text.h"
+#include "upshot/internal/format/syntax.h"
+
+namespace upshot::internal::v1 {
+
+#ifdef __SIZEOF_INT128__
+using WidestInteger = __uint128_t;
+#else
+using WidestInteger = std::uint64_t;
+#endif
+
+// For %d, %i, %u, %x, %X and %o. `bits` is the number with its sign extended, and `size` that of its type.
+void write_integer(Text& out, const Conversion& conversion, WidestInteger bits, std::size_t size,
+                   bool is_signed);
+
+// For %f, %e, %g, %a and their capitals.
+void write_real(Text& out, const Conversion& conversion, double number);
+void write_real(Text& out, const Conversion& conversion, long double number);
+
+// Pads any text to the width, with spaces.
+void write_padded(Text& out, const Conversion& conversion, std::string_view text);
+
+}  // namespace upshot::internal::v1
