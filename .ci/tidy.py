@@ -18,7 +18,8 @@ def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
     known: dict[Path, list[list[str]]] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         # clang-tidy cannot read a header that g++ has precompiled, and no source needs one.
-        words = shlex.split(re.sub(r" -include \S+_pch\.h| -fpch-\w+", "", entry["command"]))
+        only_gcc = r" -include \S+_pch\.h| -fpch-\w+| -fno-gnu-unique"
+        words = shlex.split(re.sub(only_gcc, "", entry["command"]))
         flags = [word for word in words[: words.index("-MD")] if not word.startswith("-fdiagnostics")]
         flags = list(dropwhile(lambda word: not word.startswith("-"), flags))
         known.setdefault((build / entry["file"]).resolve(), []).append(

@@ -99,7 +99,8 @@ TEST_CASE("a context can be put on any operand") {
 TEST_CASE("pieces print as %v does and make one context, which redaction hides whole") {
   const auto run = []() -> Result<std::unique_ptr<int>> {
     UPSHOT_RETURN_IF_ERROR(positive(0).context("inner"))
-        << "100%s " << 1.5 << ' ' << std::vector{1, 2} << upshot::safe(true) << Code::Aborted << std::endl;
+        << "100%s " << 1.5 << ' ' << std::vector{1, 2} << upshot::safe(true) << Code::Aborted
+        << std::endl;  // NOLINT(performance-avoid-endl)
     return nullptr;
   };
   CHECK(run().error().message() == "100%s 1.5 [1, 2]trueAbortedError\n: inner: 0");

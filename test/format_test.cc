@@ -5,6 +5,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdio>
+#include <deque>
 #include <limits>
 #include <list>
 #include <map>
@@ -113,6 +114,7 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
     check_against_printf(start("-+ #0", true) + pick("feg"),
                          static_cast<float>(static_cast<double>(bits % 1000) / 7));
     check_against_printf(start("-+ #0", true) + "L" + pick("fega"), static_cast<long double>(real) / 3);
+    check_against_printf("%." + std::to_string(bits % 10) + pick("feg") + "|%" + pick("feg"), real, real);
     check_against_printf(start("-", true) + "s", &"the quick brown fox"[bits % 20]);
     check_against_printf(start("-", false) + "c", static_cast<char>(bits));
     check_against_printf(start("-", false) + "p", reinterpret_cast<void*>(bits));
@@ -156,6 +158,32 @@ TEST_CASE("a type prints by the first way that fits") {
   CHECK(upshot::format("%s; %s; %s; %s", upshot::Code::NotFound, upshot::NotFound("x"), upshot::Status(),
                        NoSuchKey{"k"}) == "NotFoundError; NotFoundError: x; OK; NotFoundError: no key k");
   CHECK(upshot::Internal("%s|%6s|%s", Streamed{1}, Streamed{2}, dims).message() == "<1>|   <2>|[1, 3, 224]");
+}
+
+TEST_CASE("a range of numbers is copied, and prints as any range does") {
+  const auto check = [](const auto& range, const std::string& text) {
+    CHECK(upshot::format("%v", range) == text);
+    CHECK(upshot::format("%v", std::deque(std::begin(range), std::end(range))) == text);
+    CHECK(upshot::Aborted("%c%v", 'x', range).detached().message() == "x" + text);
+    CHECK(upshot::Aborted("%s %.4s|%40d", "a", range, range).message() ==
+          upshot::format("a %.4s|%40s", text, text));
+  };
+  check(std::vector<long>{}, "[]");
+  check(std::array<std::int8_t, 2>{-128, 7}, "[-128, 7]");
+  check(std::vector<std::uint16_t>{65535}, "[65535]");
+  check(std::vector<std::int64_t>{INT64_MIN, 3}, "[-9223372036854775808, 3]");
+  check(std::array{0.1F, -2.5F}, "[0.1, -2.5]");
+  check(std::array{true, false}, "[true, false]");
+  const double reals[] = {0.1, 1e300};
+  check(reals, "[0.1, 1e+300]");
+
+  std::vector<int> dims = {1, 3};
+  const upshot::Status error = upshot::Aborted("%v %v", std::span(dims), upshot::safe(dims));
+  dims.assign(1'000'000, 7);
+  CHECK(error.redacted().message() == "<redacted> [1, 3]");
+  const std::string cut = upshot::Aborted("%v", dims).message();
+  CHECK((cut == upshot::format("%v", std::deque(dims.begin(), dims.end()))));
+  CHECK((cut.size() == 1 << 20 && cut.ends_with("... [cut]")));
 }
 
 TEST_CASE("optionals, pairs and maps print as their parts do") {

@@ -154,13 +154,18 @@ TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes 
   }
 }
 
+TEST_CASE("a range of numbers is kept as numbers") {
+  const std::vector<std::int8_t> bytes(1000, -100);
+  CHECK(measure([&] { upshot::Aborted("%v", bytes).ignore(); }).bytes == 256 + 16 + 1000);
+}
+
 TEST_CASE("a precision keeps only the bytes that it prints") {
   const std::string body(1 << 20, 'x');
   const auto make = [&] {
     return upshot::Aborted("%.40s %.*s", body, 2, std::string_view(body)).context("%.3s", body);
   };
   CHECK(make().message() == "xxx: " + std::string(40, 'x') + " xx");
-  CHECK(measure([&] { make().ignore(); }).bytes == 2 * 256);
+  CHECK(measure([&] { make().ignore(); }).bytes == 512);
   const Status error = make();
   CHECK(measure([&] { error.detached().ignore(); }).bytes < 4096);
 }

@@ -117,6 +117,12 @@ TEST_CASE("a Result is extended as a Status is") {
   CHECK(Result<void>().with_code(Code::Fatal).ok());
 }
 
+TEST_CASE("a value may be given in braces") {
+  const auto one = []() -> Result<std::vector<std::size_t>> { return {{5}}; };
+  const auto item = []() -> Result<Item> { return {{5}}; };
+  CHECK((one() == std::vector<std::size_t>{5} && item()->size == 5));
+}
+
 TEST_CASE("emplace replaces a value or an error") {
   Result<std::vector<int>> dims(std::in_place, {1, 3}, std::allocator<int>());
   CHECK(dims == std::vector{1, 3});

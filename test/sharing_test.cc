@@ -6,7 +6,6 @@
 #include "support.h"
 #include "upshot/interop/portable.h"
 
-using upshot::Code;
 using upshot::Status;
 
 namespace {

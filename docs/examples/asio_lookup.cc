@@ -45,8 +45,7 @@ awaitable<Status> send(tcp::socket& socket, std::string message) {
   error_code code;
   co_await asio::async_write(socket, asio::buffer(message), redirect_error(asio::use_awaitable, code));
   UPSHOT_CO_RETURN_IF_ERROR_WITH(code, "sending %d bytes", message.size());
-  socket.shutdown(tcp::socket::shutdown_send, code);
-  co_return upshot::to_status(code);
+  co_return upshot::catching([&] { socket.shutdown(tcp::socket::shutdown_send); }, upshot::boost_errors);
 }
 
 awaitable<Result<std::string>> receive(tcp::socket& socket) {
@@ -109,7 +108,7 @@ awaitable<Result<std::string>> ask_until(tcp::endpoint server, std::string key, 
   const auto socket = std::make_shared<tcp::socket>(executor);
   asio::steady_timer timer(executor, limit);
   timer.async_wait([socket](error_code stopped) {
-    if (!stopped) socket->close(stopped);
+    if (!stopped) socket->close();
   });
   co_return co_await ask(*socket, server, std::move(key));
 }

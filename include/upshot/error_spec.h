@@ -22,9 +22,9 @@ struct ErrorSpec {
   // may stand in for it.
   const char* format = nullptr;
 
-  // These three name the error, so that it is still found after it crossed to another process or
-  // language. Types with one name count as versions of one error. The fields of a named error are numbers,
-  // bools, enums, std::vectors of those, and std::strings.
+  // These three name the error, so that it is still found after it crossed to another process or language.
+  // Types with one name count as versions of one error. Each field of a named error is a std::string, a
+  // number, a bool, an enum, or a std::vector of one of the last three.
   const char* domain = nullptr;  // Who defines it: "acme.com".
   const char* reason = nullptr;  // Unique in the domain, and 3 to 63 of A-Z, 0-9 and _: "WRONG_BYTE_COUNT".
   const char* fields = nullptr;  // A name for each field: "provided, required".

@@ -135,7 +135,7 @@ internal::Caught<F> catching(F&& f, std::source_location origin = std::source_lo
 //
 //   upshot::catching(query, [](const db::Busy& e) { return upshot::Unavailable("%s", e.what()); })
 //
-// They are tried in order, before the table above, and never see an upshot::Exception. The origin is still
+// They are tried in order, before the rules above, and never see an upshot::Exception. The origin is still
 // this call. An arm that gives OK gives Internal.
 template <class... Arms>
 Status from_exception(const std::exception_ptr& exception, internal::FirstArm first,

@@ -14,6 +14,8 @@
 //   as a contiguous range of char, or a range  [1, 3, 224]
 //   as a map, a pair or an optional            {batch: 8}, (1, 2), 7 or nullopt
 //
+// The parts of a range, pair, optional or Result print as with %v, whatever the conversion.
+//
 // A run-time string given alone is the text itself, never a format. Formatting never fails or throws,
 // and its result is cut at 1 MiB with a mark.
 #pragma once
@@ -41,7 +43,7 @@ using Format = std::type_identity_t<internal::CheckedFormat<sizeof...(Args)>>;  
 
 // Always call it as upshot::format. Unqualified, a std::string argument would bring in std::format too.
 template <class... Args>
-[[nodiscard]] std::string format(Format<Args...> format, const Args&... args) noexcept {
+[[nodiscard]] std::string format(const Format<Args...>& format, const Args&... args) noexcept {
   if (format.is_verbatim()) return internal::print("%s", {internal::to_argument(format.verbatim())});
   return internal::print(format.text, {internal::to_argument(args)...});
 }

@@ -82,7 +82,7 @@ constexpr auto recover(R&& result, Arms&&... arms) ->
   }
 }
 
-// As for a Result<void>.
+// As for a Result<void>, so with a catch-all that cannot fail it returns nothing.
 template <class S, class... Arms>
   requires(sizeof...(Arms) > 0) && internal::OpenError<std::remove_cvref_t<S>>
 auto recover(S&& status, Arms&&... arms) {

@@ -65,7 +65,8 @@ class [[nodiscard]] Result {
   // From a value. A reference never binds to a temporary.
   template <class U = std::conditional_t<kVoid, internal::Unit, Value>,
             std::enable_if_t<internal::BecomesValue<U, T, E>::value, int> = 0>
-  UPSHOT_INTERNAL_INLINE constexpr explicit(!std::is_convertible_v<U, T>) Result(U&& value)
+  UPSHOT_INTERNAL_INLINE constexpr explicit(!std::is_convertible_v<U, T>)
+      Result(U&& value) noexcept(std::is_nothrow_constructible_v<internal::Boxed<T>, U>)
       : held_(std::in_place, internal::as_value<T>(std::forward<U>(value))) {}
 
   template <class... Args>
@@ -83,8 +84,8 @@ class [[nodiscard]] Result {
   UPSHOT_INTERNAL_INLINE constexpr Result(G&& error, Here origin = Here::current())
       : held_(internal::Failed{}, internal::never_ok<T>(std::forward<G>(error), origin), origin) {}
 
-  // An object that converts to a Status, such as a status builder, is an error too. It is a value only if it
-  // is a T, or converts to every type.
+  // An object that converts to a Status, such as a status builder, is an error too. There are two exceptions,
+  // which are values: a T itself, and an object with a conversion to every type.
   template <class Builder>
     requires internal::OpenError<E> && internal::GivesStatus<Builder, T, E>
   UPSHOT_INTERNAL_INLINE explicit(!std::is_convertible_v<Builder, Status>)
@@ -94,7 +95,7 @@ class [[nodiscard]] Result {
   // From a Result whose error widens to E. It is as explicit as the conversion of the value.
   template <internal::OtherResult<T, E> R>
     requires internal::Widens<internal::ErrorOf<R>, E>
-  UPSHOT_INTERNAL_INLINE constexpr explicit(!internal::kValueConverts<R, T>)
+  UPSHOT_INTERNAL_INLINE constexpr explicit(!internal::ValueConverts<R, T>)
       Result(R&& other, Here origin = Here::current())
       : held_(other.ok()
                   ? internal::convert_value<T, E>(std::forward<R>(other))
@@ -109,8 +110,8 @@ class [[nodiscard]] Result {
   Result(R&) UPSHOT_INTERNAL_DELETED("this would copy a move-only value: write std::move around the Result");
   // clang-format on
 
-  // A Result is assignable from all that it converts from. Where T is not assignable, it still takes an
-  // error, and whatever a T can be both made and assigned from.
+  // Where T can be assigned, a Result can be assigned whatever it converts from. These two are for any other
+  // T: they take an error, and what a T can be both made and assigned from.
   template <internal::WidensTo<E> G>
     requires internal::Unassignable<T, E>
   Result& operator=(G&& error) {
@@ -211,13 +212,13 @@ class [[nodiscard]] Result {
   // These four extend the error as Status's do, and pass a value on. A typed error or a OneOf becomes a
   // Status.
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Result<T> context(Format<Args...> format, const Args&... args) && {
+  UPSHOT_INTERNAL_INLINE Result<T> context(const Format<Args...>& format, const Args&... args) && {
     if (ok()) return internal::succeed<Result<T>>(std::move(*this));
     return internal::fail<Result<T>>(
         internal::open_error(std::move(*this), format.where).context(format, args...), {});
   }
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Result<T> context(Format<Args...> format, const Args&... args) const& {
+  UPSHOT_INTERNAL_INLINE Result<T> context(const Format<Args...>& format, const Args&... args) const& {
     return internal::extend_error(*this, format.where,
                                   [&](const Status& e) { return e.context(format, args...); });
   }
@@ -260,7 +261,7 @@ class [[nodiscard]] Result {
     return internal::and_then(std::move(*this), std::forward<F>(f), at);
   }
 
-  // f(value) returns the new value, which need not be movable.
+  // f(value) returns the new value, which need not be movable. What a returned reference refers to is copied.
   template <class F>
   constexpr auto transform(F&& f) & {
     return internal::transform(*this, std::forward<F>(f), {});
@@ -274,7 +275,7 @@ class [[nodiscard]] Result {
     return internal::transform(std::move(*this), std::forward<F>(f), {});
   }
 
-  // f(error) returns a Result to take this one's place.
+  // f(error) returns what takes this Result's place: a Result, a value or an error.
   template <class F>
   constexpr auto or_else(F&& f, Here at = Here::current()) const& {
     return internal::or_else(*this, std::forward<F>(f), at);
@@ -310,9 +311,10 @@ class [[nodiscard]] Result {
   UPSHOT_INTERNAL_INLINE constexpr Result(internal::Failed failed, G&& error, Here origin)
       : held_(failed, std::forward<G>(error), origin) {}
 
-  UPSHOT_INTERNAL_INLINE explicit Result(internal::Adopted error) noexcept : held_(error) {}
-  template <class F>
-  constexpr Result(internal::Computed computed, F&& make) : held_(computed, make) {}
+  // These are templates, so that no braced value is taken for their arguments.
+  UPSHOT_INTERNAL_INLINE explicit Result(std::same_as<internal::Adopted> auto error) noexcept
+      : held_(error) {}
+  constexpr Result(std::same_as<internal::Computed> auto computed, auto&& make) : held_(computed, make) {}
 
   Storage held_;
 };
@@ -323,7 +325,8 @@ void swap(Result<T, E>& a, Result<T, E>& b) noexcept(noexcept(a.swap(b))) {
   a.swap(b);
 }
 
-// A Result of a printable value prints as that value, as "OK" for void, or as its error's to_string().
+// A Result of a printable value prints as %v prints that value, as "OK" for void, or as its error's
+// to_string().
 template <internal::PrintableResult R>
 std::ostream& operator<<(std::ostream& out, const R& result) {
   return internal::stream_text(out, internal::text_of_result(result));

@@ -45,7 +45,8 @@ class [[nodiscard]] Status {
 
   // An error whose code is known at run time. Ok gives Internal, and a number outside Code gives Unknown.
   template <class... Args>
-  [[nodiscard]] Status(Code code, Format<Args...> format, const Args&... args) noexcept;
+  [[nodiscard]] UPSHOT_INTERNAL_HIDDEN Status(Code code, const Format<Args...>& format,
+                                              const Args&... args) noexcept;
 
   // From a typed error or a OneOf.
   template <internal::ClosedErrorRef E, bool = internal::CheckTypedError<internal::ToCheck<E>>::kValid>
@@ -73,8 +74,8 @@ class [[nodiscard]] Status {
   // A cause or a join that several errors share is spelled out once, and then named by its line.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string report() const noexcept;
   // For a program's end users: the message, then each joined error and cause on an indented line, with no
-  // newline at the end. It has no codes or places, and a check's hint only if the check was given no error.
-  // Control characters are escaped. Success gives nothing.
+  // newline at the end. It has no places, and a check's hint only if the check was given no error. Control
+  // characters are escaped. Success gives nothing.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string summary() const noexcept;
 
   // Where the error was created, and the macros that it passed since, innermost first.
@@ -86,8 +87,8 @@ class [[nodiscard]] Status {
   // The error that this one was caused by, or OK; and the last in that chain, which may be this one.
   UPSHOT_INTERNAL_API Status cause() const noexcept;
   UPSHOT_INTERNAL_API Status root_cause() const noexcept;
-  // The failures that were joined. Any other error lists itself, and success nothing. After 4,194,304 repeats
-  // of members, a last one counts the other repeats.
+  // The failures that were joined. Any other error lists itself, and success nothing. Each distinct failure
+  // is there. Repeats are listed up to 4,194,304, and a last error says how many more were left out.
   [[nodiscard]] UPSHOT_INTERNAL_VECTOR_API std::vector<Status> errors() const;
 
   // These look for an E: first the error itself, then the detail that was attached last, then in each joined
@@ -101,9 +102,9 @@ class [[nodiscard]] Status {
 
   // Puts a clause before the message.
   template <class... Args>
-  Status context(Format<Args...> format, const Args&... args) && noexcept;
+  Status context(const Format<Args...>& format, const Args&... args) && noexcept;
   template <class... Args>
-  Status context(Format<Args...> format, const Args&... args) const& noexcept;
+  Status context(const Format<Args...>& format, const Args&... args) const& noexcept;
 
   // Adds any struct with a `spec`, and leaves the code and the message alone.
   template <internal::TypedErrorRef E>
@@ -113,18 +114,18 @@ class [[nodiscard]] Status {
   // is attached to `cause` itself is attached to this one too. A second cause is joined to the first.
   UPSHOT_INTERNAL_API Status caused_by(const Status& cause) const noexcept;
 
-  // For a clean-up that fails too. This error stays what it is, and its message ends with the other's text:
-  // "locked (also DataLossError: no rollback)". is(), as() and match() do not see the other. If either is OK
-  // this gives the other, and if the other is Fatal, their join.
+  // For a clean-up that fails too. This error stays what it is, and its message ends with the text of
+  // `other`: "locked (also DataLossError: no rollback)". is(), as() and match() do not see `other`. If only
+  // one of the two is an error, that one is returned. If `other` is Fatal, their join is.
   UPSHOT_INTERNAL_API Status also(const Status& other) const noexcept;
 
   // The same error under another code; Ok gives Internal. A typed error is then only a detail, which is() and
   // as() find and match() does not.
   UPSHOT_INTERNAL_API Status with_code(Code code) const noexcept;
 
-  // The same error, begun at that place; and with one more place in its return trace. The place's strings
-  // must outlive the error, as literals do.
+  // The same error, begun at that place. The strings of a Location must outlive the error, as literals do.
   UPSHOT_INTERNAL_API Status with_origin(const Location& origin) const noexcept;
+  // The same error with one more place in its return trace, for a macro of your own.
   UPSHOT_INTERNAL_API Status with_hop(const Location& hop = Location::current()) const noexcept;
 
   // Captures the native stack now, unless the error has one.
@@ -175,11 +176,12 @@ class [[nodiscard]] Status {
 
 // A factory for each code, called as upshot::NotFound(format, args...); format.h has the syntax. Numbers
 // and strings are copied into the error, and no text is built until someone reads it.
-#define UPSHOT_INTERNAL_FACTORY(name)                                                                      \
-  template <class... Args>                                                                                 \
-  [[nodiscard]] UPSHOT_INTERNAL_INLINE Status name(Format<Args...> format, const Args&... args) noexcept { \
-    static_assert((sizeof(internal::CheckPrintable<Args>) + ... + 1) > 0);                                 \
-    return Status(Code::name, format, args...);                                                            \
+#define UPSHOT_INTERNAL_FACTORY(name)                                                                     \
+  template <class... Args>                                                                                \
+  [[nodiscard]] UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_INLINE Status name(const Format<Args...>& format,  \
+                                                                          const Args&... args) noexcept { \
+    static_assert((sizeof(internal::CheckPrintable<Args>) + ... + 1) > 0);                                \
+    return Status(Code::name, format, args...);                                                           \
   }
 UPSHOT_INTERNAL_FACTORY(Cancelled)
 UPSHOT_INTERNAL_FACTORY(Unknown)
@@ -213,8 +215,8 @@ template <class... Parts>
 UPSHOT_INTERNAL_INLINE Status join(const Parts&... parts) noexcept;
 
 // Has `handler` get the last words of UPSHOT_CHECK_OK, a wrong value() or the terminate handler, in place of
-// stderr. It may end the process in its own way. If it returns, the process aborts; if it fails, the words go
-// to stderr first. Returns the handler before it. Null is the default.
+// stderr. It may end the process in its own way, and if it returns the process aborts. If it throws or fails
+// a check itself, the words go to stderr after all. Returns the handler before it. Null is the default.
 UPSHOT_INTERNAL_API auto set_abort_handler(void (*handler)(const Status& error,
                                                            std::string_view text)) noexcept
     -> decltype(handler);

@@ -25,9 +25,9 @@ CODE_NAMES = ["OK"] + [name + "Error" for name in (
 Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE CAUSE DETAIL NAMED FOREIGN HOPS STACK "
                     "ORIGIN CODE ALSO", start=0)
 Kind = enum.IntEnum("Kind", "BOOL CHAR SIGNED UNSIGNED FLOAT DOUBLE ADDRESS CODE NULL_STRING REDACTED ERROR "
-                    "TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 COPIED_C_STRING", start=0)
+                    "TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 NUMBERS COPIED_C_STRING", start=0)
 NODE = struct.Struct("<8xBBHiQQ8xQ8xI4x")
-ARGUMENT = struct.Struct("<QIB3x")
+ARGUMENT = struct.Struct("<QIB2xB")
 DETAIL_TYPE = struct.Struct("<32xQ8xQ")
 NODE_SIZE = 256
 FIRST_MEMBER = 3
@@ -85,7 +85,21 @@ def real_value(number: float, size: int) -> Value:
     return Value(text[:-2] if text.endswith(".0") else text, number)
 
 
-def argument_value(word: int, size: int, kind: int) -> Value:
+def numbers_value(address: int, size: int, element: int) -> Value:
+    kind, step = divmod(element, 16)
+    data = read(address, min(size, MOST_TEXT))
+    pieces = [data[at:at + step] for at in range(0, len(data), step)]
+    if kind in (Kind.FLOAT, Kind.DOUBLE):
+        values = [real_value(struct.unpack("<f" if step == 4 else "<d", each)[0], step) for each in pieces]
+    else:
+        words = [int.from_bytes(each, "little", signed=kind == Kind.SIGNED) % 2**64 for each in pieces]
+        values = [argument_value(word, step, kind, 0) for word in words]
+    return Value("[" + ", ".join(value.text for value in values) + (", ...]" if size > MOST_TEXT else "]"))
+
+
+def argument_value(word: int, size: int, kind: int, element: int) -> Value:
+    if kind == Kind.NUMBERS:
+        return numbers_value(word, size, element)
     if kind == Kind.TEXT:
         return Value(read_text(word, size))
     if kind == Kind.COPIED_C_STRING:
@@ -190,7 +204,7 @@ class Node:
         return list(ARGUMENT.iter_unpack(read(self.start, ARGUMENT.size * min(self.count, MOST_TEXT))))
 
     def words(self) -> list[int]:
-        return [word for word, _, _ in self.arguments()]
+        return [word for word, *_ in self.arguments()]
 
     def text(self) -> str:
         if self.role == Role.TYPED:

@@ -68,6 +68,9 @@ class Packer {
   // Of an argument that is copied as it is.
   std::size_t size_of(std::size_t index) const {
     const Argument& argument = arguments_[index];
+    if (argument.kind == Kind::kNumbers) {  // Each prints as three bytes or more.
+      return std::min<std::size_t>(argument.size, (most_of(index) / 3 + 2) * element_size(argument));
+    }
     return argument.kind == Kind::kText ? std::min<std::size_t>(argument.size, most_of(index))
                                         : argument.size;
   }
@@ -97,8 +100,47 @@ class Packer {
   Text printed_{SIZE_MAX};
 };
 
-Rep pack_root(Head head, const char* format, const char* file, const char* function,
-              std::span<const Argument> arguments, const void* caller) {
+// The quick way for a few arguments that are plain once their C strings are measured, as most are.
+class FewArguments {
+ public:
+  UPSHOT_INTERNAL_INLINE FewArguments(Head head, Arguments arguments) {
+    if (arguments.size() > std::size(measured_) || head.has(kPartial)) return;
+    for (Argument argument : arguments) {
+      if (argument.kind == Kind::kCString && !argument.bytes) {
+        const std::size_t most = std::min<std::size_t>(argument.size, kMostKept);
+        argument.size = clamp_size(strnlen(static_cast<const char*>(argument.pointer), most));
+        argument.kind = Kind::kText;
+      }
+      if (!is_plain(argument, head)) return;
+      bytes_ += bytes_behind(argument);
+      measured_[count_++] = argument;
+    }
+    are_plain_ = true;
+  }
+
+  bool are_plain() const { return are_plain_; }
+  Extent extent() const { return extent_of(count_, bytes_); }
+
+  UPSHOT_INTERNAL_INLINE Rep write(Started started) const {
+    if (started.arguments == nullptr) return started.error;
+    char* bytes = reinterpret_cast<char*>(started.arguments + count_);
+    for (std::size_t i = 0; i < count_; ++i) {
+      char* next = bytes;
+      write_argument(measured_[i], started.arguments + i, next);
+      write_bytes(measured_[i], bytes);
+    }
+    return started.error;
+  }
+
+ private:
+  Argument measured_[8];
+  std::size_t count_ = 0;
+  std::size_t bytes_ = 0;
+  bool are_plain_ = false;
+};
+
+UPSHOT_INTERNAL_NOINLINE Rep pack_root(Head head, const char* format, const char* file, const char* function,
+                                       std::span<const Argument> arguments, const void* caller) {
   const Packer packer(head, format, arguments);
   if (!packer.fits()) return bare_error(head.code());
   return packer.write(start_error(packer.head(), format, file, function, packer.extent(), caller));
@@ -121,12 +163,16 @@ Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument>
 
 Rep new_error(Head head, const char* format, const char* file, const char* function, Arguments arguments,
               const void* caller) noexcept {
-  return pack_root(head, format, file, function, arguments, caller);
+  const FewArguments few(head, arguments);
+  if (!few.are_plain()) return pack_root(head, format, file, function, arguments, caller);
+  return few.write(start_error(head, format, file, function, few.extent(), caller));
 }
 
 Rep new_layer(Rep inner, Head head, const char* format, const char* file, const char* function,
               Arguments arguments) noexcept {
-  return new_node(inner, head, format, arguments, file, function);
+  const FewArguments few(head, arguments);
+  if (!few.are_plain()) return new_node(inner, head, format, arguments, file, function);
+  return few.write(start_layer(inner, head, format, file, function, few.extent()));
 }
 
 }  // namespace upshot::internal::v1

@@ -187,6 +187,16 @@ UPSHOT_INTERNAL_NOINLINE std::string plain_message(const Node& root) {
   return out.to_string();
 }
 
+// The usual error of a failed check: a text under one hint.
+UPSHOT_INTERNAL_NOINLINE std::string checked_message(const Node& root, const Node& hint) {
+  Text out;
+  write_format(out, root.format, arguments_of(root).data());
+  out.append(kBeforeHints);
+  write_format(out, hint.format, arguments_of(hint).data());
+  out.append(kAfterHints);
+  return out.to_string();
+}
+
 }  // namespace
 
 void with_format_of(const Node& node, Callback<const char*, std::span<const Argument>> receive) {
@@ -240,8 +250,14 @@ void write_message(Text& out, Rep error) {
 std::string View::message(MessageParts parts) const noexcept {
   if (ok()) return {};
   const Rep root = root_of(rep_);
-  if (has_flag(rep_, kExtended) || !has_role(root, Role::kMessage)) return message_with_layers(rep_, parts);
-  return plain_message(*node_of(root));
+  if (has_role(root, Role::kMessage)) {
+    if (!has_flag(rep_, kExtended)) return plain_message(*node_of(root));
+    if (const Node& top = *node_of(rep_);
+        top.head.role() == Role::kHint && top.inner == root && parts.hints == Hints::kAll) {
+      return checked_message(*node_of(root), top);
+    }
+  }
+  return message_with_layers(rep_, parts);
 }
 
 std::string View::hint() const noexcept {

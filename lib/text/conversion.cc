@@ -57,6 +57,26 @@ void write_custom(Text& out, const Custom& custom) {
   if (!attempt([&] { custom.print(out, custom.object); })) out.append("(printing threw)");
 }
 
+template <class T>
+void write_each(Text& out, const Argument& numbers) {
+  const auto* const bytes = static_cast<const char*>(numbers.pointer);
+  for (std::size_t at = 0; at < numbers.size && !out.full(); at += sizeof(T)) {
+    if (at != 0) out.append(", ");
+    if constexpr (std::is_same_v<T, bool>) {
+      out.append(bytes[at] != 0 ? "true" : "false");
+    } else if constexpr (std::is_integral_v<T>) {
+      out.append_integer(load<T>(bytes + at));
+    } else {
+      write_shortest(out, load<T>(bytes + at));
+    }
+  }
+}
+
+template <class... Ts>
+void write_each_of_its_size(Text& out, const Argument& numbers) {
+  ((element_size(numbers) == sizeof(Ts) ? write_each<Ts>(out, numbers) : void()), ...);
+}
+
 // The value as it prints by itself. Of a text, at most `most` bytes.
 void write_natural(Text& out, const Argument& argument, std::size_t most) {
   const auto text = [&](std::size_t size) {
@@ -84,6 +104,8 @@ void write_natural(Text& out, const Argument& argument, std::size_t most) {
       return write_integer(out, {.width = {}, .precision = {}, .letter = 'd'},
                            load<WidestInteger>(argument.pointer), argument.size,
                            argument.kind == Kind::kSigned128);
+    case Kind::kNumbers:
+      return write_numbers(out, argument);
     case Kind::kAddress:
       return write_address(out, argument.integer);
     case Kind::kCode:
@@ -140,7 +162,7 @@ UPSHOT_INTERNAL_NOINLINE void write_as_text(Text& out, const Conversion& convers
   } else if (is_c_string(argument) && shows_address(argument, conversion.letter)) {
     argument = integer_argument(Kind::kAddress, address_in(argument));
   }
-  Text natural(argument.kind == Kind::kCustom ? most : kWidest);
+  Text natural(argument.kind == Kind::kCustom || argument.kind == Kind::kNumbers ? most : kWidest);
   write_natural(natural, argument, most);
   write_padded(out, conversion, natural.view());
 }
@@ -157,6 +179,21 @@ std::int64_t amount_of(const Amount& amount, const Argument* arguments, std::int
 }
 
 }  // namespace
+
+void write_numbers(Text& out, const Argument& numbers) {
+  out.append("[");
+  const Kind kind = element_kind(numbers);
+  if (kind == Kind::kSigned) {
+    write_each_of_its_size<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(out, numbers);
+  } else if (kind == Kind::kUnsigned) {
+    write_each_of_its_size<std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t>(out, numbers);
+  } else if (kind == Kind::kBool) {
+    write_each<bool>(out, numbers);
+  } else {
+    write_each_of_its_size<float, double>(out, numbers);
+  }
+  out.append("]");
+}
 
 Conversion read_conversion(FormatReader& reader, const char*& at, const Argument* arguments) {
   Conversion conversion;

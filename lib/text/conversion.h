@@ -16,4 +16,7 @@ std::size_t most_bytes(const Conversion& conversion, const Argument& argument);
 
 void write_conversion(Text& out, const Conversion& conversion, Argument argument);
 
+// An argument of the kind kNumbers, as it prints by itself.
+void write_numbers(Text& out, const Argument& numbers);
+
 }  // namespace upshot::internal::v1

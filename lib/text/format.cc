@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "text/conversion.h"
+#include "text/printf_numbers.h"
 
 namespace upshot::internal::v1 {
 namespace {
@@ -34,10 +35,25 @@ UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* 
     out.append_integer(static_cast<std::int64_t>(argument.integer));
   } else if (argument.kind == Kind::kUnsigned) {
     out.append_integer(argument.integer);
+  } else if (argument.kind == Kind::kNumbers) {
+    write_numbers(out, argument);
   } else {
     return false;
   }
   return true;
+}
+
+// So are %f, %e and %g with at most a short precision. Returns the letter's place, or null for any other.
+UPSHOT_INTERNAL_NOINLINE const char* write_plain_real(Text& out, const char* letter, const Argument* next) {
+  int precision = 6;
+  if (*letter == '.' && letter[1] >= '0' && letter[1] <= '9') {
+    precision = letter[1] - '0';
+    letter += 2;
+  }
+  if (*letter != 'f' && *letter != 'g' && *letter != 'e') return nullptr;
+  if (next->kind != Kind::kDouble && next->kind != Kind::kFloat) return nullptr;
+  write_bare_real(out, *letter, precision, next->real);
+  return letter;
 }
 
 // The rest of a format, of whose arguments `used` have been written.
@@ -86,8 +102,10 @@ void write_format(Text& out, const char* format, const Argument* arguments) {
     if (at == nullptr) return out.append(format);
     out.append(std::string_view(format, static_cast<std::size_t>(at - format)));
     for (format = at + 1; !write_plain(out, *format, next); ++format) {
-      if (*format != 'l' && *format != 'z')
-        return write_general(out, at, arguments, static_cast<int>(next - arguments));
+      if (*format == 'l' || *format == 'z') continue;
+      format = write_plain_real(out, format, next);
+      if (format != nullptr) break;
+      return write_general(out, at, arguments, static_cast<int>(next - arguments));
     }
     ++format;
   }

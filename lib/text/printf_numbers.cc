@@ -32,6 +32,13 @@ std::string_view sign_for(const Conversion& conversion, bool negative) {
 bool is_capital(char letter) { return letter < 'a'; }
 char lower_case(char letter) { return static_cast<char>(letter | 0x20); }
 
+std::chars_format style_for(char letter) {
+  return letter == 'f'   ? std::chars_format::fixed
+         : letter == 'e' ? std::chars_format::scientific
+         : letter == 'g' ? std::chars_format::general
+                         : std::chars_format::hex;
+}
+
 // These write a number that is finite and not negative, and return its end. The room is enough.
 
 template <class Real>
@@ -55,10 +62,7 @@ char* write_digits(std::span<char> room, const Conversion& conversion, Real numb
   const char letter = lower_case(conversion.letter);
   const int given = conversion.precision.value;
   const int precision = given < 0 ? 6 : given;
-  const std::chars_format style = letter == 'f'   ? std::chars_format::fixed
-                                  : letter == 'e' ? std::chars_format::scientific
-                                  : letter == 'g' ? std::chars_format::general
-                                                  : std::chars_format::hex;
+  const std::chars_format style = style_for(letter);
   char* end = letter == 'a' && given < 0 ? std::to_chars(begin, limit, number, style).ptr
               : letter == 'g' && conversion.alternate
                   ? write_general_with_zeros(room, number, precision)
@@ -131,6 +135,11 @@ void write_real(Text& out, const Conversion& conversion, double number) {
 
 void write_real(Text& out, const Conversion& conversion, long double number) {
   write_any_real(out, conversion, number);
+}
+
+void write_bare_real(Text& out, char letter, int precision, double number) {
+  char room[std::numeric_limits<double>::max_exponent10 + 16];
+  out.append({room, std::to_chars(room, std::end(room), number, style_for(letter), precision).ptr});
 }
 
 void write_padded(Text& out, const Conversion& conversion, std::string_view text) {

@@ -23,6 +23,8 @@ void write_integer(Text& out, const Conversion& conversion, WidestInteger bits, 
 // For %f, %e, %g, %a and their capitals.
 void write_real(Text& out, const Conversion& conversion, double number);
 void write_real(Text& out, const Conversion& conversion, long double number);
+// For %f, %e or %g with no flag or width, and a precision under 10.
+void write_bare_real(Text& out, char letter, int precision, double number);
 
 // Pads any text to the width, with spaces.
 void write_padded(Text& out, const Conversion& conversion, std::string_view text);

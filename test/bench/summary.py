@@ -15,14 +15,19 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 Table = dict[str, dict[str, float]]
 
-SITE = """
-Outcome site{n}(const std::string& model, Outcome (*step)(int)) {{
-  TAKE(length, step({n}));
+# A function as everyday code has them: a check, an error of its own, and two that it passes up.
+FUNCTION = """
+Outcome step{n}(const std::string& model, int size, Outcome (*next)(int)) {{
+  REQUIRE_SAME(size, {n}, model);
+  {{ TAKE(unused, next({n})); }}
+  TAKE_IN_STAGE(length, next(size), {n});
   if (length > 1000 + {n}) return FAIL_FORMATTED(model, length, 1000 + {n});
   return length;
 }}
-auto* const keep{n} [[gnu::used]] = site{n};
+auto* const keep{n} [[gnu::used]] = step{n};
 """
+HEADERS = "#include <string>\n#include WITH\n"
+BUILDS = {"-O2": ["-O2"], "-O0": ["-O0", "-g"]}
 
 
 def add_times(program: Path, table: Table) -> None:
@@ -43,16 +48,16 @@ def compile_seconds(compiler: list[str], source: str, *flags: str) -> float:
         subprocess.run([*compiler, *flags, "-w", "-x", "c++", "-"], input=source, text=True, check=True)
         return time.perf_counter() - start
 
-    return min(once() for _ in range(5))
+    return min(once() for _ in range(3))
 
 
-def code_bytes(compiler: list[str], sites: int) -> int:
-    source = "#include <string>\n#include WITH\n" + "".join(SITE.format(n=n) for n in range(sites))
+def cost_of_functions(compiler: list[str], count: int, flags: list[str]) -> tuple[int, float]:
+    """The bytes of their code and data, and the seconds that they take to compile."""
+    source = HEADERS + "".join(FUNCTION.format(n=n) for n in range(count))
     with tempfile.NamedTemporaryFile() as target:
-        command = [*compiler, "-w", "-c", "-x", "c++", "-", "-o", target.name]
-        subprocess.run(command, input=source, text=True, check=True)
+        seconds = compile_seconds(compiler, source, *flags, "-c", "-o", target.name)
         text, data = subprocess.check_output(["size", target.name], text=True).splitlines()[1].split()[:2]
-    return int(text) + int(data)
+    return int(text) + int(data), seconds
 
 
 def add_build_costs(build: Path, table: Table) -> None:
@@ -63,10 +68,11 @@ def add_build_costs(build: Path, table: Table) -> None:
         library = next(word.split('"')[1] for word in words if word.startswith("-DLIBRARY="))
         compiler = [words[0], f"-I{HERE}", f"-I{HERE.parent.parent / 'include'}"]
         compiler += [word for word in words if word.startswith(("-D", "-O", "-std", "-isystem"))]
-        table["code for one call site, bytes"][library] = (
-            code_bytes(compiler, 60) - code_bytes(compiler, 20)
-        ) / 40
-        seconds = compile_seconds(compiler, "#include <string>\n#include WITH\n", "-fsyntax-only")
+        for level, flags in BUILDS.items():
+            few, many = (cost_of_functions(compiler, count, flags) for count in (10, 100))
+            table[f"code for one function at {level}, bytes"][library] = (many[0] - few[0]) / 90
+            table[f"compiling a file of 100 at {level}, ms"][library] = 1000 * many[1]
+        seconds = compile_seconds(compiler, HEADERS, "-fsyntax-only")
         table["including the headers, ms"][library] = 1000 * seconds
         if library == "Upshot":
             seconds = compile_seconds(compiler, '#include "thirty_cases.cc"\n', "-c", "-o", "/dev/null")

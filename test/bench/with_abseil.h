@@ -3,6 +3,7 @@
 
 #include <absl/status/statusor.h>
 #include <absl/strings/str_format.h>
+#include <absl/strings/str_join.h>
 
 #include <array>
 #include <bit>
@@ -44,3 +45,12 @@ int excess_of(auto call) {
   TAKE_OR(value, call,                        \
           absl::Status(taken.status().code(), \
                        absl::StrFormat("in stage %d: %s", stage, taken.status().message())))
+#define FAIL_SHAPES(given, wanted)                                                     \
+  absl::OutOfRangeError(absl::StrFormat("the input is [%s], but the model takes [%s]", \
+                                        absl::StrJoin(given, ", "), absl::StrJoin(wanted, ", ")))
+#define FAIL_FLOATS(share, limit) \
+  absl::OutOfRangeError(absl::StrFormat("%.2f of the cache is in use, over %g", share, limit))
+#define REQUIRE_SAME(a, b, model) \
+  if ((a) != (b)) [[unlikely]]    \
+  return absl::OutOfRangeError(   \
+      absl::StrFormat("wrong length for %s (expected " #a " == " #b ", but got %d and %d)", model, a, b))

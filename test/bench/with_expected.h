@@ -50,3 +50,11 @@ int excess_of(auto call) {
 #define TAKE_IN_STAGE(value, call, stage) \
   TAKE_OR(value, call,                    \
           (Problem{taken.error().code, fmt::format("in stage {}: {}", stage, taken.error().text)}))
+#define FAIL_SHAPES(given, wanted) \
+  std::unexpected(Problem{11, fmt::format("the input is {}, but the model takes {}", given, wanted)})
+#define FAIL_FLOATS(share, limit) \
+  std::unexpected(Problem{11, fmt::format("{:.2f} of the cache is in use, over {:g}", share, limit)})
+#define REQUIRE_SAME(a, b, model) \
+  if ((a) != (b)) [[unlikely]]    \
+  return std::unexpected(Problem{ \
+      11, fmt::format("wrong length for {} (expected " #a " == " #b ", but got {} and {})", model, a, b)})

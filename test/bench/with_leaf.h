@@ -58,3 +58,14 @@ int excess_of(auto call) {
   const auto staged = boost::leaf::on_error(                                               \
       [](Text& text) { text.value = fmt::format("in stage {}: {}", stage, text.value); }); \
   BOOST_LEAF_AUTO(name, call)
+#define FAIL_SHAPES(given, wanted) \
+  BOOST_LEAF_NEW_ERROR(Number{11}, \
+                       Text{fmt::format("the input is {}, but the model takes {}", given, wanted)})
+#define FAIL_FLOATS(share, limit)  \
+  BOOST_LEAF_NEW_ERROR(Number{11}, \
+                       Text{fmt::format("{:.2f} of the cache is in use, over {:g}", share, limit)})
+#define REQUIRE_SAME(a, b, model) \
+  if ((a) != (b)) [[unlikely]]    \
+  return BOOST_LEAF_NEW_ERROR(    \
+      Number{11},                 \
+      Text{fmt::format("wrong length for {} (expected " #a " == " #b ", but got {} and {})", model, a, b)})

@@ -33,4 +33,8 @@ int excess_of(auto call) {
   TooLong { length, limit }
 #define TAKE(value, call) UPSHOT_ASSIGN_OR_RETURN(const int value, call)
 #define TAKE_IN_STAGE(value, call, stage) \
-  UPSHOT_ASSIGN_OR_RETURN(const int value, (call).context("in stage %d", stage))
+  UPSHOT_ASSIGN_OR_RETURN_WITH(const int value, call, "in stage %d", stage)
+#define FAIL_SHAPES(given, wanted) \
+  upshot::OutOfRange("the input is %v, but the model takes %v", given, wanted)
+#define FAIL_FLOATS(share, limit) upshot::OutOfRange("%.2f of the cache is in use, over %g", share, limit)
+#define REQUIRE_SAME(a, b, model) UPSHOT_ENSURE_EQ(a, b, upshot::OutOfRange("wrong length for %s", model))

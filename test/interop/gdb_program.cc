@@ -66,6 +66,11 @@ std::vector<Status> samples() {
       upshot::Internal("%.2f|%8.1e|%g|%s|%s|%d|%s|%s", 2.5, 1e10, 0.5, 0.1, 0.1F, 2.5, 3.0, 1.5L),
       upshot::Internal("%.2s|%*s|%-*.*s|%d|%s|%s", "abc", 4, "e", 4, 1, "yz", "text", nullptr, false)
           .context("%p %p", &plain, "abc"),
+      upshot::Internal("%v %v", std::vector<signed char>{-1, 2}, std::vector{0.1F, 2.5F}),
+      upshot::NotFound("x")
+          .with_code(upshot::Code::Aborted)
+          .with_origin({"a.py", 3, "f"})
+          .also(upshot::Result<int>().status()),
       upshot::Internal("%2$s %1$s %2$s %3$d", "a", std::vector{1, 2}, -(__int128_t{1} << 100)),
   };
   for (int code = 1; code <= 19; ++code) all.emplace_back(static_cast<upshot::Code>(code), std::string("x"));

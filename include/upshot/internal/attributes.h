@@ -5,11 +5,8 @@
 #error "Upshot needs C++20 or later: compile with -std=c++20"
 #endif
 
-// Clang has both from version 16, and g++ from 11.
-#if defined(__GNUC__) && __cplusplus >= 202002L
-#if !defined(__cpp_aggregate_paren_init) || !__has_builtin(__builtin_source_location)
+#if defined(__GNUC__) && __cplusplus >= 202002L && !__has_builtin(__builtin_source_location)
 #error "This compiler is too old for Upshot: use g++ 12 or clang 16, or later"
-#endif
 #endif
 
 #include <cstddef>  // Also for the standard library's own settings, which are tested below.
@@ -75,6 +72,14 @@
 #define UPSHOT_INTERNAL_CONTAINER_API UPSHOT_INTERNAL_STRING_API
 #endif
 
+// For the one function that a call site calls to make an error. g++ would make copies of it that take a
+// string as two arguments, which cost each caller more than they save.
+#if __has_cpp_attribute(gnu::noclone) && !defined(__NVCC__)
+#define UPSHOT_INTERNAL_MAKER UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE __attribute__((noclone))
+#else
+#define UPSHOT_INTERNAL_MAKER UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE
+#endif
+
 // For a function that gives the reference held by a temporary Result<T&>, which g++ takes to dangle.
 #if __has_cpp_attribute(gnu::no_dangling) && !defined(__NVCC__)
 #define UPSHOT_INTERNAL_NO_DANGLING [[gnu::no_dangling]]
@@ -113,6 +118,12 @@
 // that a user's call could find.
 namespace upshot::internal {
 namespace v1 {
+
+#ifdef __OPTIMIZE__
+constexpr bool kOptimised = true;
+#else
+constexpr bool kOptimised = false;
+#endif
 
 // For a static_assert that fires only when its branch is instantiated.
 template <class...>

@@ -203,19 +203,11 @@ UPSHOT_INTERNAL_INLINE bool try_hop(Rep rep, std::source_location where) noexcep
   return true;
 }
 
-// Measures a C string, and says whether the argument can now be copied as it is. Anything else is left to
-// new_error() and new_layer(), which print it, or read the format to see how much of it to keep.
-UPSHOT_INTERNAL_INLINE bool prepare(Argument& argument, Head head) noexcept {
-  if (argument.kind < Kind::kText) return true;
-  if (head.has(kPartial)) return false;
-  if (argument.kind == Kind::kCString && !argument.bytes) {
-    const auto* const text = static_cast<const char*>(argument.pointer);
-    const std::size_t size = argument.size == UINT32_MAX ? std::string_view(text).size()
-                                                         : std::string_view(text, argument.size).find('\0');
-    if (size < argument.size) argument.size = static_cast<std::uint32_t>(size);
-    argument.kind = Kind::kText;
-  }
-  return argument.kind < Kind::kCString && argument.size <= kMaxMessage;
+// Whether the argument can be copied as it is. Anything else is left to new_error() and new_layer(), which
+// measure it, print it, or read the format to see how much of it to keep.
+constexpr bool is_plain(const Argument& argument, Head head) noexcept {
+  return argument.kind < Kind::kText ||
+         (argument.kind < Kind::kCString && !head.has(kPartial) && argument.size <= kMaxMessage);
 }
 
 constexpr std::size_t bytes_behind(const Argument& argument) noexcept {
@@ -252,7 +244,7 @@ UPSHOT_INTERNAL_INLINE Rep fill(Started started, const A&... arguments) noexcept
 template <class... A>
 UPSHOT_INTERNAL_INLINE Rep error_with(Head head, const char* format, const char* file, const char* function,
                                       const void* caller, A... arguments) noexcept {
-  if (!(internal::prepare(arguments, head) && ...)) [[unlikely]] {
+  if (!(internal::is_plain(arguments, head) && ...)) [[unlikely]] {
     return internal::new_error(head, format, file, function, {arguments...}, caller);
   }
   const Extent extent = internal::extent_of(sizeof...(A), (internal::bytes_behind(arguments) + ... + 0));
@@ -262,35 +254,47 @@ UPSHOT_INTERNAL_INLINE Rep error_with(Head head, const char* format, const char*
 template <class... A>
 UPSHOT_INTERNAL_INLINE Rep layer_with(Rep inner, Head head, const char* format, const char* file,
                                       const char* function, A... arguments) noexcept {
-  if (!(internal::prepare(arguments, head) && ...)) [[unlikely]] {
+  if (!(internal::is_plain(arguments, head) && ...)) [[unlikely]] {
     return internal::new_layer(inner, head, format, file, function, {arguments...});
   }
   const Extent extent = internal::extent_of(sizeof...(A), (internal::bytes_behind(arguments) + ... + 0));
   return internal::fill(start_layer(inner, head, format, file, function, extent), arguments...);
 }
 
+// A maker copies its arguments itself only where that pays: measuring a C string would make it several times
+// as large, and so would an unoptimised build.
+template <class T>
+concept MayBeCString = std::is_convertible_v<const T&, const char*>;
+
 template <class T>
 using Passed = std::conditional_t<std::is_scalar_v<T>, std::remove_cv_t<T>, const T&>;
 
 template <class... Args>
-UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_root(Head head, const char* format, const char* file,
-                                                              const char* function,
-                                                              Passed<Args>... args) noexcept {
-  return internal::error_with(head, format, file, function, UPSHOT_INTERNAL_CALLER,
-                              internal::to_argument(args)...);
+UPSHOT_INTERNAL_MAKER Rep make_root(Head head, const char* format, const char* file, const char* function,
+                                    Passed<Args>... args) noexcept {
+  if constexpr (!(MayBeCString<Args> || ...)) {
+    return internal::error_with(head, format, file, function, UPSHOT_INTERNAL_CALLER,
+                                internal::to_argument(args)...);
+  } else {
+    return internal::new_error(head, format, file, function, {internal::to_argument(args)...},
+                               UPSHOT_INTERNAL_CALLER);
+  }
 }
 
 template <class... Args>
-UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_layer(Rep inner, Head head, const char* format,
-                                                               const char* file, const char* function,
-                                                               Passed<Args>... args) noexcept {
-  return internal::layer_with(inner, head, format, file, function, internal::to_argument(args)...);
+UPSHOT_INTERNAL_MAKER Rep make_layer(Rep inner, Head head, const char* format, const char* file,
+                                     const char* function, Passed<Args>... args) noexcept {
+  if constexpr (kOptimised && !(MayBeCString<Args> || ...)) {
+    return internal::layer_with(inner, head, format, file, function, internal::to_argument(args)...);
+  } else {
+    return internal::new_layer(inner, head, format, file, function, {internal::to_argument(args)...});
+  }
 }
 
 // For a layer that has no place.
 template <class... Args>
-UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep make_plain_layer(Rep inner, Head head, const char* format,
-                                                                     Passed<Args>... args) noexcept {
+UPSHOT_INTERNAL_MAKER Rep make_plain_layer(Rep inner, Head head, const char* format,
+                                           Passed<Args>... args) noexcept {
   return internal::layer_with(inner, head, format, nullptr, nullptr, internal::to_argument(args)...);
 }
 
@@ -310,25 +314,43 @@ UPSHOT_INTERNAL_INLINE constexpr Rep known_error(Rep error) noexcept {
   return error;
 }
 
-template <class... Args>
-UPSHOT_INTERNAL_INLINE Rep make_error(Code code, Source source, const Format<Args...>& format,
-                                      const Args&... args) noexcept {
-  const Location& origin = format.where;
-  const Head head(Role::kMessage, static_cast<unsigned>(source) | internal::flags_of(format),
-                  failure_code(code), origin.line());
-  if constexpr (sizeof...(Args) == 0) {
-    if (format.is_verbatim()) {
-      return known_error(internal::make_root<std::string_view>(head, "%s", origin.file(), origin.function(),
-                                                               format.verbatim()));
-    }
-  }
-  return internal::known_error(
-      internal::make_root<Args...>(head, format.text, origin.file(), origin.function(), args...));
+template <std::size_t Count>
+UPSHOT_INTERNAL_INLINE Head head_of_error(Code code, Source source,
+                                          const CheckedFormat<Count>& format) noexcept {
+  return Head(Role::kMessage, static_cast<unsigned>(source) | internal::flags_of(format), failure_code(code),
+              format.where.line());
+}
+
+// An unoptimised build has no use for a maker for each list of types.
+template <std::size_t Count>
+Rep make_any_error(Code code, Source source, const CheckedFormat<Count>& format,
+                   Arguments arguments) noexcept {
+  return new_error(internal::head_of_error(code, source, format), format.text, format.where.file(),
+                   format.where.function(), arguments, UPSHOT_INTERNAL_CALLER);
 }
 
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Rep make_context(Rep inner, const Format<Args...>& format,
-                                        const Args&... args) noexcept {
+UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_error(Code code, Source source, const Format<Args...>& format,
+                                             const Args&... args) noexcept {
+  if constexpr (!kOptimised && sizeof...(Args) > 0) {
+    return internal::make_any_error(code, source, format, {internal::to_argument(args)...});
+  } else {
+    const Head head = internal::head_of_error(code, source, format);
+    const Location& origin = format.where;
+    if constexpr (sizeof...(Args) == 0) {
+      if (format.is_verbatim()) {
+        return known_error(internal::make_root<std::string_view>(head, "%s", origin.file(), origin.function(),
+                                                                 format.verbatim()));
+      }
+    }
+    return internal::known_error(
+        internal::make_root<Args...>(head, format.text, origin.file(), origin.function(), args...));
+  }
+}
+
+template <class... Args>
+UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_context(Rep inner, const Format<Args...>& format,
+                                               const Args&... args) noexcept {
   const Head head(Role::kContext, internal::flags_of(format));
   if constexpr (sizeof...(Args) == 0) {
     if (format.is_verbatim()) {
@@ -340,8 +362,9 @@ UPSHOT_INTERNAL_INLINE Rep make_context(Rep inner, const Format<Args...>& format
 
 // A context and a hop in one node.
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Rep make_context_at(Rep inner, const Location& hop, const Format<Args...>& format,
-                                           const Args&... args) noexcept {
+UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_context_at(Rep inner, const Location& hop,
+                                                  const Format<Args...>& format,
+                                                  const Args&... args) noexcept {
   const Head head(Role::kContext, internal::flags_of(format), Code::Ok, hop.line());
   if constexpr (sizeof...(Args) == 0) {
     if (format.is_verbatim()) {

@@ -27,7 +27,7 @@ constexpr Status& Status::reset(internal::Rep rep) noexcept {
 }
 
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Status::Status(Code code, Format<Args...> format, const Args&... args) noexcept
+UPSHOT_INTERNAL_INLINE Status::Status(Code code, const Format<Args...>& format, const Args&... args) noexcept
     : rep_(internal::make_error<Args...>(code, internal::Source::kProgram, format, args...)) {}
 
 template <internal::ClosedErrorRef E, bool>
@@ -48,12 +48,13 @@ std::optional<E> Status::as() const {
 }
 
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Status Status::context(Format<Args...> format, const Args&... args) && noexcept {
+UPSHOT_INTERNAL_INLINE Status Status::context(const Format<Args...>& format,
+                                              const Args&... args) && noexcept {
   return adopt(ok() ? 0 : internal::make_context<Args...>(take(), format, args...));
 }
 
 template <class... Args>
-Status Status::context(Format<Args...> format, const Args&... args) const& noexcept {
+Status Status::context(const Format<Args...>& format, const Args&... args) const& noexcept {
   return Status(*this).context(format, args...);
 }
 

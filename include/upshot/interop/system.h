@@ -44,7 +44,8 @@ UPSHOT_INTERNAL_API Status from_error_code(
 
 // The message is yours, then the system's. Number 0 gives Internal, never success.
 template <class... Args>
-UPSHOT_INTERNAL_INLINE Status from_errno(int number, Format<Args...> format, const Args&... args) noexcept;
+UPSHOT_INTERNAL_INLINE Status from_errno(int number, const Format<Args...>& format,
+                                         const Args&... args) noexcept;
 
 template <>
 struct Adapter<std::error_code> {

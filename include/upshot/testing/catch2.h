@@ -48,11 +48,10 @@ inline auto HasCode(Code code) { return internal::catch_matcher(internal::CodeCh
 
 // `message` is the whole message, or one of Catch2's string matchers.
 template <class T>
-auto HasCode(Code code, T message) {
+auto HasCode(Code code, const T& message) {
   if constexpr (std::is_base_of_v<internal::AnyCatchMatcher, T>) {
-    std::string words = message.toString();
-    auto matches = [wanted = std::move(message)](const std::string& text) { return wanted.match(text); };
-    return internal::catch_matcher(internal::MessageCheck{code, std::move(matches), std::move(words)});
+    auto matches = [wanted = message](const std::string& text) { return wanted.match(text); };
+    return internal::catch_matcher(internal::MessageCheck{code, std::move(matches), message.toString()});
   } else {
     auto matches = [wanted = std::string(message)](const std::string& text) { return text == wanted; };
     return internal::catch_matcher(

@@ -34,10 +34,8 @@ struct Compared {
 };
 
 template <class A, class B>
-UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep add_comparison(Rep inner, const char* file, int line,
-                                                                   const char* function,
-                                                                   const char* expression,
-                                                                   const Compared<A, B>& values) noexcept {
+UPSHOT_INTERNAL_MAKER Rep add_comparison(Rep inner, const char* file, int line, const char* function,
+                                         const char* expression, Compared<A, B> values) noexcept {
   return internal::make_hint(inner, {file, line, function}, expression, values.a, values.b);
 }
 
@@ -68,7 +66,7 @@ struct Comparison {
 };
 
 template <class A, class B>
-UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE Rep hint_with(const A& a, const B& b) noexcept {
+UPSHOT_INTERNAL_MAKER Rep hint_with(const A& a, const B& b) noexcept {
   return internal::make_hint(bare_error(Code::Internal), {}, "", a, b);
 }
 
@@ -143,7 +141,8 @@ struct CheckSite {
   }
 
   template <class Test, class E, class... More>
-  UPSHOT_INTERNAL_INLINE constexpr auto fail_with(const Test& test, E&& error, const More&...) const {
+  UPSHOT_INTERNAL_INLINE constexpr auto fail_with(const Test& test, E&& error, const More&...) const
+      noexcept(OpenError<E>) {
     static_assert(sizeof...(More) == 0,
                   "a check takes one error: put a format and its arguments inside a factory");
     using Type = std::remove_cvref_t<E>;
@@ -168,7 +167,7 @@ struct CheckSite {
 
 // `action` is followed by the failure, and that by any pieces that the user writes after the macro.
 #define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)                 \
-  for (const auto name = test; !name.holds;) [[unlikely]]                       \
+  for (auto name = test; !name.holds;) [[unlikely]]                             \
   action(::upshot::internal::CheckSite(::std::source_location::current(), text) \
              .fail_with(name __VA_OPT__(, ) __VA_ARGS__))
 

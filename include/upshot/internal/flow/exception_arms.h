@@ -17,7 +17,7 @@ template <class Arm>
 bool offer_to(const void* arm, const std::exception_ptr& exception, Status& error) {
   using Taken = PatternOf<Arm>;
   static_assert(
-      !kIsCallPattern<Taken> && !kIsCodePattern<Taken>,
+      !kIsCallPattern<Taken> && std::is_invocable_v<Arm&, const Taken&>,
       "an arm takes one exception by const reference, and names its type: [](const Timeout& e) { ... }");
   try {
     std::rethrow_exception(exception);

@@ -75,7 +75,7 @@ class Failure : FailureTag {
   }
   // For std::endl.
   Failure&& operator<<(std::ostream& (*manipulator)(std::ostream&)) && noexcept {
-    const Custom custom = {&manipulator, [](Text& out, const void* object) {
+    const Custom custom = {static_cast<const void*>(&manipulator), [](Text& out, const void* object) {
                              append_streamed(out, object, [](std::ostream& stream, const void* f) {
                                (*static_cast<const decltype(manipulator)*>(f))(stream);
                              });
@@ -84,7 +84,7 @@ class Failure : FailureTag {
   }
 
   template <CanReturnAnError<Status> R>
-  UPSHOT_INTERNAL_INLINE operator R() && {
+  UPSHOT_INTERNAL_INLINE operator R() && noexcept(kIsResult<R> || OpenError<R>) {
     return to<R>();
   }
 

@@ -16,7 +16,7 @@ template <class T>
 concept Foreign = (std::is_class_v<T> || std::is_enum_v<T>) && Adapted<T>;
 
 template <class T>
-UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) {
+UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) noexcept(!Foreign<T>) {
   if constexpr (kIsResult<T> && std::is_trivially_copyable_v<T>) {
     // With [[unlikely]] alone, g++ does not branch: it computes both outcomes and then picks one.
     return UPSHOT_INTERNAL_RARELY(!operand.ok());

@@ -21,8 +21,9 @@ struct Hop {
 // Each of these takes the error out of an operand that has failed.
 
 template <class Operand>
-UPSHOT_INTERNAL_INLINE constexpr auto pass_up(Operand& operand,
-                                              std::source_location where = std::source_location::current()) {
+UPSHOT_INTERNAL_INLINE constexpr auto pass_up(
+    Operand& operand,
+    std::source_location where = std::source_location::current()) noexcept(!Foreign<Operand>) {
   if constexpr (OpenError<ErrorIn<Operand>>) {
     Status&& error = internal::error_in(std::move(operand), where);
     return Failure(StatusAccess::hop(error, where));
@@ -36,8 +37,10 @@ struct Site {
   consteval explicit Site(std::source_location call) noexcept : where(call) {}
 
   template <class Operand, class... Args>
-  UPSHOT_INTERNAL_INLINE Failure pass_up_with(Operand& operand, const Format<Args...>& format,
-                                              const Args&... args) const {
+  UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_INLINE Failure pass_up_with(Operand& operand,
+                                                                     const Format<Args...>& format,
+                                                                     const Args&... args) const
+      noexcept(!Foreign<Operand>) {
     Status error = internal::widen<Status>(internal::error_in(std::move(operand), where), where);
     return Failure(internal::known_error(
         internal::make_context_at<Args...>(StatusAccess::take_error(error), where, format, args...)));
@@ -74,7 +77,7 @@ UPSHOT_INTERNAL_INLINE constexpr T& arrive(Carried<T&> carried) {
 }
 
 template <class Operand>
-UPSHOT_INTERNAL_INLINE constexpr decltype(auto) take_value(Operand& operand) {
+UPSHOT_INTERNAL_INLINE constexpr decltype(auto) take_value(Operand& operand) noexcept(!Foreign<Operand>) {
   return internal::value_in(std::move(operand));
 }
 

@@ -35,6 +35,7 @@ enum class Kind : std::uint8_t {
   kLongDouble,
   kSigned128,
   kUnsigned128,
+  kNumbers,        // A range of them. `element` says what they are.
   kCopiedCString,  // The address that a kCString had, then its text.
   // These must be measured or printed before an error can keep them.
   kCString,  // Ends at a NUL, after `size` bytes or at the precision, whichever is first.
@@ -49,9 +50,9 @@ struct Argument {
   };
   std::uint32_t size;
   Kind kind;
-  bool safe;           // redacted() keeps it.
-  bool bytes;          // A C string of signed or unsigned char, which is text only to %s.
-  std::uint8_t spare;  // Free for a kind that needs it, as a range would for the type of its elements.
+  bool safe;             // redacted() keeps it.
+  bool bytes;            // A C string of signed or unsigned char, which is text only to %s.
+  std::uint8_t element;  // For kNumbers: see element_tag().
 };
 
 // A value that only the user's code can print.
@@ -61,6 +62,15 @@ struct Custom {
 };
 
 using Arguments = std::initializer_list<Argument>;
+
+// The kind of a range's elements in the high half, and their size in the low.
+constexpr std::uint8_t element_tag(Kind kind, std::size_t size) noexcept {
+  return static_cast<std::uint8_t>(static_cast<std::size_t>(kind) << 4 | size);
+}
+constexpr Kind element_kind(const Argument& numbers) noexcept {
+  return static_cast<Kind>(numbers.element >> 4);
+}
+constexpr std::uint32_t element_size(const Argument& numbers) noexcept { return numbers.element & 15U; }
 
 constexpr std::uint32_t clamp_size(std::size_t size) noexcept {
   return size < UINT32_MAX ? static_cast<std::uint32_t>(size) : UINT32_MAX;

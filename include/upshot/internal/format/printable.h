@@ -131,6 +131,9 @@ concept CharRange = requires(const T& range) {
 };
 
 template <class T>
+using ElementOf = std::remove_cvref_t<decltype(*std::ranges::data(std::declval<const T&>()))>;
+
+template <class T>
 concept String = std::is_class_v<T> && std::is_convertible_v<const T&, std::string_view>;
 
 #ifdef __SIZEOF_INT128__
@@ -140,6 +143,14 @@ concept Int128 = std::is_same_v<T, __int128_t> || std::is_same_v<T, __uint128_t>
 template <class T>
 concept Int128 = false;
 #endif
+
+// A contiguous range of plain numbers that has no way of its own to print. An error keeps a copy of its
+// bytes.
+template <class T>
+concept NumberRange = requires(const T& range) {
+  requires std::is_arithmetic_v<ElementOf<T>> && sizeof(ElementOf<T>) <= 8;
+  std::ranges::size(range);
+} && Range<T> && !CharRange<T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
 
 template <class T>
 constexpr bool is_printable() {

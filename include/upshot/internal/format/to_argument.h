@@ -49,6 +49,15 @@ Argument number_to_argument(const T& value) noexcept {
   }
 }
 
+template <class T>
+Argument numbers_to_argument(const T* first, std::size_t count) noexcept {
+  // More than this could never be printed.
+  Argument argument = internal::pointer_argument(Kind::kNumbers, first,
+                                                 (count < kMaxMessage ? count : kMaxMessage) * sizeof(T));
+  argument.element = internal::element_tag(internal::number_to_argument(T()).kind, sizeof(T));
+  return argument;
+}
+
 // The result may refer to `value` and to `custom`, so use it within the same full expression.
 template <class T>
 Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
@@ -81,6 +90,9 @@ Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
     return internal::number_to_argument(static_cast<NumberIn<T>>(value));
   } else if constexpr (std::is_enum_v<T> && !Stringifies<T> && !Streams<T>) {
     return internal::number_to_argument(+static_cast<std::underlying_type_t<T>>(value));
+  } else if constexpr (NumberRange<T>) {
+    return internal::numbers_to_argument(decltype(std::ranges::data){}(value),
+                                         static_cast<std::size_t>(decltype(std::ranges::size){}(value)));
   } else {
     custom = {__builtin_addressof(value), print_custom<T>};
     return pointer_argument(Kind::kCustom, &custom);

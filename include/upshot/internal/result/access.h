@@ -70,7 +70,7 @@ void swap_storage(Storage<V, E>& a, Storage<V, E>& b) {
     } else if constexpr (std::is_same_v<V, Unit>) {
       a.emplace();
     } else {
-      a.emplace(b.value(std::move(b)));
+      a.emplace(std::move(b.value(b)));
     }
     b.set_error(std::move(error));
   }

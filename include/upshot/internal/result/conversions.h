@@ -38,7 +38,8 @@ concept AnyStatus = std::is_convertible_v<U*, const Status*>;
 // These never become a value, even of a T that takes anything, or an error would turn into success.
 template <class U>
 concept NeverAValue = TypedError<U> || AnySet<U> || AnyStatus<U> || AnyResult<U> || std::is_same_v<U, Ok> ||
-                      std::is_same_v<U, std::in_place_t> || std::is_base_of_v<FailureTag, U> || Adapted<U>;
+                      std::is_same_v<U, std::in_place_t> || std::is_base_of_v<FailureTag, U> ||
+                      std::is_same_v<U, Adopted> || Adapted<U>;
 
 // Whether a T can be made from a U. A reference binds only to an lvalue, and never by way of a temporary.
 template <class U, class T>
@@ -110,8 +111,9 @@ concept OtherResult =
      (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(internal::unchecked_value(std::declval<R>())), T>));
 
 template <class R, class T>
-inline constexpr bool kValueConverts =
-    std::is_void_v<T> || std::is_convertible_v<decltype(internal::unchecked_value(std::declval<R>())), T>;
+concept ValueConverts =
+    std::is_void_v<T> || (kIsResult<std::remove_cvref_t<R>> &&
+                          std::is_convertible_v<decltype(internal::unchecked_value(std::declval<R>())), T>);
 
 // It prefers the implicit conversion, which Status's own constructors cannot make ambiguous.
 template <class Builder>

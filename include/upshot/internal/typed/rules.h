@@ -115,6 +115,9 @@ concept Assignable = std::is_copy_constructible_v<E> && std::is_copy_assignable_
 template <class E, bool = std::is_aggregate_v<E> && Assignable<E> && (kFieldCount<E> <= kMaxFields) &&
                           !kHasArrayField<E>>
 struct CheckTypedError {
+#ifndef __cpp_aggregate_paren_init
+  static_assert(kNever<E>, "this compiler is too old for typed errors: use g++ 12 or clang 16, or later");
+#endif
   static_assert(std::is_aggregate_v<E>,
                 "a typed error must be an aggregate: no constructors or private fields");
   static_assert(Assignable<E>, "a typed error must be copyable: no move-only, const or reference fields");

@@ -14,7 +14,8 @@ struct Errno {
   int number;
 
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Status operator()(Format<Args...> format, const Args&... args) const noexcept {
+  UPSHOT_INTERNAL_INLINE Status operator()(const Format<Args...>& format,
+                                           const Args&... args) const noexcept {
     return upshot::from_errno<Args...>(number, format, args...);
   }
 };
@@ -22,7 +23,7 @@ struct Errno {
 }  // namespace internal::v1
 
 template <class... Args>
-inline Status from_errno(int number, Format<Args...> format, const Args&... args) noexcept {
+inline Status from_errno(int number, const Format<Args...>& format, const Args&... args) noexcept {
   if (number == 0) return Status(Code::Internal, format, args...);
   return internal::errno_error(number, format.where).context(format, args...);
 }
