@@ -126,6 +126,14 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
   }
 }
 
+TEST_CASE("a number that rounds up to a power of ten prints what printf prints") {
+  for (const double number : {9.96, 99.9, 100.0, 999.99, 999999.5, 1e6, 0.000099996, 0.99996, 9.9996e20}) {
+    for (const char* spec : {"%#g", "%#.0g", "%#.1g", "%#.2g", "%#.3G", "%.2g", "%#.2e"}) {
+      check_against_printf(spec, number);
+    }
+  }
+}
+
 TEST_CASE("any other pair prints the value naturally") {
   CHECK(upshot::format("%d %s %d %u %f", "text", 42, 2.5, -1, 7) == "text 42 2.5 -1 7");
   CHECK(upshot::format("%s %d %v %s %d %c", true, true, false, 'a', 'a', 66) == "true 1 false a 97 B");

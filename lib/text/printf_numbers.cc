@@ -39,6 +39,14 @@ std::chars_format style_for(char letter) {
                          : std::chars_format::hex;
 }
 
+// Of a number in scientific form.
+int exponent_in(const char* begin, const char* end) {
+  const char* const sign = std::find(begin, end, 'e') + 1;
+  int exponent = 0;
+  std::from_chars(sign + (*sign == '+' ? 1 : 0), end, exponent);
+  return exponent;
+}
+
 // These write a number that is finite and not negative, and return its end. The room is enough.
 
 template <class Real>
@@ -47,9 +55,16 @@ char* write_general_with_zeros(std::span<char> room, Real number, int precision)
   const int digits = std::max(precision, 1);
   char* const end =
       std::to_chars(begin, begin + room.size(), number, std::chars_format::scientific, digits - 1).ptr;
-  const char* const sign = std::find(begin, end, 'e') + 1;
-  int exponent = 0;
-  std::from_chars(sign + (*sign == '+' ? 1 : 0), end, exponent);
+  const int exponent = exponent_in(begin, end);
+  // Where only rounding takes a number out of the plain form, glibc writes no zeros: 1.e+02 for %#.2g
+  // of 99.9.
+  char shortest[64];
+  if (exponent == digits &&
+      exponent_in(shortest,
+                  std::to_chars(shortest, std::end(shortest), number, std::chars_format::scientific).ptr) <
+          digits) {
+    return std::to_chars(begin, begin + room.size(), number, std::chars_format::scientific, 0).ptr;
+  }
   if (exponent < -4 || exponent >= digits) return end;
   return std::to_chars(begin, begin + room.size(), number, std::chars_format::fixed, digits - 1 - exponent)
       .ptr;
