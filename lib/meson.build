@@ -6,7 +6,7 @@ endforeach
 # The first number is the soname's, and that of upshot::internal::v1. It changes when users must recompile.
 library_version = '1.0.0'
 
-library_args = []
+library_args = ['-DUPSHOT_HAVE_ABSEIL']
 private_dependencies = abseil + [dependency('threads')]
 
 # GCC keeps libbacktrace's header in its own directory, where Clang does not look.

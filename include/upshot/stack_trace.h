@@ -42,7 +42,8 @@ class StackTrace {
   // Innermost first. With debug information, an inlined call is a frame of its own.
   UPSHOT_INTERNAL_CONTAINER_API std::vector<Frame> frames() const;
 
-  // One line for each frame, and a last one that says so if the stack was deeper than the limit.
+  // One line for each frame, with long names shortened, and a last one that says so if the stack was deeper
+  // than the limit.
   UPSHOT_INTERNAL_API std::string to_string() const;
 
  private:
@@ -54,6 +55,7 @@ class StackTrace {
 
   const void* addresses_[kMaxFrames] = {};
   std::size_t size_ = 0;
+  std::uint32_t loads_ = 0;  // How many libraries had been loaded.
   bool cut_ = false;
 };
 

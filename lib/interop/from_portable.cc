@@ -1,6 +1,7 @@
 // From a PortableError to a Status.
 #include <vector>
 
+#include "interop/system.h"
 #include "interop/tree.h"
 #include "record/build.h"
 
@@ -49,8 +50,10 @@ Status import_tree(const PortableError& error, Code code, bool from_stranger, st
                                   : join_with_message(code, error.message, members, start);
   if (!error.hint.empty()) add_hint(status, Source::kOutside, error.hint);
   for (std::size_t i = 0; i < error.details.size(); ++i) {
-    const PortableDetail& detail = error.details[i];
-    add_named(status, {detail.domain, detail.reason, detail.fields}, error.error_detail == i);
+    PortableDetail detail = error.details[i];
+    renumber(detail, number_received);
+    add_named(status, {std::move(detail.domain), std::move(detail.reason), std::move(detail.fields)},
+              error.error_detail == i);
   }
   for (const std::string& line : error.debug_lines) {
     add_note(status, from_stranger ? Source::kOutside : Source::kProgram, line);

@@ -1,7 +1,6 @@
 #include "interop/system.h"
 
-#include <absl/status/status.h>
-
+#include "interop/tree.h"
 #include "port/attempt.h"
 #include "record/build.h"
 
@@ -50,12 +49,22 @@ SystemError::Category category_of(const std::error_code& code) {
 namespace internal::v1 {
 
 Code code_for(const std::error_code& code) noexcept {
-  if (holds_a_code(code)) return failure_code(static_cast<Code>(code.value()));
-  const std::error_condition condition = code.default_error_condition();
-  if (category_of(code) == SystemError::Category::Other && condition.category() != std::generic_category()) {
-    return Code::Unknown;
+  return holds_a_code(code) ? failure_code(static_cast<Code>(code.value())) : code_of_system_error(code);
+}
+
+void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept) {
+  if (!is_own(detail, SystemError::spec.reason)) return;
+  const auto field = [&](std::string_view name, int& number) {
+    const std::string* const text = detail.find(name);
+    return text != nullptr && parse_number(*text, Kind::kSigned, sizeof number, &number);
+  };
+  SystemNumber number{};
+  if (!field("value", number.value) || !field("category", number.category)) return;
+  number = change(number);
+  for (auto& [name, text] : detail.fields) {
+    if (name == "value") text = std::to_string(number.value);
+    if (name == "category") text = std::to_string(number.category);
   }
-  return failure_code(static_cast<Code>(absl::ErrnoToStatusCode(condition.value())));
 }
 
 Status with_number(const Status& error, const std::error_code& code) noexcept {

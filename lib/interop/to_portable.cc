@@ -1,6 +1,7 @@
 // From a Status to a PortableError.
 #include <unordered_set>
 
+#include "interop/system.h"
 #include "interop/tree.h"
 #include "status/debug_lines.h"
 
@@ -121,6 +122,7 @@ class Exporter {
         NamedDetail named = extra.named();
         PortableDetail detail{std::move(named.domain), std::move(named.reason), std::move(named.fields)};
         if (audience_ == Audience::kStranger && is_own(detail, kAbseilPayload)) continue;
+        renumber(detail, number_to_send);
         if (!reserve(clean(detail))) break;
         if (extra.is_the_error()) error.error_detail = error.details.size();
         error.details.push_back(std::move(detail));

@@ -29,7 +29,7 @@ void put_text(std::string& out, std::uint32_t field, std::string_view text) {
 
 std::string_view Reader::take(std::uint64_t size) {
   ok_ &= size <= rest_.size();
-  const std::string_view taken = rest_.substr(0, ok_ ? size : 0);
+  const std::string_view taken = rest_.substr(0, ok_ ? static_cast<std::size_t>(size) : 0);
   rest_.remove_prefix(taken.size());
   return taken;
 }

@@ -1,12 +1,26 @@
 #include "port/thread.h"
 
+#ifndef _WIN32
 #include <pthread.h>
+#endif
 
 #include <atomic>
 
+#ifdef __ELF__
 extern "C" __attribute__((weak, visibility("default"))) void __asan_init();  // NOLINT
+#elif defined(__APPLE__)
+#include <dlfcn.h>
+#endif
 
 namespace upshot::internal::v1 {
+
+#ifdef _WIN32
+
+// MinGW frees a thread's thread_local variables before any function that could be registered here runs.
+bool at_thread_exit(void (* /*clean_up*/)()) noexcept { return false; }
+
+#else
+
 namespace {
 
 // A key, because the destructor of a thread_local cannot be registered safely while a thread is ending.
@@ -33,6 +47,16 @@ bool at_thread_exit(void (*clean_up)()) noexcept {
   return exit_key_is_live && pthread_setspecific(exit_key, &exit_key) == 0;
 }
 
-bool is_address_sanitized() noexcept { return &__asan_init != nullptr; }
+#endif
+
+bool is_address_sanitized() noexcept {
+#ifdef __ELF__
+  return &__asan_init != nullptr;
+#elif defined(__APPLE__)
+  return dlsym(RTLD_DEFAULT, "__asan_init") != nullptr;
+#else
+  return false;
+#endif
+}
 
 }  // namespace upshot::internal::v1

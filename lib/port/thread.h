@@ -9,7 +9,8 @@
 
 // The initial-exec model saves a call on each use. But it moves all of a module's thread-local data into a
 // small area that the loader reserves, so it is only for libupshot.so, and never for a copy inside a plugin.
-#ifdef UPSHOT_OWN_MODULE
+// musl has no such area for a library that is loaded late.
+#if defined(UPSHOT_OWN_MODULE) && defined(__GLIBC__)
 #define UPSHOT_QUICK_TLS __attribute__((tls_model("initial-exec")))
 #else
 #define UPSHOT_QUICK_TLS

@@ -62,7 +62,18 @@ bool is_private_name(const std::type_info& type) noexcept {
 
 std::string current_exception_type() {
   std::string name = demangle(abi::__cxa_current_exception_type()->name());
+#ifdef _LIBCPP_VERSION
+  // Its inline namespaces, which no program spells.
+  for (const std::string_view hidden : {"__1::", "__ndk1::", "__2::", "__fs::"}) {
+    const std::string spelled = "std::" + std::string(hidden);
+    for (std::size_t at = 0; (at = name.find(spelled, at)) != std::string::npos;) {
+      name.replace(at, spelled.size(), "std::");
+    }
+  }
+  constexpr std::string_view kWrapper = "std::__nested<";
+#else
   constexpr std::string_view kWrapper = "std::_Nested_exception<";
+#endif
   if (!name.starts_with(kWrapper)) return name;
   return name.substr(kWrapper.size(), name.find_last_not_of(' ', name.size() - 2) + 1 - kWrapper.size());
 }

@@ -1,7 +1,9 @@
 // Walks the calling thread's stack.
 #pragma once
 
+#ifndef __wasm__
 #include <unwind.h>
+#endif
 
 #include <cstddef>
 #include <span>
@@ -17,11 +19,20 @@ struct Unwinding {
   bool cut = false;
 };
 
+#ifdef __wasm__
+
+// WebAssembly keeps return addresses where a program cannot read them.
+inline void unwind(Unwinding& /*unwinding*/) noexcept {}
+
+#else
+
 _Unwind_Reason_Code record_frame(_Unwind_Context* context, void* unwinding);
 
 // It is inline because the unwinder pays for each frame between it and `first`.
 UPSHOT_INTERNAL_INLINE void unwind(Unwinding& unwinding) noexcept {
   _Unwind_Backtrace(record_frame, &unwinding);
 }
+
+#endif
 
 }  // namespace upshot::internal::v1

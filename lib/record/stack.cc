@@ -13,7 +13,7 @@ Rep StackAccess::store(Rep inner, const StackTrace& trace) noexcept {
   if (trace.empty()) return inner;
   const Argument addresses =
       pointer_argument(Kind::kText, static_cast<const void*>(trace.addresses_), trace.size_ * sizeof(void*));
-  const Argument arguments[] = {to_argument(trace.cut_), addresses};
+  const Argument arguments[] = {to_argument(trace.cut_), addresses, to_argument(trace.loads_)};
   return new_node(inner, Head(Role::kStack, kHasStack), nullptr, arguments);
 }
 
@@ -21,6 +21,7 @@ StackTrace StackAccess::load(const Node& node) noexcept {
   const std::span<const Argument> arguments = arguments_of(node);
   StackTrace trace;
   trace.cut_ = arguments[0].integer != 0;
+  trace.loads_ = static_cast<std::uint32_t>(arguments[2].integer);
   trace.size_ = arguments[1].size / sizeof(void*);
   std::memcpy(static_cast<void*>(trace.addresses_), arguments[1].pointer, arguments[1].size);
   return trace;

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <span>
 
+#include "port/symbols.h"
 #include "port/unwind.h"
 #include "upshot/stack_trace.h"
 #include "upshot/status.h"
@@ -17,6 +18,7 @@ struct StackAccess {
     unwind(unwinding);
     trace.size_ = unwinding.size;
     trace.cut_ = unwinding.cut;
+    trace.loads_ = loads_so_far();
   }
 
   // Puts a trace on an error, which it takes over.

@@ -1,7 +1,5 @@
 // Between a PortableError and a google.rpc.Status, as docs/formats.md describes. What a standard message
 // says exactly is sent there alone; the rest goes in one Any of Upshot's own.
-#include <absl/strings/escaping.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -9,6 +7,7 @@
 #include "port/attempt.h"
 #include "remote/fit.h"
 #include "remote/google_rpc.h"
+#include "text/base64.h"
 #include "upshot/interop/internal/grpc_trailers.h"
 #include "upshot/request.h"
 
@@ -105,11 +104,11 @@ void put_relayed(std::string& out, PortableError& rest) {
   drop_details(rest, [&](const PortableDetail& detail, bool /*is_error*/) {
     const std::string* const url = detail.find("type_url");
     const std::string* const text = detail.find("value");
-    std::string value;
-    const bool relayed = is_own(detail, kGrpcDetail) && url != nullptr && text != nullptr &&
-                         !is_known(type_in(*url)) && absl::Base64Unescape(*text, &value);
-    if (relayed) put_any(out, *url, value);
-    return relayed;
+    if (!is_own(detail, kGrpcDetail) || url == nullptr || text == nullptr || is_known(type_in(*url)))
+      return false;
+    const std::optional<std::string> value = from_base64(*text);
+    if (value) put_any(out, *url, *value);
+    return value.has_value();
   });
 }
 
@@ -228,10 +227,9 @@ PortableError decode_status(std::string_view bytes) {
   take_each(kDebugInfo, take_debug_info);
   for (const auto& [url, value] : *anys) {
     if (is_known(type_in(url))) continue;
-    std::string text = absl::Base64Escape(absl::string_view(value.data(), value.size()));
     error.details.push_back({std::string(kOwnDomain),
                              std::string(kGrpcDetail),
-                             {{"type_url", std::string(url)}, {"value", std::move(text)}}});
+                             {{"type_url", std::string(url)}, {"value", to_base64(value)}}});
   }
   return error;
 }

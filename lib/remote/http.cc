@@ -1,12 +1,11 @@
 // Between a PortableError and RFC 9457 problem details, as docs/formats.md describes.
-#include <absl/strings/ascii.h>
-
 #include <algorithm>
 #include <utility>
 
 #include "port/attempt.h"
 #include "remote/fit.h"
 #include "remote/portable_json.h"
+#include "text/ascii.h"
 #include "text/text.h"
 
 namespace upshot::internal::v1 {
@@ -68,7 +67,7 @@ std::string percent_encoded(std::string_view text) {
   std::string out;
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    const bool plain = absl::ascii_isalnum(byte) || c == '-' || c == '.' || c == '_' || c == '~';
+    const bool plain = ascii::is_alphanumeric(c) || c == '-' || c == '.' || c == '_' || c == '~';
     out += plain ? std::string(1, c) : upshot::format("%%%02X", byte);
   }
   return out;
@@ -130,7 +129,7 @@ std::string excerpt(std::string_view body) {
 // A relay sends the message on, so a page or a dump stays out of it: only a first line of plain text goes in.
 PortableError describe_unread(const HttpStatus& status, std::string_view body) {
   PortableError error{.code = status.code, .message = status_line(status)};
-  const std::string text(absl::StripAsciiWhitespace(excerpt(body)));
+  const std::string text(ascii::trimmed(excerpt(body)));
   const std::string line = text.substr(0, text.find_first_of("\r\n"));
   const bool was_cut = body.size() > kMostOfABody && line.ends_with(kCutMark);
   const bool plain = line.find_first_of("{[<") >= line.size() - (was_cut ? kCutMark.size() : 0);

@@ -1,9 +1,9 @@
 #include "upshot/code.h"
 
-#include <absl/strings/ascii.h>
-
 #include <ostream>
 #include <utility>
+
+#include "text/ascii.h"
 
 namespace upshot {
 namespace {
@@ -13,11 +13,11 @@ bool spells(std::string_view name, std::string_view camel) {
   if (name.starts_with(camel) && (name.size() == camel.size() || name.substr(camel.size()) == "Error"))
     return true;
   for (const char& c : camel) {
-    if (&c != camel.data() && absl::ascii_isupper(static_cast<unsigned char>(c))) {
+    if (&c != camel.data() && internal::ascii::is_upper(c)) {
       if (!name.starts_with('_')) return false;
       name.remove_prefix(1);
     }
-    if (!name.starts_with(absl::ascii_toupper(static_cast<unsigned char>(c)))) return false;
+    if (!name.starts_with(internal::ascii::to_upper(c))) return false;
     name.remove_prefix(1);
   }
   return name.empty();

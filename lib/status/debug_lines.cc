@@ -1,42 +1,19 @@
 #include "status/debug_lines.h"
 
-#include <absl/strings/str_split.h>
-
 #include <algorithm>
 #include <string>
 #include <vector>
+
+#include "status/function_names.h"
 
 namespace upshot::internal::v1 {
 namespace {
 
 constexpr std::size_t kMostHopsShown = 64;
 
-// "ns::load" of "upshot::Result<int> ns::load(const std::string&) [with T = int]".
-std::string_view short_name(std::string_view signature) {
-  constexpr std::string_view kClangAnonymous = "(anonymous namespace)::";
-  constexpr std::string_view kGccAnonymous = "{anonymous}::";
-  std::size_t begin = 0;
-  int depth = 0;
-  for (std::size_t i = 0; i < signature.size(); ++i) {
-    const std::string_view rest = signature.substr(i);
-    if (depth == 0 && (rest.starts_with(kClangAnonymous) || rest.starts_with(kGccAnonymous))) {
-      i = signature.find("::", i) + 1;
-      begin = i + 1;
-    } else if (depth == 0 && rest.starts_with("operator")) {
-      return signature.substr(begin, signature.find('(', i + std::string_view("operator(").size()) - begin);
-    } else if (rest[0] == '<' || rest[0] == '>') {
-      depth += rest[0] == '<' ? 1 : -1;
-    } else if (depth == 0 && rest[0] == '(' && i > begin) {
-      return signature.substr(begin, i - begin);
-    } else if (depth == 0 && (rest[0] == ' ' || rest[0] == '*' || rest[0] == '&')) {
-      begin = i + 1;
-    }
-  }
-  return signature;
-}
-
 std::string place_line(std::string_view word, const Location& place) {
-  return upshot::format("%-4s %s:%d in %s", word, place.file(), place.line(), short_name(place.function()));
+  return upshot::format("%-4s %s:%d in %s", word, place.file(), place.line(),
+                        fitted_name(short_name(place.function())));
 }
 
 void add_places(View error, std::vector<std::string>& lines) {
@@ -60,8 +37,10 @@ void add_places(View error, std::vector<std::string>& lines) {
 
 void add_stack_lines(View error, std::vector<std::string>& lines) {
   lines.emplace_back("stack");
-  for (const auto frame : absl::StrSplit(error.stack_trace().to_string(), '\n', absl::SkipEmpty())) {
-    lines.push_back("  " + std::string(frame));
+  const std::string frames = error.stack_trace().to_string();
+  for (std::size_t begin = 0, end = 0; (end = frames.find('\n', begin)) != std::string::npos;
+       begin = end + 1) {
+    lines.push_back("  " + frames.substr(begin, end - begin));
   }
 }
 

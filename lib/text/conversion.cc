@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "port/attempt.h"
+#include "port/reals.h"
 #include "text/printf_numbers.h"
 #include "upshot/code.h"
 
@@ -27,7 +28,7 @@ bool is_one_of(char letter, std::string_view set) { return set.find(letter) != s
 template <class T>
 void write_shortest(Text& out, T number) {
   char digits[64];
-  const char* const end = std::to_chars(digits, digits + sizeof digits, number).ptr;
+  const char* const end = real_to_chars(digits, digits + sizeof digits, number);
   out.append(std::string_view(digits, static_cast<std::size_t>(end - digits)));
 }
 

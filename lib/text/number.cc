@@ -2,6 +2,9 @@
 #include <charconv>
 #include <cstring>
 
+#include "port/attempt.h"
+#include "port/reals.h"
+#include "text/ascii.h"
 #include "upshot/internal/typed/field_values.h"
 
 namespace upshot::internal::v1 {
@@ -10,9 +13,15 @@ namespace {
 template <class T>
 bool parse_as(std::string_view text, void* number) {
   T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  bool parsed = false;
+  if constexpr (std::is_floating_point_v<T>) {
+    attempt([&] { parsed = read_real(text, value); });
+  } else {
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    parsed = error == std::errc() && end == text.data() + text.size();
+  }
   std::memcpy(number, &value, sizeof value);
-  return error == std::errc() && end == text.data() + text.size();
+  return parsed;
 }
 
 template <class... Ts>
@@ -20,20 +29,14 @@ bool parse_as_sized(std::string_view text, std::size_t size, void* number) {
   return ((sizeof(Ts) == size && parse_as<Ts>(text, number)) || ...);
 }
 
-std::string_view without_spaces(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 }  // namespace
 
 bool split_list(std::string_view text, Callback<std::string_view> take) {
   if (!text.starts_with('[') || !text.ends_with(']')) return false;
-  text = without_spaces(text.substr(1, text.size() - 2));
+  text = ascii::trimmed(text.substr(1, text.size() - 2), " ");
   for (bool more = !text.empty(); more;) {
     const std::size_t comma = text.find(',');
-    take(without_spaces(text.substr(0, comma)));
+    take(ascii::trimmed(text.substr(0, comma), " "));
     more = comma != std::string_view::npos;
     if (more) text.remove_prefix(comma + 1);
   }

@@ -9,6 +9,8 @@
 #include <span>
 #include <utility>
 
+#include "port/reals.h"
+
 namespace upshot::internal::v1 {
 namespace {
 
@@ -54,20 +56,17 @@ char* write_general_with_zeros(std::span<char> room, Real number, int precision)
   char* const begin = room.data();
   const int digits = std::max(precision, 1);
   char* const end =
-      std::to_chars(begin, begin + room.size(), number, std::chars_format::scientific, digits - 1).ptr;
+      real_to_chars(begin, begin + room.size(), number, std::chars_format::scientific, digits - 1);
   const int exponent = exponent_in(begin, end);
   // Where only rounding takes a number out of the plain form, glibc writes no zeros: 1.e+02 for %#.2g
   // of 99.9.
   char shortest[64];
-  if (exponent == digits &&
-      exponent_in(shortest,
-                  std::to_chars(shortest, std::end(shortest), number, std::chars_format::scientific).ptr) <
-          digits) {
-    return std::to_chars(begin, begin + room.size(), number, std::chars_format::scientific, 0).ptr;
+  if (exponent == digits && exponent_in(shortest, real_to_chars(shortest, std::end(shortest), number,
+                                                                std::chars_format::scientific)) < digits) {
+    return real_to_chars(begin, begin + room.size(), number, std::chars_format::scientific, 0);
   }
   if (exponent < -4 || exponent >= digits) return end;
-  return std::to_chars(begin, begin + room.size(), number, std::chars_format::fixed, digits - 1 - exponent)
-      .ptr;
+  return real_to_chars(begin, begin + room.size(), number, std::chars_format::fixed, digits - 1 - exponent);
 }
 
 template <class Real>
@@ -78,10 +77,9 @@ char* write_digits(std::span<char> room, const Conversion& conversion, Real numb
   const int given = conversion.precision.value;
   const int precision = given < 0 ? 6 : given;
   const std::chars_format style = style_for(letter);
-  char* end = letter == 'a' && given < 0 ? std::to_chars(begin, limit, number, style).ptr
-              : letter == 'g' && conversion.alternate
-                  ? write_general_with_zeros(room, number, precision)
-                  : std::to_chars(begin, limit, number, style, precision).ptr;
+  char* end = letter == 'a' && given < 0              ? real_to_chars(begin, limit, number, style)
+              : letter == 'g' && conversion.alternate ? write_general_with_zeros(room, number, precision)
+                                                      : real_to_chars(begin, limit, number, style, precision);
   if (conversion.alternate && std::find(begin, end, '.') == end) {
     char* const point = std::find(begin, end, letter == 'a' ? 'p' : 'e');
     std::copy_backward(point, end, end + 1);

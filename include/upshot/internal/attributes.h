@@ -11,11 +11,26 @@
 
 #include <cstddef>  // Also for the standard library's own settings, which are tested below.
 
-#if defined(__GNUC__)
+#if defined(_WIN32) && defined(UPSHOT_OWN_MODULE)  // While the DLL is built. Its users need no dllimport.
+#define UPSHOT_INTERNAL_API __declspec(dllexport)
+#define UPSHOT_INTERNAL_HIDDEN
+#elif defined(_WIN32) || !defined(__GNUC__)
+#define UPSHOT_INTERNAL_API
+#define UPSHOT_INTERNAL_HIDDEN
+#else
 #define UPSHOT_INTERNAL_API __attribute__((visibility("default")))
 // Gives each program and shared library a copy of its own. Every variable in a header whose address may be
 // taken needs this: otherwise g++ makes one copy for the whole process, and dlclose can never unload it.
 #define UPSHOT_INTERNAL_HIDDEN __attribute__((visibility("hidden")))
+#endif
+
+#if defined(__GNUC__) && !defined(__wasm__)
+#define UPSHOT_INTERNAL_CALLER __builtin_return_address(0)
+#else
+#define UPSHOT_INTERNAL_CALLER nullptr
+#endif
+
+#if defined(__GNUC__)
 // A stack trace finds the user's frame by one return address, so an optimised build gives the wrappers around
 // the function that reads it no frames. An unoptimised one would grow fourfold, so there the wrappers are
 // called, and their frames are left out by name. The few whose whole job is a stack are inlined even there.
@@ -27,7 +42,6 @@
 #endif
 #define UPSHOT_INTERNAL_ASSUME(condition) ((condition) ? static_cast<void>(0) : __builtin_unreachable())
 #define UPSHOT_INTERNAL_NOINLINE __attribute__((noinline))
-#define UPSHOT_INTERNAL_CALLER __builtin_return_address(0)
 #define UPSHOT_INTERNAL_SIGNATURE __PRETTY_FUNCTION__
 #define UPSHOT_INTERNAL_RARELY(condition) (__builtin_expect_with_probability(condition, 0, 0.99) != 0)
 // <atomic> alone would cost every user more to parse than the rest of Upshot.
@@ -38,14 +52,11 @@
 #define UPSHOT_INTERNAL_END_EXACT_COMPARISON _Pragma("GCC diagnostic pop")
 #else
 #include <atomic>
-#define UPSHOT_INTERNAL_API
-#define UPSHOT_INTERNAL_HIDDEN
 #define UPSHOT_INTERNAL_ALWAYS_INLINE inline
 #define UPSHOT_INTERNAL_INLINE inline
 #define UPSHOT_INTERNAL_ASSUME(condition) static_cast<void>(0)
 #define UPSHOT_INTERNAL_NOINLINE
 #define UPSHOT_INTERNAL_RARELY(condition) (condition)
-#define UPSHOT_INTERNAL_CALLER nullptr
 #define UPSHOT_INTERNAL_SIGNATURE std::source_location::current().function_name()
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)
 #define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON

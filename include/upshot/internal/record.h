@@ -62,7 +62,7 @@ enum class Role : std::uint8_t {
   kNamed,    // A detail as texts: domain, reason, then each field's name and value.
   kForeign,  // As kTyped, with an ObjectType: an object that the error keeps alive, such as an exception.
   kHops,     // None. It is there for its place, or its room for hops.
-  kStack,    // Whether it was cut, then the addresses as one block of bytes.
+  kStack,    // Whether it was cut, the addresses as one block of bytes, and a count of loaded libraries.
   kOrigin,   // None. Its place is the error's origin.
   kCode,     // None. Its code is the error's, and a typed error under it is only a detail.
   kAlso,     // An error, whose text ends the message.

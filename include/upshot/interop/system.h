@@ -4,8 +4,8 @@
 //   if (fd < 0) return UPSHOT_ERRNO("opening %s", path);
 //   // NotFoundError: opening a.npy: No such file or directory
 //
-// The code comes from Abseil's errno table. A std::error_code is an operand of the macros, and they can
-// return one.
+// Each errno has the code that Abseil gives it, and on Windows so have Win32 and Winsock errors of the same
+// meaning. A std::error_code is an operand of the macros, and they can return one.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status

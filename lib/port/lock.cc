@@ -1,0 +1,46 @@
+#include "port/lock.h"
+
+#ifdef _WIN32
+#include "port/win32.h"
+#else
+#include <pthread.h>
+#endif
+
+namespace upshot::internal::v1 {
+
+#ifdef _WIN32
+
+namespace {
+SRWLOCK locks[Lock::kCount] = {};
+}
+
+Lock::Lock(Of which) noexcept : which_(which) { AcquireSRWLockExclusive(&locks[which_]); }
+Lock::~Lock() { ReleaseSRWLockExclusive(&locks[which_]); }
+
+#else
+
+namespace {
+
+pthread_mutex_t locks[Lock::kCount] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+
+void take_all_locks() {
+  for (pthread_mutex_t& lock : locks) pthread_mutex_lock(&lock);
+}
+
+void free_all_locks() {
+  for (pthread_mutex_t& lock : locks) pthread_mutex_unlock(&lock);
+}
+
+// Not on first use, since a fork could come in the middle of that.
+__attribute__((constructor)) void guard_locks_from_fork() {
+  pthread_atfork(take_all_locks, free_all_locks, free_all_locks);
+}
+
+}  // namespace
+
+Lock::Lock(Of which) noexcept : which_(which) { pthread_mutex_lock(&locks[which_]); }
+Lock::~Lock() { pthread_mutex_unlock(&locks[which_]); }
+
+#endif
+
+}  // namespace upshot::internal::v1

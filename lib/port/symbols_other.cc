@@ -1,0 +1,38 @@
+// On macOS, the module and the name. Elsewhere, only the address.
+#if !defined(__linux__) && !defined(_WIN32)
+
+#include "port/symbols.h"
+
+#ifdef __APPLE__
+#include <dlfcn.h>
+#include <unwind.h>
+#endif
+
+namespace upshot::internal::v1 {
+
+std::uint32_t loads_so_far() noexcept { return 0; }
+
+std::vector<StackTrace::Frame> look_up(std::span<const void* const> addresses, std::uint32_t /*loads*/) {
+  std::vector<StackTrace::Frame> frames;
+  for (const void* const address : addresses) {
+    StackTrace::Frame& frame = frames.emplace_back();
+    frame.address = address;
+#ifdef __APPLE__
+    Dl_info found;
+    if (dladdr(address, &found) == 0) continue;
+    frame.module = found.dli_fname;
+    frame.offset =
+        reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(found.dli_fbase);
+    // dladdr gives the nearest symbol, which in a stripped file is another function's.
+    if (found.dli_sname != nullptr &&
+        found.dli_saddr == _Unwind_FindEnclosingFunction(const_cast<void*>(address))) {
+      frame.function = found.dli_sname;
+    }
+#endif
+  }
+  return frames;
+}
+
+}  // namespace upshot::internal::v1
+
+#endif

@@ -1,0 +1,137 @@
+// Names and lines come from DbgHelp, which reads PDB files, and under Wine DWARF 4 too.
+#ifdef _WIN32
+
+#include "port/win32.h"
+// It needs the above.
+#include <dbghelp.h>
+
+#include <filesystem>
+#include <utility>
+
+#include "port/lock.h"
+#include "port/symbols.h"
+
+#if defined(__MINGW64_VERSION_MAJOR) && __MINGW64_VERSION_MAJOR < 11
+// Its import library has these, and its header does not.
+extern "C" {
+DWORD WINAPI SymAddrIncludeInlineTrace(HANDLE, DWORD64);
+BOOL WINAPI SymQueryInlineTrace(HANDLE, DWORD64, DWORD, DWORD64, DWORD64, LPDWORD, LPDWORD);
+BOOL WINAPI SymFromInlineContext(HANDLE, DWORD64, ULONG, PDWORD64, PSYMBOL_INFO);
+BOOL WINAPI SymGetLineFromInlineContextW(HANDLE, DWORD64, ULONG, DWORD64, PDWORD, PIMAGEHLP_LINEW64);
+}
+#endif
+
+namespace upshot::internal::v1 {
+namespace {
+
+using Frame = StackTrace::Frame;
+
+std::string utf8_of(const std::filesystem::path& path) {
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+}
+
+// DbgHelp keeps a session for each handle, so with a handle of our own we leave the program's alone.
+HANDLE session() {
+  static constinit HANDLE handle = nullptr;
+  if (handle != nullptr) return handle;
+  const HANDLE self = GetCurrentProcess();
+  if (DuplicateHandle(self, self, self, &handle, 0, FALSE, DUPLICATE_SAME_ACCESS) &&
+      !SymInitialize(handle, nullptr, FALSE)) {
+    CloseHandle(std::exchange(handle, nullptr));
+  }
+  return handle;
+}
+
+// Says whether DbgHelp has read the very build that is loaded there, after having it read the file if not.
+bool read_module(DWORD64 address, HMODULE module, const std::wstring& path) {
+  const auto base = reinterpret_cast<DWORD64>(module);
+  const auto& header = *reinterpret_cast<const IMAGE_NT_HEADERS*>(
+      base + static_cast<DWORD64>(reinterpret_cast<const IMAGE_DOS_HEADER*>(module)->e_lfanew));
+  IMAGEHLP_MODULE64 known = {};
+  known.SizeOfStruct = sizeof known;
+  const auto is_known = [&] {
+    return SymGetModuleInfo64(session(), address, &known) && known.BaseOfImage == base &&
+           known.TimeDateStamp == header.FileHeader.TimeDateStamp &&
+           known.CheckSum == header.OptionalHeader.CheckSum;
+  };
+  if (is_known()) return true;
+  if (known.BaseOfImage != 0) SymUnloadModule64(session(), known.BaseOfImage);
+  SymLoadModuleExW(session(), nullptr, path.c_str(), nullptr, base, 0, nullptr, 0);
+  return is_known();
+}
+
+// Without debug information, DbgHelp gives the nearest name that it has, which may be another function's.
+bool covers(const SYMBOL_INFO& symbol, DWORD64 address) {
+  constexpr ULONG kFunction = 5;  // Of SymTagEnum, which MinGW does not declare.
+  constexpr ULONG kInlinedCall = 32;
+  if (symbol.Tag == kFunction || symbol.Tag == kInlinedCall) return true;
+#ifdef _WIN64
+  DWORD64 base = 0;
+  const auto* const function = RtlLookupFunctionEntry(address, &base, nullptr);
+  return function != nullptr && base + function->BeginAddress == symbol.Address;
+#else
+  return symbol.Address == address;
+#endif
+}
+
+// The context says which of the calls at the address is meant. 0 is the function itself.
+Frame frame_at(Frame frame, DWORD context) {
+  const auto address = reinterpret_cast<DWORD64>(frame.address);
+  SYMBOL_INFO_PACKAGE room = {};
+  room.si.SizeOfStruct = sizeof room.si;
+  room.si.MaxNameLen = MAX_SYM_NAME;
+  DWORD64 distance = 0;
+  if (!SymFromInlineContext(session(), address, context, &distance, &room.si) || !covers(room.si, address)) {
+    return frame;
+  }
+  frame.function = room.si.Name;
+  IMAGEHLP_LINEW64 line = {};
+  line.SizeOfStruct = sizeof line;
+  if (DWORD column = 0; SymGetLineFromInlineContextW(session(), address, context, 0, &column, &line)) {
+    frame.file = utf8_of(std::filesystem::path(line.FileName).lexically_normal().generic_wstring());
+    frame.line = static_cast<int>(line.LineNumber);
+  }
+  return frame;
+}
+
+void add_frames(const void* pointer, std::vector<Frame>& frames) {
+  Frame place;
+  place.address = pointer;
+  const auto address = reinterpret_cast<DWORD64>(pointer);
+  HMODULE module = nullptr;
+  if (!GetModuleHandleExW(
+          GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+          static_cast<LPCWSTR>(pointer), &module)) {
+    return frames.push_back(place);
+  }
+  std::wstring path(32768, 0);
+  path.resize(GetModuleFileNameW(module, path.data(), static_cast<DWORD>(path.size())));
+  place.module = utf8_of(path);
+  place.offset = reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(module);
+
+  const Lock lock(Lock::kSymbols);  // DbgHelp is not thread-safe.
+  if (session() == nullptr || !read_module(address, module, path)) return frames.push_back(place);
+  const DWORD inlined = SymAddrIncludeInlineTrace(session(), address);
+  DWORD context = 0;
+  DWORD index = 0;
+  if (inlined != 0 && !SymQueryInlineTrace(session(), address, 0, address, address, &context, &index)) {
+    return frames.push_back(place);
+  }
+  for (DWORD i = 0; i <= inlined; ++i) frames.push_back(frame_at(place, context + i));
+}
+
+}  // namespace
+
+std::uint32_t loads_so_far() noexcept { return 0; }
+
+std::vector<Frame> look_up(std::span<const void* const> addresses, std::uint32_t /*loads*/) {
+  SymSetOptions(SymGetOptions() | SYMOPT_LOAD_LINES);
+  std::vector<Frame> frames;
+  for (const void* const address : addresses) add_frames(address, frames);
+  return frames;
+}
+
+}  // namespace upshot::internal::v1
+
+#endif

@@ -1,0 +1,15 @@
+// Base64 with the standard alphabet, for bytes that must travel as text.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace upshot::internal::v1 {
+
+std::string to_base64(std::string_view bytes);
+
+// The padding may be missing. Nothing if the text is no base64.
+std::optional<std::string> from_base64(std::string_view text);
+
+}  // namespace upshot::internal::v1
