@@ -13,14 +13,25 @@ thread_local long successes_left = 0;
 thread_local long failures_left = 0;
 thread_local bool has_failed = false;
 
+#ifdef _WIN32
+void* take_memory(std::size_t size, std::size_t alignment) { return _aligned_malloc(size, alignment); }
+void free_memory(void* memory) { _aligned_free(memory); }
+#else
+void* take_memory(std::size_t size, std::size_t alignment) {
+  void* memory = nullptr;
+  return posix_memalign(&memory, alignment, size) == 0 ? memory : nullptr;
+}
+void free_memory(void* memory) { std::free(memory); }
+#endif
+
 void* allocate(std::size_t size, std::size_t alignment) {
   if (failures_left > 0 && successes_left-- <= 0) {
     --failures_left;
     has_failed = true;
     return nullptr;
   }
-  void* memory = nullptr;
-  if (posix_memalign(&memory, std::max(alignment, sizeof(void*)), size != 0 ? size : 1) != 0) return nullptr;
+  void* const memory = take_memory(size != 0 ? size : 1, std::max(alignment, sizeof(void*)));
+  if (memory == nullptr) return nullptr;
   ++live;
   total = {total.count + 1, total.bytes + size};
   return memory;
@@ -58,7 +69,7 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
 
 void operator delete(void* memory) noexcept {
   if (memory != nullptr) --live;
-  std::free(memory);
+  free_memory(memory);
 }
 void operator delete(void* memory, std::size_t) noexcept { operator delete(memory); }
 void operator delete(void* memory, const std::nothrow_t&) noexcept { operator delete(memory); }

@@ -1,11 +1,22 @@
 #pragma once
 
+#include <string>
+
+#if defined(_WIN32) || defined(__wasm__)
+
+// Tests that use this are tagged [fork], and left out here.
+template <class F>
+std::string last_words(F /*f*/) {
+  return "[no fork]";
+}
+
+#else
+
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <csignal>
-#include <string>
 
 // Runs f in a child process. Returns what it wrote to stderr if it aborted, and else says what it did.
 template <class F>
@@ -31,3 +42,5 @@ std::string last_words(F f) {
   waitpid(child, &outcome, 0);
   return WIFSIGNALED(outcome) && WTERMSIG(outcome) == SIGABRT ? words : "[did not abort]";
 }
+
+#endif

@@ -145,8 +145,10 @@ TEST_CASE("any other pair prints the value naturally") {
   CHECK(upshot::format("%s %s %p", static_cast<const char*>(nullptr), nullptr, static_cast<char*>(nullptr)) ==
         "(null) (null) (nil)");
   CHECK(upshot::format("%s %d", reinterpret_cast<int*>(0x10), reinterpret_cast<void*>(0x20)) == "0x10 0x20");
+#ifdef __SIZEOF_INT128__
   CHECK(upshot::format("%d %x", -(__int128_t{1} << 100), __uint128_t{1} << 64) ==
         "-1267650600228229401496703205376 10000000000000000");
+#endif
   CHECK(upshot::format("%s", reinterpret_cast<const unsigned char*>("bytes")) == "bytes");
   CHECK(upshot::format("%2$s %2$s", 1, 2, 3) == "2 2");
   CHECK(upshot::format("%*d", "wide", 1) == "1");

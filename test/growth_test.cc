@@ -13,7 +13,7 @@ constexpr int kParts = 10'000;  // The other builds have the full size, at a ten
 constexpr int kParts = 100'000;
 #endif
 
-Status pass(const Status& status) {
+Status returned(const Status& status) {
   UPSHOT_RETURN_IF_ERROR(status);
   return upshot::Ok();
 }

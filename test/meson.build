@@ -17,10 +17,7 @@ adapter_tests = get_option('adapter_tests')
 # Debian's Python packages belong to this one, whatever else is on the PATH.
 python = find_program('/usr/bin/python3', 'python3')
 
-allocations = static_library('allocations', 'allocations.cc', override_options: quick)
-own_args = sanitized ? ['-DSANITIZED'] : []
-core = executable(
-  'core_test',
+core_sources = files(
   'abort_test.cc',
   'capture_test.cc',
   'code_test.cc',
@@ -39,7 +36,20 @@ core = executable(
   'result_test.cc',
   'status_test.cc',
   'try_test.cc',
-  dependencies: [test_deps, dependency('absl_hash', include_type: 'system')],
+)
+golden_directory = '-DGOLDEN_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'remote/golden')
+
+if meson.is_cross_build()
+  subdir('ports')
+  subdir_done()
+endif
+
+allocations = static_library('allocations', 'allocations.cc', override_options: quick)
+own_args = sanitized ? ['-DSANITIZED'] : []
+core = executable(
+  'core_test',
+  core_sources,
+  dependencies: test_deps,
   cpp_args: own_args,
   # The adapters' tests do without, since they show that each adapter's header compiles alone.
   cpp_pch: 'pch/catch2_pch.h',

@@ -11,7 +11,7 @@ struct Retried {
   static constexpr upshot::ErrorSpec spec{.code = upshot::Code::Unavailable, .format = "retried: %s"};
 };
 
-struct Both {
+struct Twins {
   std::vector<Status> sides;
   static constexpr upshot::ErrorSpec spec{.format = "%s"};
 };
@@ -24,7 +24,7 @@ Status retried(int times, const char* bottom = "down") {
 
 Status doubled(int times, const char* bottom = "down") {
   Status error = upshot::Unavailable("%s", bottom);
-  for (int i = 0; i < times; ++i) error = Both{{error, error}};
+  for (int i = 0; i < times; ++i) error = Twins{{error, error}};
   return error;
 }
 

@@ -55,7 +55,7 @@ constexpr Result<int, WrongByteCount> exactly_four(int x) {
   return x;
 }
 
-constexpr Result<long, Small> doubled(int x) {
+constexpr Result<long, Small> twice_over(int x) {
   UPSHOT_ENSURE(x != 0, NotReady{});
   UPSHOT_RETURN_IF_ERROR(exactly_four(x));
   UPSHOT_ASSIGN_OR_RETURN(const int four, exactly_four(x));
@@ -74,9 +74,10 @@ static_assert(!std::is_constructible_v<Result<int, Small>, Status> &&
 static_assert(std::is_trivially_copyable_v<Result<int, Small>> &&
               std::is_trivially_copyable_v<Result<void, Thirty>>);
 static_assert(std::is_trivially_copyable_v<Result<int&, NotReady>> && sizeof(Result<int, Small>) == 16);
-static_assert(*doubled(4) == 8 && doubled(0).error().is<NotReady>() &&
-              doubled(0).code() == Code::Unavailable);
-static_assert(doubled(3).error().as<WrongByteCount>()->provided == 3 && doubled(3) == WrongByteCount{3, 4});
+static_assert(*twice_over(4) == 8 && twice_over(0).error().is<NotReady>() &&
+              twice_over(0).code() == Code::Unavailable);
+static_assert(twice_over(3).error().as<WrongByteCount>()->provided == 3 &&
+              twice_over(3) == WrongByteCount{3, 4});
 static_assert(Thirty(Numbered<29>{5}).as<Numbered<29>>()->value == 5 &&
               !Thirty(Numbered<8>{}).is<Numbered<0>>());
 
@@ -138,10 +139,10 @@ TEST_CASE("a typed error is found after a thread, a future and a container") {
 
 TEST_CASE("a set widens through the macros") {
   const auto wide = [](int x) -> Result<std::string, Large> {
-    return std::to_string(UPSHOT_TRY(doubled(x)));
+    return std::to_string(UPSHOT_TRY(twice_over(x)));
   };
   const auto bare = [](int x) -> Large {
-    UPSHOT_RETURN_IF_ERROR(doubled(x));
+    UPSHOT_RETURN_IF_ERROR(twice_over(x));
     return NoSuchKey{"none"};
   };
   CHECK(wide(4) == "8");

@@ -1,31 +1,10 @@
 """Stack traces as users ship them: -O2 without frame pointers, with -g, without it, and stripped."""
 
-import collections
 import os
-import re
 import unittest
 
 import toolchain
-
-Frame = collections.namedtuple("Frame", "function file line module offset")
-FIRST = {
-    "capture": "app::capturing",
-    "with": "app::adding",
-    "promise": "app::promising",
-    "enforce": "app::enforcing",
-    "unwrap": "app::unwrapping",
-    "origin": "app::failing",
-    "typed": "app::typed",
-    "plugin": "plugin::fail",
-    "inlined": "app::outer",
-}
-SOURCES = [toolchain.PROGRAMS / "trace_host.cc", toolchain.PROGRAMS / "trace_plugin.cc"]
-PLACES = {
-    found[1]: (source.name, number)
-    for source in SOURCES
-    for number, line in enumerate(source.read_text().splitlines(), start=1)
-    if (found := re.search(r"// line: (\w+)", line))
-}
+from traces import FIRST, PLACES, SOURCES, read_traces
 
 
 class StackTraces(toolchain.Case):
@@ -45,10 +24,7 @@ class StackTraces(toolchain.Case):
             for original, copy in zip([self.host, self.plugin], paths):
                 self.succeeds(toolchain.run("strip", strip, original, "-o", copy))
         done = toolchain.run(*paths, **options)
-        traces = collections.defaultdict(list)
-        for line in self.succeeds(done).splitlines():
-            way, *fields = line.split("|")
-            traces[way].append(Frame(*fields))
+        traces = read_traces(self.succeeds(done))
         self.assertTrue(done.stderr.endswith("... [cut at 128 frames]\n"), done.stderr[-300:])
         return traces
 

@@ -1,7 +1,5 @@
 #include "upshot/status.h"
 
-#include <absl/hash/hash.h>
-
 #include <any>
 #include <sstream>
 #include <stdexcept>
@@ -18,7 +16,7 @@ static_assert(std::is_nothrow_copy_constructible_v<Status> && std::is_nothrow_mo
 
 namespace {
 
-Status pass(const Status& status) {
+Status pass_on(const Status& status) {
   UPSHOT_RETURN_IF_ERROR(status);
   return upshot::Ok();
 }
@@ -71,7 +69,7 @@ TEST_CASE("an error stays an error when moved from or assigned to itself") {
   CHECK(error.to_string() == "NotFoundError: x");
   const Status moved = std::move(error);
   CHECK(error.to_string() == "InternalError: (moved from)");  // NOLINT(bugprone-use-after-move)
-  CHECK(pass(error.context("c")).to_string() == "InternalError: c: (moved from)");
+  CHECK(pass_on(error.context("c")).to_string() == "InternalError: c: (moved from)");
 }
 
 TEST_CASE("the origin is the caller's, with no macro") {
@@ -85,8 +83,8 @@ TEST_CASE("the origin is the caller's, with no macro") {
 }
 
 TEST_CASE("copies are independent") {
-  const Status original = pass(upshot::NotFound("x"));
-  const Status changed = pass(pass(original).context("c %d", 1)).attach(NotReady{});
+  const Status original = pass_on(upshot::NotFound("x"));
+  const Status changed = pass_on(pass_on(original).context("c %d", 1)).attach(NotReady{});
   CHECK(original.message() == "x");
   CHECK(original.return_trace().size() == 1);
   CHECK_FALSE(original.is<NotReady>());
@@ -146,11 +144,10 @@ TEST_CASE("update keeps the first error") {
 TEST_CASE("equality and hashes go by code, message, details and cause") {
   const Status a = upshot::NotFound("c: x %d", 1).attach(NoSuchKey{"k"}).attach(WrongByteCount{1, 2});
   const Status b =
-      pass(upshot::NotFound("x 1").attach(WrongByteCount{1, 2}).context("c").attach(NoSuchKey{"k"}))
+      pass_on(upshot::NotFound("x 1").attach(WrongByteCount{1, 2}).context("c").attach(NoSuchKey{"k"}))
           .with_stack_trace();
   CHECK(a == b);
   CHECK(std::hash<Status>{}(a) == std::hash<Status>{}(b));
-  CHECK(absl::Hash<Status>{}(a) == absl::Hash<Status>{}(b));
   const std::vector<Status> different = {upshot::Ok(),
                                          upshot::NotFound("x"),
                                          upshot::Internal("x"),
@@ -175,8 +172,8 @@ TEST_CASE("equality and hashes go by code, message, details and cause") {
 
 TEST_CASE("detached keeps all but the objects") {
   const Status error =
-      pass(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
-  const Status copy = pass(error.detached()).detached();
+      pass_on(Status(WrongByteCount{1, 2}).context("c %s", "x").attach(NoSuchKey{"k"})).caused_by(NotReady{});
+  const Status copy = pass_on(error.detached()).detached();
   CHECK(copy.to_string() ==
         "InvalidArgumentError: c x: got 1 bytes, need 2; caused by UnavailableError: not ready");
   CHECK(copy.as<WrongByteCount>()->required == 2);

@@ -12,13 +12,13 @@ using upshot::Status;
 
 namespace {
 
-Status pass(Status status) {
+Status hand_up(Status status) {
   UPSHOT_RETURN_IF_ERROR(std::move(status));
   return upshot::Ok();
 }
 
 bool errors_work() {
-  const Status error = pass(Status(NoSuchKey{"k"}).context("c %d", 1)).with_stack_trace().detached();
+  const Status error = hand_up(Status(NoSuchKey{"k"}).context("c %d", 1)).with_stack_trace().detached();
   return error.message() == "c 1: no key k" && contains(error.report(), "#0 ");
 }
 
@@ -37,9 +37,10 @@ struct OutsideMain {
 
 template <class F>
 void on_eight_threads(F f) {
-  std::vector<std::jthread> threads;
+  std::vector<std::thread> threads;
   threads.reserve(8);
   for (int i = 0; i < 8; ++i) threads.emplace_back(f);
+  for (std::thread& thread : threads) thread.join();
 }
 
 }  // namespace
@@ -47,11 +48,11 @@ void on_eight_threads(F f) {
 TEST_CASE("errors work before main") { CHECK(outside_main.worked_before); }
 
 TEST_CASE("many threads copy, extend and read one Status") {
-  const Status shared = pass(Status(WrongByteCount{1, 2}).caused_by(NotReady{})).with_stack_trace();
+  const Status shared = hand_up(Status(WrongByteCount{1, 2}).caused_by(NotReady{})).with_stack_trace();
   std::atomic<int> wrong = 0;
   on_eight_threads([&] {
     for (int i = 0; i < 300; ++i) {
-      const Status mine = pass(pass(shared).context("%d", i));
+      const Status mine = hand_up(hand_up(shared).context("%d", i));
       wrong +=
           mine.message() != std::to_string(i) + ": got 1 bytes, need 2" || mine.return_trace().size() != 3;
       wrong += shared.return_trace().size() != 1 || upshot::join(mine, shared).errors().size() != 2;
@@ -68,7 +69,7 @@ TEST_CASE("the last owner of an error may be any thread") {
   for (int round = 0; round < 30; ++round) {
     std::vector<Status> copies(8, upshot::NotFound("x %d", round));
     std::atomic<std::size_t> next = 0;
-    on_eight_threads([&] { wrong += pass(std::move(copies[next++])).return_trace().size() != 1; });
+    on_eight_threads([&] { wrong += hand_up(std::move(copies[next++])).return_trace().size() != 1; });
   }
   CHECK(wrong == 0);
 }
@@ -83,7 +84,7 @@ TEST_CASE("errors work in the destructors of an ending thread") {
   REQUIRE(pthread_key_create(&key, [](void* object) { delete static_cast<AtExit*>(object); }) == 0);
   on_eight_threads([&] {
     thread_local const AtExit local{upshot::NotFound("local")};
-    pthread_setspecific(key, new AtExit{pass(local.kept)});
+    pthread_setspecific(key, new AtExit{hand_up(local.kept)});
   });
   pthread_key_delete(key);
   CHECK(worked == 16);

@@ -14,7 +14,7 @@ using upshot::Status;
 
 namespace {
 
-struct Reply {
+struct Answer {
   int number;
   std::string body;
 };
@@ -25,11 +25,11 @@ enum class Lookup { kFound, kBusy, kMissing };
 }  // namespace
 
 template <>
-struct upshot::Adapter<Reply> {
-  static bool ok(const Reply& reply) { return reply.number == 200; }
-  static Status to_status(const Reply& reply) { return External("reply %d", reply.number); }
-  static std::string value(Reply&& reply) { return std::move(reply.body); }
-  static Reply from_status(const Status& status) { return {http_status(status.code()), status.message()}; }
+struct upshot::Adapter<Answer> {
+  static bool ok(const Answer& reply) { return reply.number == 200; }
+  static Status to_status(const Answer& reply) { return External("reply %d", reply.number); }
+  static std::string value(Answer&& reply) { return std::move(reply.body); }
+  static Answer from_status(const Status& status) { return {http_status(status.code()), status.message()}; }
 };
 
 template <>
@@ -50,7 +50,7 @@ struct upshot::Adapter<Verdict> {
 
 namespace {
 
-Result<int> positive(int x) {
+Result<int> above_zero(int x) {
   if (x <= 0) return upshot::OutOfRange("%d", x);
   return x;
 }
@@ -84,15 +84,15 @@ struct Task {
   Result<int> await_resume() const { return **slot; }
 };
 
-Task leaf(int x) { co_return positive(x); }
+Task leaf(int x) { co_return above_zero(x); }
 
 template <class Unused, class T>
 Task leaf_of(const Unused& /*unused*/, T x) {
-  co_return positive(x);
+  co_return above_zero(x);
 }
 
 Task sum(int a, int b) {
-  UPSHOT_CO_RETURN_IF_ERROR(positive(a));
+  UPSHOT_CO_RETURN_IF_ERROR(above_zero(a));
   UPSHOT_CO_ASSIGN_OR_RETURN(const int value, co_await leaf(b));
   co_return a + value;
 }
@@ -117,7 +117,7 @@ static_assert(!std::is_convertible_v<Failure, std::any> && !std::is_convertible_
 
 TEST_CASE("each macro returns the error and records its line, innermost first") {
   const int line = __LINE__;
-  const auto a = []() -> Result<long> { return UPSHOT_TRY(positive(0)); };
+  const auto a = []() -> Result<long> { return UPSHOT_TRY(above_zero(0)); };
   const auto b = [&]() -> Result<std::any> {
     UPSHOT_ASSIGN_OR_RETURN(const long x, a());
     return x;
@@ -138,14 +138,14 @@ TEST_CASE("the macros nest, share a line, take template commas and assign to mem
   std::pair<int, char> member;
   const auto run = [&](int x) -> Result<int> {
     // clang-format off
-    UPSHOT_ASSIGN_OR_RETURN(member.first, positive(++calls)); UPSHOT_ASSIGN_OR_RETURN(auto pair, pair_of<int, int>(1, 2));
-    if (x == 0) UPSHOT_RETURN_IF_ERROR(positive(-7)); else UPSHOT_RETURN_IF_ERROR(pair_of<int, int>(++calls, 2));
+    UPSHOT_ASSIGN_OR_RETURN(member.first, above_zero(++calls)); UPSHOT_ASSIGN_OR_RETURN(auto pair, pair_of<int, int>(1, 2));
+    if (x == 0) UPSHOT_RETURN_IF_ERROR(above_zero(-7)); else UPSHOT_RETURN_IF_ERROR(pair_of<int, int>(++calls, 2));
     // clang-format on
     UPSHOT_TRY(Status());
     UPSHOT_TRY(Result<void>());
-    UPSHOT_TRY(positive(++calls));
-    return UPSHOT_TRY(positive(UPSHOT_TRY(positive(x)) - 1)) + UPSHOT_TRY(pair_of<int, int>(10, 0)).first +
-           pair.second;
+    UPSHOT_TRY(above_zero(++calls));
+    return UPSHOT_TRY(above_zero(UPSHOT_TRY(above_zero(x)) - 1)) +
+           UPSHOT_TRY(pair_of<int, int>(10, 0)).first + pair.second;
   };
   CHECK(run(5) == 16);
   CHECK((calls == 3 && member.first == 1));
@@ -219,8 +219,8 @@ TEST_CASE("an Adapter may give a closed set") {
 }
 
 TEST_CASE("a type with an Adapter is an operand and a return type") {
-  const auto in = [](const Reply& reply) -> Result<std::string> { return UPSHOT_TRY(reply); };
-  const auto out = [](int x) -> Reply { return {200, std::to_string(UPSHOT_TRY(positive(x)))}; };
+  const auto in = [](const Answer& reply) -> Result<std::string> { return UPSHOT_TRY(reply); };
+  const auto out = [](int x) -> Answer { return {200, std::to_string(UPSHOT_TRY(above_zero(x)))}; };
   const auto judge = [](Verdict verdict) -> Status {
     UPSHOT_RETURN_IF_ERROR(verdict);
     return upshot::Ok();
@@ -233,17 +233,17 @@ TEST_CASE("a type with an Adapter is an operand and a return type") {
 
 TEST_CASE("a foreign operand's origin is its macro") {
   const int line = __LINE__ + 1;
-  const auto in = [](const Reply& reply) -> Result<std::string> { return UPSHOT_TRY(reply); };
+  const auto in = [](const Answer& reply) -> Result<std::string> { return UPSHOT_TRY(reply); };
   const upshot::Location origin = in({400, ""}).error().origin();
   CHECK(origin.line() == line);
   CHECK(std::string_view(origin.file()).ends_with("try_test.cc"));
 }
 
 TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report") {
-  UPSHOT_CHECK_OK(positive(1));
+  UPSHOT_CHECK_OK(above_zero(1));
   const int line = __LINE__ + 1;
-  const std::string words = last_words([] { UPSHOT_CHECK_OK(positive(4 % 2)); });
-  CHECK(words.starts_with("upshot: UPSHOT_CHECK_OK(positive(4 % 2)) failed\nOutOfRangeError: 0\n"));
+  const std::string words = last_words([] { UPSHOT_CHECK_OK(above_zero(4 % 2)); });
+  CHECK(words.starts_with("upshot: UPSHOT_CHECK_OK(above_zero(4 % 2)) failed\nOutOfRangeError: 0\n"));
   CHECK(contains(words, "  via  " __FILE__ ":" + std::to_string(line) + " in "));
 }
 
@@ -252,7 +252,7 @@ TEST_CASE("a target in parentheses may have a comma") {
   auto* const pointer = &target;
   const auto run = [&]() -> Result<int> {
     UPSHOT_ASSIGN_OR_RETURN((const auto [a, b]), pair_of(1, 2));
-    UPSHOT_ASSIGN_OR_RETURN((*pointer).second, positive(a + b));
+    UPSHOT_ASSIGN_OR_RETURN((*pointer).second, above_zero(a + b));
     return target.second;
   };
   CHECK(run() == 3);

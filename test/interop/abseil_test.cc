@@ -1,5 +1,7 @@
 #include "upshot/interop/abseil.h"
 
+#include <absl/hash/hash.h>
+
 #include <any>
 #include <memory>
 #include <random>
@@ -298,4 +300,10 @@ TEST_CASE("a message from Abseil is never garbled when allocations fail") {
         CAPTURE(message);
         CHECK((message == kNoMemory || is_start_of(message, "loading a.npy: got 3 bytes, need 64")));
       });
+}
+
+TEST_CASE("equal errors have one Abseil hash") {
+  const absl::Hash<Status> hash;
+  CHECK(hash(upshot::NotFound("c: x %d", 1)) == hash(upshot::NotFound("x 1").context("c")));
+  CHECK(hash(upshot::NotFound("x 1")) != hash(upshot::NotFound("x 2")));
 }

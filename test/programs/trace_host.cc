@@ -1,9 +1,15 @@
 // Takes a stack trace in each way there is, and prints "way|function|file|line|module|offset" for each frame.
-#include <dlfcn.h>
 #include <upshot/exception.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <thread>
+
+#ifdef _WIN32
+#include <windows.h>
+#else
+#include <dlfcn.h>
+#endif
 
 namespace app {
 
@@ -40,6 +46,22 @@ void print(const char* way, const upshot::StackTrace& trace) {
   }
 }
 
+// It is opened only after names were first looked up, and its trace is read by many threads at once.
+bool trace_plugin(const char* path) {
+#ifdef _WIN32
+  auto* const enter = reinterpret_cast<void (*)()>(GetProcAddress(LoadLibraryA(path), "enter_plugin"));
+#else
+  auto* const enter = reinterpret_cast<void (*)()>(dlsym(dlopen(path, RTLD_NOW), "enter_plugin"));
+#endif
+  const upshot::StackTrace trace = upshot::catching(enter).stack_trace();
+  std::string texts[8];
+  std::vector<std::thread> readers;
+  for (std::string& text : texts) readers.emplace_back([&trace, &text] { text = trace.to_string(); });
+  for (std::thread& reader : readers) reader.join();
+  print("plugin", trace);
+  return std::count(std::begin(texts), std::end(texts), trace.to_string()) == 8;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -56,18 +78,7 @@ int main(int argc, char** argv) {
   print("typed", app::typed().error().stack_trace());
   upshot::capture_stack_traces(false);
 
-  // Opened only after names were first looked up, and then read by many threads at once.
-  auto* const enter = reinterpret_cast<void (*)()>(dlsym(dlopen(argv[1], RTLD_NOW), "enter_plugin"));
-  const upshot::StackTrace trace = upshot::catching(enter).stack_trace();
-  std::string texts[8];
-  {
-    std::vector<std::jthread> readers;
-    for (std::string& text : texts) readers.emplace_back([&trace, &text] { text = trace.to_string(); });
-  }
-  print("plugin", trace);
-  for (const std::string& text : texts) {
-    if (text != trace.to_string()) return 1;
-  }
+  if (argc > 1 && !trace_plugin(argv[1])) return 1;
   std::fputs(app::deep(200).c_str(), stderr);
   return upshot::demangle("_ZN3app5outerEi") == "app::outer(int)" && upshot::demangle("main") == "main" ? 0
                                                                                                         : 1;

@@ -19,7 +19,7 @@ has_rich_grpc = grpc.found() and has_protobuf and has_google_protos
 samples = static_library(
   'samples',
   'samples.cc',
-  cpp_args: '-DGOLDEN_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'golden'),
+  cpp_args: golden_directory,
   dependencies: test_deps,
   override_options: quick,
 )
