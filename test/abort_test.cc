@@ -26,7 +26,7 @@ void fail_a_check() { UPSHOT_CHECK_OK(upshot::NotFound("x")); }
 
 }  // namespace
 
-TEST_CASE("the abort handler gets the last words in place of stderr, and then the process aborts") {
+TEST_CASE("the abort handler gets the last words in place of stderr, and then the process aborts", "[fork]") {
   CHECK(handled(repeat, fail_a_check) ==
         "[NotFoundError|upshot: UPSHOT_CHECK_OK(upshot::NotFound(\"x\")) failed\nNotFoundError: x]");
   CHECK(handled(repeat, [] { upshot::Result<int>(NotReady{}).value(); }) ==
@@ -39,11 +39,11 @@ TEST_CASE("the abort handler gets the last words in place of stderr, and then th
   CHECK(handled(repeat, throw_uncaught) == "[AbortedError|upshot: uncaught exception\nAbortedError: a]");
 }
 
-TEST_CASE("the abort handler may exit") {
+TEST_CASE("the abort handler may exit", "[fork]") {
   CHECK(handled([](const Status&, std::string_view) { _exit(3); }, fail_a_check) == "[did not abort]");
 }
 
-TEST_CASE("if the abort handler fails, the first error still reaches stderr") {
+TEST_CASE("if the abort handler fails, the first error still reaches stderr", "[fork]") {
   const auto throws = [](const Status&, std::string_view) { throw std::runtime_error("no log"); };
   CHECK(contains(handled(throws, fail_a_check), "NotFoundError: x\n"));
   const auto dies = [](const Status&, std::string_view) { UPSHOT_CHECK_OK(upshot::DataLoss("no log")); };
@@ -51,7 +51,7 @@ TEST_CASE("if the abort handler fails, the first error still reaches stderr") {
   CHECK((contains(words, "NotFoundError: x\n") && contains(words, "DataLossError: no log\n")));
 }
 
-TEST_CASE("setting the abort handler gives the one before, and null restores the default") {
+TEST_CASE("setting the abort handler gives the one before, and null restores the default", "[fork]") {
   CHECK(upshot::set_abort_handler(repeat) == nullptr);
   CHECK(upshot::set_abort_handler(nullptr) == repeat);
   CHECK(last_words(fail_a_check).starts_with("upshot: UPSHOT_CHECK_OK("));

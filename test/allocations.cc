@@ -14,14 +14,19 @@ thread_local long failures_left = 0;
 thread_local bool has_failed = false;
 
 #ifdef _WIN32
-void* take_memory(std::size_t size, std::size_t alignment) { return _aligned_malloc(size, alignment); }
-void free_memory(void* memory) { _aligned_free(memory); }
+// The standard library's DLL frees with free(), whatever the program replaces.
+void* take_memory(std::size_t size, std::size_t alignment) {
+  return alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__ ? std::malloc(size) : _aligned_malloc(size, alignment);
+}
+void free_memory(void* memory, std::size_t alignment) {
+  alignment <= __STDCPP_DEFAULT_NEW_ALIGNMENT__ ? std::free(memory) : _aligned_free(memory);
+}
 #else
 void* take_memory(std::size_t size, std::size_t alignment) {
   void* memory = nullptr;
   return posix_memalign(&memory, alignment, size) == 0 ? memory : nullptr;
 }
-void free_memory(void* memory) { std::free(memory); }
+void free_memory(void* memory, std::size_t /*alignment*/) { std::free(memory); }
 #endif
 
 void* allocate(std::size_t size, std::size_t alignment) {
@@ -67,14 +72,18 @@ void* operator new(std::size_t size, std::align_val_t alignment) {
   return or_throw(operator new(size, alignment, std::nothrow));
 }
 
-void operator delete(void* memory) noexcept {
+void operator delete(void* memory, std::align_val_t alignment) noexcept {
   if (memory != nullptr) --live;
-  free_memory(memory);
+  free_memory(memory, static_cast<std::size_t>(alignment));
+}
+void operator delete(void* memory, std::size_t, std::align_val_t alignment) noexcept {
+  operator delete(memory, alignment);
+}
+void operator delete(void* memory, std::align_val_t alignment, const std::nothrow_t&) noexcept {
+  operator delete(memory, alignment);
+}
+void operator delete(void* memory) noexcept {
+  operator delete(memory, std::align_val_t{__STDCPP_DEFAULT_NEW_ALIGNMENT__});
 }
 void operator delete(void* memory, std::size_t) noexcept { operator delete(memory); }
 void operator delete(void* memory, const std::nothrow_t&) noexcept { operator delete(memory); }
-void operator delete(void* memory, std::align_val_t) noexcept { operator delete(memory); }
-void operator delete(void* memory, std::size_t, std::align_val_t) noexcept { operator delete(memory); }
-void operator delete(void* memory, std::align_val_t, const std::nothrow_t&) noexcept {
-  operator delete(memory);
-}

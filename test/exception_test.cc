@@ -97,7 +97,7 @@ TEST_CASE("an exception has the error, its origin and a stack") {
     CHECK(e.what() == upshot::format("NotFoundError: x; caused by UnavailableError: not ready (%s:%d)",
                                      __FILE__, error.origin().line()));
     CHECK(std::string(std::runtime_error(e).what()) == e.what());
-    CHECK((e.status() == error && e.code() == Code::NotFound && !e.stack_trace().empty()));
+    CHECK((e.status() == error && e.code() == Code::NotFound && e.stack_trace().empty() != kHasStacks));
     CHECK((e.request_id() == 7 && e.error_code() == upshot::RequestErrorCode::Network));
   }
 }
@@ -257,7 +257,7 @@ TEST_CASE("the original can be thrown again") {
 
 // AddressSanitizer does not unpoison the stack for a forced unwind.
 #ifndef SANITIZED
-TEST_CASE("thread cancellation passes through catching") {
+TEST_CASE("thread cancellation passes through catching", "[threads][cancellation]") {
   const auto run = [](void* /*unused*/) -> void* {
     upshot::catching([] {
       pthread_cancel(pthread_self());
@@ -299,7 +299,7 @@ TEST_CASE("the ENFORCE family throws what ENSURE would return") {
         }) == "last (expected rank > 3, but got 3 and 3)");
 }
 
-TEST_CASE("an uncaught exception prints its report") {
+TEST_CASE("an uncaught exception prints its report", "[fork]") {
   const auto uncaught = [](auto f) {
     return last_words([&] {
       upshot::install_terminate_handler();

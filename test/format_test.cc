@@ -76,7 +76,7 @@ void check_against_printf(const std::string& spec, Args... args) {
 
 }  // namespace
 
-TEST_CASE("any conversion that printf defines prints what printf prints") {
+TEST_CASE("any conversion that printf defines prints what printf prints", "[glibc]") {
   std::mt19937_64 random(20261225);
   const auto pick = [&](std::string_view letters) {
     return std::string(1, letters[random() % letters.size()]);
@@ -126,7 +126,7 @@ TEST_CASE("any conversion that printf defines prints what printf prints") {
   }
 }
 
-TEST_CASE("a number that rounds up to a power of ten prints what printf prints") {
+TEST_CASE("a number that rounds up to a power of ten prints what printf prints", "[glibc]") {
   for (const double number : {9.96, 99.9, 100.0, 999.99, 999999.5, 1e6, 0.000099996, 0.99996, 9.9996e20}) {
     for (const char* spec : {"%#g", "%#.0g", "%#.1g", "%#.2g", "%#.3G", "%.2g", "%#.2e"}) {
       check_against_printf(spec, number);

@@ -36,15 +36,15 @@ void grow(Status (*step)(const Status&), void (*check)(const Status&)) {
 
 }  // namespace
 
-TEST_CASE("100,000 hops") {
-  grow(pass, [](const Status& e) {
+TEST_CASE("100,000 hops", "[threads]") {
+  grow(returned, [](const Status& e) {
     CHECK(e.return_trace().size() == kParts);
     CHECK(e.message() == "got 1 bytes, need 2");
     CHECK(contains(e.report(), "\n  ...  " + std::to_string(kParts - 64) + " more\n"));
   });
 }
 
-TEST_CASE("100,000 contexts") {
+TEST_CASE("100,000 contexts", "[threads]") {
   grow([](const Status& e) { return e.context(std::string(120, 'c')); },
        [](const Status& e) {
          const std::string message = e.message();
@@ -54,7 +54,7 @@ TEST_CASE("100,000 contexts") {
        });
 }
 
-TEST_CASE("100,000 details") {
+TEST_CASE("100,000 details", "[threads]") {
   grow([](const Status& e) { return e.attach(upshot::RetryAfter{1}); },
        [](const Status& e) {
          CHECK(e.is<WrongByteCount>());
@@ -63,7 +63,7 @@ TEST_CASE("100,000 details") {
        });
 }
 
-TEST_CASE("100,000 causes") {
+TEST_CASE("100,000 causes", "[threads]") {
   grow([](const Status& e) { return upshot::Aborted("a").caused_by(e); },
        [](const Status& e) {
          int causes = 0;
@@ -74,7 +74,7 @@ TEST_CASE("100,000 causes") {
        });
 }
 
-TEST_CASE("100,000 joined errors") {
+TEST_CASE("100,000 joined errors", "[threads]") {
   grow([](const Status& e) { return upshot::join(e, upshot::Aborted("a")); },
        [](const Status& e) {
          CHECK(e.errors().size() == kParts + 1);
@@ -84,7 +84,7 @@ TEST_CASE("100,000 joined errors") {
        });
 }
 
-TEST_CASE("100,000 joins, each inside the next") {
+TEST_CASE("100,000 joins, each inside the next", "[threads]") {
   grow([](const Status& e) { return upshot::join(upshot::Aborted("a"), e).context("c"); },
        [](const Status& e) {
          CHECK(e.is<WrongByteCount>());

@@ -93,7 +93,7 @@ Status elaborate() {
 
 }  // namespace
 
-TEST_CASE("aligned allocations are counted, and fail, like any other") {
+TEST_CASE("aligned allocations are counted, and fail, like any other", "[threads][allocations]") {
   constexpr std::align_val_t kAlignment{256};
   const long before = live_allocations();
   long live = 0;
@@ -119,7 +119,7 @@ TEST_CASE("aligned allocations are counted, and fail, like any other") {
   CHECK(refusals == 2);
 }
 
-TEST_CASE("success and copies allocate nothing") {
+TEST_CASE("success and copies allocate nothing", "[threads][allocations]") {
   const Status error = elaborate();
   const Allocated used = measure([&] {
     Status().context("%s", kLongKey.key).attach(kLongKey).caused_by(error).with_stack_trace().ignore();
@@ -130,7 +130,7 @@ TEST_CASE("success and copies allocate nothing") {
   CHECK(used.count == 0);
 }
 
-TEST_CASE("a closed set of plain errors allocates nothing") {
+TEST_CASE("a closed set of plain errors allocates nothing", "[threads][allocations]") {
   using Errors = upshot::OneOf<WrongByteCount, NotReady>;
   int matched = 0;
   const Allocated used = measure([&] {
@@ -145,7 +145,8 @@ TEST_CASE("a closed set of plain errors allocates nothing") {
   CHECK((matched == 3 && used.count == 0));
 }
 
-TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes plus its arguments") {
+TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes plus its arguments",
+          "[threads][allocations]") {
   for (const std::size_t size : {0UL, 22UL, 80UL, 81UL, 4000UL}) {
     const std::string name(size, 'n');
     const Allocated used = measure([&] { deep(8, name).ignore(); });
@@ -154,12 +155,12 @@ TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes 
   }
 }
 
-TEST_CASE("a range of numbers is kept as numbers") {
+TEST_CASE("a range of numbers is kept as numbers", "[threads][allocations]") {
   const std::vector<std::int8_t> bytes(1000, -100);
   CHECK(measure([&] { upshot::Aborted("%v", bytes).ignore(); }).bytes == 256 + 16 + 1000);
 }
 
-TEST_CASE("a precision keeps only the bytes that it prints") {
+TEST_CASE("a precision keeps only the bytes that it prints", "[threads][allocations]") {
   const std::string body(1 << 20, 'x');
   const auto make = [&] {
     return upshot::Aborted("%.40s %.*s", body, 2, std::string_view(body)).context("%.3s", body);
@@ -170,7 +171,7 @@ TEST_CASE("a precision keeps only the bytes that it prints") {
   CHECK(measure([&] { error.detached().ignore(); }).bytes < 4096);
 }
 
-TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends") {
+TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends", "[threads][allocations]") {
   const long before = live_allocations();
   long kept = 0;
   long reused = 0;
@@ -194,11 +195,13 @@ TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends
 #endif
 }
 
-TEST_CASE("without memory, an error keeps its code while it is created, extended, propagated and joined") {
+TEST_CASE("without memory, an error keeps its code while it is created, extended, propagated and joined",
+          "[allocations]") {
   check_keeps_code(Code::NotFound, [] { return elaborate().code(); });
 }
 
-TEST_CASE("without memory, an error reads as its own text, of which each part may stop early") {
+TEST_CASE("without memory, an error reads as its own text, of which each part may stop early",
+          "[allocations]") {
   const Status error = located(kLongKey);
   const std::string key = "1.500000: no key " + kLongKey.key;
   const std::string message = key + "; no tensor x";
@@ -212,14 +215,15 @@ TEST_CASE("without memory, an error reads as its own text, of which each part ma
               "\n", [&] { return error.report(); });
 }
 
-TEST_CASE("without memory, to_string() still names the code") {
+TEST_CASE("without memory, to_string() still names the code", "[allocations]") {
   const Status error = located(kLongKey);
   std::string text;
   with_each_allocation_failing([&] { text = error.to_string(); },
                                [&] { CHECK(text.starts_with("NotFoundError")); });
 }
 
-TEST_CASE("without memory, is() finds an error's own type and details, and never what is not there") {
+TEST_CASE("without memory, is() finds an error's own type and details, and never what is not there",
+          "[allocations]") {
   const Status typed = Status(kLongKey).context("c").attach(WrongByteCount{1, 2}).caused_by(NotReady{});
   const Status joined = upshot::join(typed, upshot::NotFound("x")).attach(upshot::RetryAfter{1});
   Status large = joined;
@@ -238,7 +242,8 @@ TEST_CASE("without memory, is() finds an error's own type and details, and never
   CHECK(failed_calls > 0);
 }
 
-TEST_CASE("without memory, a short error hashes as ever, and a long one does once there is memory again") {
+TEST_CASE("without memory, a short error hashes as ever, and a long one does once there is memory again",
+          "[allocations]") {
   const std::hash<Status> hash;
   const Status brief = Status(NoSuchKey{"k"}).caused_by(NotReady{});
   const Status lengthy = located(kLongKey);
@@ -257,7 +262,7 @@ TEST_CASE("without memory, a short error hashes as ever, and a long one does onc
   CHECK(seen_lengthy == of_lengthy);
 }
 
-TEST_CASE("without memory, an error keeps its code while it is converted") {
+TEST_CASE("without memory, an error keeps its code while it is converted", "[allocations]") {
   const Status error = elaborate();
   check_keeps_code(Code::NotFound, [&] { return error.detached().code(); });
   check_keeps_code(Code::NotFound, [&] { return upshot::from_portable(upshot::to_portable(error)).code(); });
@@ -267,7 +272,7 @@ TEST_CASE("without memory, an error keeps its code while it is converted") {
   check_keeps_code(Code::OutOfRange, [&] { return upshot::from_exception(foreign).code(); });
 }
 
-TEST_CASE("without memory, redacted() still hides, and an exception still has its class") {
+TEST_CASE("without memory, redacted() still hides, and an exception still has its class", "[allocations]") {
   const Status error = elaborate();
   Status hidden;
   const int failed_calls =

@@ -79,7 +79,7 @@ script_env = {
 }
 if not sanitized and get_option('default_library') != 'static'
   scripts = ['compile_fail', 'exports', 'headers', 'identity', 'migration', 'mixed', 'names', 'settings']
-  foreach name : scripts + ['stack_trace', 'surroundings', 'unloading']
+  foreach name : scripts + ['process', 'stack_trace', 'surroundings', 'unloading']
     test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
   endforeach
   docs_args = [files('docs_test.py'), adapter_tests.enabled() ? ['--all'] : []]

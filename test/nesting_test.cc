@@ -37,7 +37,7 @@ TEST_CASE("errors in fields print 100 deep, and then a mark") {
   CHECK(retried(101).message() == prefix + "... [cut]");
 }
 
-TEST_CASE("errors in fields are read, compared and destroyed at any depth") {
+TEST_CASE("errors in fields are read, compared and destroyed at any depth", "[threads]") {
   on_a_small_stack([] {
     const Status error = retried(20'000);
     CHECK(error.message().ends_with("retried: UnavailableError: ... [cut]"));

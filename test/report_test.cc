@@ -102,3 +102,16 @@ TEST_CASE("text cannot forge a line or drive the terminal") {
                               "\n  at   store.cc:108 in store::refuse\n");
   CHECK(error.message() == text);
 }
+
+TEST_CASE("a long name of a function loses what is in its brackets, the innermost first") {
+  const auto shown = [](const std::string& function) {
+    const std::string report = upshot::Aborted("x").with_origin({"a.cc", 1, function.c_str()}).report();
+    return report.substr(report.find(" in ") + 4);
+  };
+  const std::string wide(200, 'T');
+  CHECK(shown("int Op<Map<int, Set<T> > >::run(int)") == "Op<Map<int, Set<T> > >::run\n");
+  CHECK(shown("int Op<Map<int, Set<" + wide + "> > >::run(int)") == "Op<Map<int, Set<...> > >::run\n");
+  CHECK(shown("int Op<Map<" + wide + ">, int>::run(int)") == "Op<Map<...>, int>::run\n");
+  CHECK(shown("bool Op<" + wide + ">::operator<(int)") == "Op<...>::operator<\n");
+  CHECK(shown("int " + wide + "()") == wide.substr(0, 111) + "... [cut]\n");
+}

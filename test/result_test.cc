@@ -271,7 +271,7 @@ TEST_CASE("the combinators run one side and pass the other") {
   CHECK(missing().transform_error([](const Status&) { return NotReady{}; }) == half(1));
 }
 
-TEST_CASE("reading the wrong side aborts with the report") {
+TEST_CASE("reading the wrong side aborts with the report", "[fork]") {
   const std::string words = last_words([] { static_cast<void>(*missing()); });
   CHECK(
       words.starts_with("upshot: read the value of a Result that holds an error\nNotFoundError: a message"));

@@ -73,7 +73,7 @@ TEST_CASE("a graph is compared, hashed, searched and copied by its distinct part
   }
 }
 
-TEST_CASE("ten times the parts take about ten times the memory") {
+TEST_CASE("ten times the parts take about ten times the memory", "[threads][allocations]") {
   const std::pair<const char*, void (*)(const Status&, const Status&)> operations[] = {
       {"==", [](const Status& a, const Status& b) { static_cast<void>(a == b); }},
       {"hash", [](const Status& a, const Status&) { static_cast<void>(std::hash<Status>{}(a)); }},

@@ -6,11 +6,17 @@ import unittest
 import toolchain
 from traces import FIRST, PLACES, SOURCES, read_traces
 
+HAS_LINES = os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true"
+PRINTS_ITS_TRACE = """#include <upshot/stack_trace.h>
+#include <cstdio>
+int main() { std::fputs(upshot::StackTrace::capture().to_string().c_str(), stdout); }
+"""
+
 
 class StackTraces(toolchain.Case):
-    def build(self, compiler, level):
+    def build(self, compiler, *options):
         self.host, self.plugin = self.scratch / "host", self.scratch / "plugin.so"
-        flags = [level, "-g", "-fomit-frame-pointer", "-fvisibility=hidden"]
+        flags = [*options, "-g", "-fomit-frame-pointer", "-fvisibility=hidden"]
         jobs = [[SOURCES[0], "-o", self.host, "-ldl"], [SOURCES[1], "-o", self.plugin, "-shared", "-fPIC"]]
         for _, done in toolchain.in_parallel(
             lambda job: toolchain.compile_with(compiler, *flags, *job, *toolchain.LINK), jobs
@@ -24,12 +30,13 @@ class StackTraces(toolchain.Case):
             for original, copy in zip([self.host, self.plugin], paths):
                 self.succeeds(toolchain.run("strip", strip, original, "-o", copy))
         done = toolchain.run(*paths, **options)
+        self.long_name = done.stderr.splitlines()[0]
         traces = read_traces(self.succeeds(done))
         self.assertTrue(done.stderr.endswith("... [cut at 128 frames]\n"), done.stderr[-300:])
         return traces
 
     def check_lines(self):
-        if os.environ["UPSHOT_HAS_LIBBACKTRACE"] != "true":
+        if not HAS_LINES:
             return print("SKIPPED: files and lines, since the library was built without libbacktrace")
         traces = self.traces()
         for way, function in (FIRST | {"inlined": "inlined"}).items():
@@ -37,6 +44,7 @@ class StackTraces(toolchain.Case):
             self.assertIn(function, first.function, way)
             self.assertEqual((os.path.basename(first.file), int(first.line)), PLACES[way], way)
         self.assertEqual(traces["inlined"][1].function, "app::outer(int)")
+        self.assertRegex(self.long_name, r"^\d{4}: #0 std::.{,60} app::long_name<.{,60}\) at .*/trace_host.cc:\d+$")
 
     def check_names(self):
         traces = self.traces("--strip-debug")
@@ -68,6 +76,37 @@ class StackTraces(toolchain.Case):
         self.check_names()
         self.assertNotIn("unasked", self.traces(env={"UPSHOT_BACKTRACE": "0"}))
         self.assertIn("app::failing", self.traces(env={"UPSHOT_BACKTRACE": "1"})["unasked"][0].function)
+
+    @unittest.skipUnless(HAS_LINES, "it needs libbacktrace")
+    def test_split_dwarf_keeps_the_users_frame_and_gives_it_no_line_of_another_file(self):
+        for compiler in toolchain.COMPILERS:
+            self.build(compiler, "-O2", "-gsplit-dwarf")
+            traces = self.traces()
+            for way, function in FIRST.items():
+                first = traces[way][0]
+                self.assertIn(function, first.function, (compiler, way))
+                place = os.path.basename(first.file), int(first.line)
+                self.assertIn(place, [("", 0), PLACES[way]], (compiler, way))
+            main = next(frame for frame in traces["capture"] if frame.function == "main")
+            self.assertEqual(main.file, str(SOURCES[0]))
+
+    @unittest.skipUnless(HAS_LINES, "it needs libbacktrace")
+    def test_a_frame_names_its_source_on_one_line_however_the_path_was_spelled(self):
+        def first_line(job):
+            compiler, path = job
+            program = self.scratch / str(jobs.index(job))
+            self.succeeds(toolchain.compile_with(compiler, "-g", path, "-o", program, *toolchain.LINK, cwd=work))
+            return self.succeeds(toolchain.run(program, cwd=work)).splitlines()[0]
+
+        work = self.scratch / "work"
+        paths = ["src//a.cc", f"{self.scratch}/b.cc", f"{self.scratch}//lib/c.cc", "include/upshot/d.cc", "é \n/e.cc"]
+        for path in paths:
+            (work / path).parent.mkdir(parents=True, exist_ok=True)
+            (work / path).write_text(PRINTS_ITS_TRACE)
+        jobs = [(compiler, path) for compiler in toolchain.COMPILERS for path in paths]
+        for (compiler, path), line in toolchain.in_parallel(first_line, jobs):
+            shown = line.removeprefix("#0 main at ").removesuffix(":3").replace("\\n", "\n")
+            self.assertEqual(work / shown, work / path, (compiler, line))
 
 
 if __name__ == "__main__":

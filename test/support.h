@@ -23,6 +23,12 @@ inline bool is_start_of(std::string_view text, std::string_view whole) {
   return whole.starts_with(text);
 }
 
+#ifdef __wasm__
+inline constexpr bool kHasStacks = false;
+#else
+inline constexpr bool kHasStacks = true;
+#endif
+
 // The message of an error that had no memory for more than its code.
 inline constexpr std::string_view kNoMemory = "(no memory for the message)";
 

@@ -47,7 +47,7 @@ void on_eight_threads(F f) {
 
 TEST_CASE("errors work before main") { CHECK(outside_main.worked_before); }
 
-TEST_CASE("many threads copy, extend and read one Status") {
+TEST_CASE("many threads copy, extend and read one Status", "[threads]") {
   const Status shared = hand_up(Status(WrongByteCount{1, 2}).caused_by(NotReady{})).with_stack_trace();
   std::atomic<int> wrong = 0;
   on_eight_threads([&] {
@@ -64,7 +64,7 @@ TEST_CASE("many threads copy, extend and read one Status") {
   CHECK(wrong == 0);
 }
 
-TEST_CASE("the last owner of an error may be any thread") {
+TEST_CASE("the last owner of an error may be any thread", "[threads]") {
   std::atomic<int> wrong = 0;
   for (int round = 0; round < 30; ++round) {
     std::vector<Status> copies(8, upshot::NotFound("x %d", round));
@@ -74,7 +74,7 @@ TEST_CASE("the last owner of an error may be any thread") {
   CHECK(wrong == 0);
 }
 
-TEST_CASE("errors work in the destructors of an ending thread") {
+TEST_CASE("errors work in the destructors of an ending thread", "[threads]") {
   static std::atomic<int> worked = 0;
   struct AtExit {
     Status kept;

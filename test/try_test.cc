@@ -239,7 +239,7 @@ TEST_CASE("a foreign operand's origin is its macro") {
   CHECK(std::string_view(origin.file()).ends_with("try_test.cc"));
 }
 
-TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report") {
+TEST_CASE("UPSHOT_CHECK_OK aborts with the expression and the report", "[fork]") {
   UPSHOT_CHECK_OK(above_zero(1));
   const int line = __LINE__ + 1;
   const std::string words = last_words([] { UPSHOT_CHECK_OK(above_zero(4 % 2)); });

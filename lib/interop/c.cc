@@ -37,19 +37,19 @@ Status from_c(upshot_status* handle) noexcept {
 
 }  // namespace upshot
 
-upshot_status* upshot_status_create(int code, const char* text) {
+UPSHOT_INTERNAL_API upshot_status* upshot_status_create(int code, const char* text) {
   const char* const message = text != nullptr ? text : "";
   return upshot::to_c(upshot::Status(static_cast<upshot::Code>(code), {message, std::source_location()}));
 }
 
-int upshot_status_code(const upshot_status* status) {
+UPSHOT_INTERNAL_API int upshot_status_code(const upshot_status* status) {
   return upshot::is_allocated(status) ? static_cast<int>(status->error.code())
                                       : static_cast<int>(upshot::word_of(status));
 }
 
-const char* upshot_status_message(const upshot_status* status) {
+UPSHOT_INTERNAL_API const char* upshot_status_message(const upshot_status* status) {
   if (upshot::is_allocated(status)) return status->message.c_str();
   return status != nullptr ? "(no memory for the message)" : "";
 }
 
-void upshot_status_free(upshot_status* status) { upshot::from_c(status).ignore(); }
+UPSHOT_INTERNAL_API void upshot_status_free(upshot_status* status) { upshot::from_c(status).ignore(); }

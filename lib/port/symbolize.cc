@@ -7,14 +7,14 @@
 namespace upshot::internal::v1 {
 namespace {
 
-// An inline wrapper from Upshot's headers, or one that an unoptimised build gave a frame. Some builds give
-// an inlined call only its bare name, and then its file tells.
-bool is_upshots(const StackTrace::Frame& frame, bool is_inlined) {
+// An inline wrapper from Upshot's headers, or one that an unoptimised build gave a frame. Some debug
+// information gives a function only its bare name, and then its file tells.
+bool is_upshots(const StackTrace::Frame& frame) {
   std::string_view name = frame.function;
   if (name.starts_with("_ZZ")) name.remove_prefix(1);
   name.remove_prefix(std::min(name.size(), name.find_first_not_of("_ZNKRO")));
   return name.starts_with("6upshot") || name.starts_with("upshot::") ||
-         (is_inlined && frame.file.find("include/upshot/") != std::string::npos);
+         (frame.file.find("include/upshot/") != std::string::npos && frame.file.ends_with(".h"));
 }
 
 }  // namespace
@@ -23,7 +23,7 @@ std::vector<StackTrace::Frame> symbolize(std::span<const void* const> addresses,
   if (addresses.empty()) return {};
   std::vector<StackTrace::Frame> frames = look_up(addresses, loads);
   auto first = frames.begin();
-  while (first + 1 != frames.end() && is_upshots(*first, first[1].address == first->address)) ++first;
+  while (first + 1 != frames.end() && is_upshots(*first)) ++first;
   frames.erase(frames.begin(), first);
   for (StackTrace::Frame& frame : frames) {
     // A suffix such as ".cold" or ".isra.0" names a piece that the optimiser split off.

@@ -12,13 +12,8 @@
 #include "port/symbols.h"
 
 #if defined(__MINGW64_VERSION_MAJOR) && __MINGW64_VERSION_MAJOR < 11
-// Its import library has these, and its header does not.
-extern "C" {
-DWORD WINAPI SymAddrIncludeInlineTrace(HANDLE, DWORD64);
-BOOL WINAPI SymQueryInlineTrace(HANDLE, DWORD64, DWORD, DWORD64, DWORD64, LPDWORD, LPDWORD);
-BOOL WINAPI SymFromInlineContext(HANDLE, DWORD64, ULONG, PDWORD64, PSYMBOL_INFO);
-BOOL WINAPI SymGetLineFromInlineContextW(HANDLE, DWORD64, ULONG, DWORD64, PDWORD, PIMAGEHLP_LINEW64);
-}
+// Its import library has this, and its header does not.
+extern "C" DWORD WINAPI SymAddrIncludeInlineTrace(HANDLE, DWORD64);
 #endif
 
 namespace upshot::internal::v1 {
@@ -44,11 +39,10 @@ HANDLE session() {
 }
 
 // Says whether DbgHelp has read the very build that is loaded there, after having it read the file if not.
-bool read_module(DWORD64 address, HMODULE module, const std::wstring& path) {
+bool read_module(DWORD64 address, HMODULE module, const std::wstring& path, IMAGEHLP_MODULE64& known) {
   const auto base = reinterpret_cast<DWORD64>(module);
   const auto& header = *reinterpret_cast<const IMAGE_NT_HEADERS*>(
       base + static_cast<DWORD64>(reinterpret_cast<const IMAGE_DOS_HEADER*>(module)->e_lfanew));
-  IMAGEHLP_MODULE64 known = {};
   known.SizeOfStruct = sizeof known;
   const auto is_known = [&] {
     return SymGetModuleInfo64(session(), address, &known) && known.BaseOfImage == base &&
@@ -64,8 +58,7 @@ bool read_module(DWORD64 address, HMODULE module, const std::wstring& path) {
 // Without debug information, DbgHelp gives the nearest name that it has, which may be another function's.
 bool covers(const SYMBOL_INFO& symbol, DWORD64 address) {
   constexpr ULONG kFunction = 5;  // Of SymTagEnum, which MinGW does not declare.
-  constexpr ULONG kInlinedCall = 32;
-  if (symbol.Tag == kFunction || symbol.Tag == kInlinedCall) return true;
+  if (symbol.Tag == kFunction) return true;
 #ifdef _WIN64
   DWORD64 base = 0;
   const auto* const function = RtlLookupFunctionEntry(address, &base, nullptr);
@@ -75,50 +68,45 @@ bool covers(const SYMBOL_INFO& symbol, DWORD64 address) {
 #endif
 }
 
-// The context says which of the calls at the address is meant. 0 is the function itself.
-Frame frame_at(Frame frame, DWORD context) {
+void add_name_and_line(Frame& frame, bool from_pdb) {
   const auto address = reinterpret_cast<DWORD64>(frame.address);
   SYMBOL_INFO_PACKAGE room = {};
   room.si.SizeOfStruct = sizeof room.si;
   room.si.MaxNameLen = MAX_SYM_NAME;
-  DWORD64 distance = 0;
-  if (!SymFromInlineContext(session(), address, context, &distance, &room.si) || !covers(room.si, address)) {
-    return frame;
-  }
+  if (DWORD64 distance = 0;
+      !SymFromAddr(session(), address, &distance, &room.si) || !covers(room.si, address))
+    return;
   frame.function = room.si.Name;
+  // Inside a call that was inlined, Wine's reader of DWARF gives the line of some earlier statement.
+  if (!from_pdb && SymAddrIncludeInlineTrace(session(), address) != 0) return;
   IMAGEHLP_LINEW64 line = {};
   line.SizeOfStruct = sizeof line;
-  if (DWORD column = 0; SymGetLineFromInlineContextW(session(), address, context, 0, &column, &line)) {
+  if (DWORD distance = 0; SymGetLineFromAddrW64(session(), address, &distance, &line)) {
     frame.file = utf8_of(std::filesystem::path(line.FileName).lexically_normal().generic_wstring());
     frame.line = static_cast<int>(line.LineNumber);
   }
-  return frame;
 }
 
-void add_frames(const void* pointer, std::vector<Frame>& frames) {
-  Frame place;
-  place.address = pointer;
-  const auto address = reinterpret_cast<DWORD64>(pointer);
+Frame frame_at(const void* pointer) {
+  Frame frame;
+  frame.address = pointer;
   HMODULE module = nullptr;
   if (!GetModuleHandleExW(
           GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
           static_cast<LPCWSTR>(pointer), &module)) {
-    return frames.push_back(place);
+    return frame;
   }
   std::wstring path(32768, 0);
   path.resize(GetModuleFileNameW(module, path.data(), static_cast<DWORD>(path.size())));
-  place.module = utf8_of(path);
-  place.offset = reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(module);
+  frame.module = utf8_of(path);
+  frame.offset = reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(module);
 
   const Lock lock(Lock::kSymbols);  // DbgHelp is not thread-safe.
-  if (session() == nullptr || !read_module(address, module, path)) return frames.push_back(place);
-  const DWORD inlined = SymAddrIncludeInlineTrace(session(), address);
-  DWORD context = 0;
-  DWORD index = 0;
-  if (inlined != 0 && !SymQueryInlineTrace(session(), address, 0, address, address, &context, &index)) {
-    return frames.push_back(place);
+  IMAGEHLP_MODULE64 known = {};
+  if (session() != nullptr && read_module(reinterpret_cast<DWORD64>(pointer), module, path, known)) {
+    add_name_and_line(frame, known.LoadedPdbName[0] != 0);
   }
-  for (DWORD i = 0; i <= inlined; ++i) frames.push_back(frame_at(place, context + i));
+  return frame;
 }
 
 }  // namespace
@@ -128,7 +116,7 @@ std::uint32_t loads_so_far() noexcept { return 0; }
 std::vector<Frame> look_up(std::span<const void* const> addresses, std::uint32_t /*loads*/) {
   SymSetOptions(SymGetOptions() | SYMOPT_LOAD_LINES);
   std::vector<Frame> frames;
-  for (const void* const address : addresses) add_frames(address, frames);
+  for (const void* const address : addresses) frames.push_back(frame_at(address));
   return frames;
 }
 

@@ -50,7 +50,7 @@ TEST_CASE("no exception leaves c_guard") {
   CHECK(from_c(c_guard([]() -> upshot_status* { throw 2.5; })) == upshot::Unknown("double"));
 }
 
-TEST_CASE("thread cancellation passes through c_guard") {
+TEST_CASE("thread cancellation passes through c_guard", "[threads][cancellation]") {
   const auto run = [](void*) -> void* {
     return c_guard([] {
       pthread_cancel(pthread_self());
@@ -64,7 +64,7 @@ TEST_CASE("thread cancellation passes through c_guard") {
   CHECK(result == PTHREAD_CANCELED);
 }
 
-TEST_CASE("a failed allocation never gives a null handle") {
+TEST_CASE("a failed allocation never gives a null handle", "[allocations]") {
   const Status error =
       upshot::Fatal("%s", std::string(300, 'x')).attach(upshot::Request{7}).caused_by(NotReady{});
   const std::out_of_range foreign("x");

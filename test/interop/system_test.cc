@@ -116,7 +116,7 @@ TEST_CASE("std::error_code is an operand and a return type of the macros") {
   CHECK(old_style("/proc/self/exe") == std::error_code());
 }
 
-TEST_CASE("errno keeps its code when allocations fail") {
+TEST_CASE("errno keeps its code when allocations fail", "[allocations]") {
   Status status;
   std::error_code code;
   const int failures = with_each_allocation_failing(
@@ -128,4 +128,18 @@ TEST_CASE("errno keeps its code when allocations fail") {
   CHECK(failures > 4);
   CHECK(status.message() == "opening a: No such file or directory");
   CHECK(code == std::errc::no_such_file_or_directory);
+}
+
+TEST_CASE("an errno crosses with the number that Linux gives it, and means the same on arrival") {
+  const auto arriving = [](const char* value, const char* category) {
+    return upshot::from_portable(
+        {.code = Code::Unknown,
+         .details = {{"upshot", "SYSTEM_ERROR", {{"value", value}, {"category", category}}}}});
+  };
+  CHECK(*upshot::to_portable(from_errno(ETIMEDOUT, "x")).details.at(0).find("value") == "110");
+  CHECK(to_error_code(arriving("110", "0")) == std::errc::timed_out);
+  CHECK(to_error_code(arriving("111", "1")) == std::errc::connection_refused);
+  // Windows' ERROR_ACCESS_DENIED.
+  CHECK(to_error_code(arriving("5", "3")).value() == 5);
+  CHECK(to_error_code(arriving("5", "3")) != std::errc::io_error);
 }

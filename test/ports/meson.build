@@ -16,7 +16,7 @@ if system == 'windows'
   left_out += ['[fork]', is_shared ? '[allocations]' : '']
   program_link_args = is_shared ? [] : ['-static']
 elif system == 'emscripten'
-  left_out += ['[fork]', '[threads]', '[stacks]']
+  left_out += ['[fork]', '[threads]']
   program_link_args = ['-sALLOW_MEMORY_GROWTH', '-sNODERAWFS', '-sSTACK_SIZE=1MB', '-sEXIT_RUNTIME']
 endif
 filter = ''
@@ -40,24 +40,41 @@ suite = executable(
   system == 'windows' ? 'windows_test.cc' : [],
   include_directories: '..',
   dependencies: [port_deps, catch2_main, system == 'windows' ? cpp.find_library('ws2_32') : []],
-  cpp_args: [golden_directory, cpp.get_supported_arguments('-Wa,-mbig-obj')],
+  # In a unity build, g++ takes each source for a header.
+  cpp_args: [golden_directory, cpp.get_supported_arguments('-Wno-subobject-linkage')],
   link_args: program_link_args,
-  override_options: quick,
+  # MinGW's linker takes minutes over one large object.
+  override_options: quick + (system == 'windows' ? ['unity_size=7'] : []),
 )
 test('suite', suite, args: filter != '' ? [filter] : [], timeout: 900)
 
-# As users ship them: optimised, and without frame pointers.
-shipped = {
-  'dependencies': port_deps,
-  'cpp_args': ['-gdwarf-4', '-fomit-frame-pointer'],
-  'link_args': program_link_args,
-  'override_options': ['optimization=2', 'unity=off'],
-}
-traced = [executable('trace_host', '../programs/trace_host.cc', kwargs: shipped)]
-if is_shared
-  traced += shared_library('trace_plugin', '../programs/trace_plugin.cc', kwargs: shipped)
+if system == 'windows'
+  static_library('after_windows_h', 'after_windows_h.cc', dependencies: upshot_dep, override_options: quick)
 endif
-if meson.can_run_host_binaries()
-  known = system == 'emscripten' ? 'nothing' : system == 'windows' or has_libbacktrace ? 'lines' : 'offsets'
-  test('traces', python, args: [files('traces_test.py'), known, traced], env: {'PYTHONDONTWRITEBYTECODE': '1', 'PYTHONPATH': meson.current_source_dir() / '..'}, timeout: 300)
+
+# As users ship them: optimised, and without frame pointers. Windows has every line only without inlining.
+levels = {'2': {'emscripten': 'nothing', 'windows': 'names'}.get(system, has_libbacktrace ? 'lines' : 'offsets')}
+if system == 'windows'
+  levels += {'0': 'lines'}
 endif
+foreach level, known : levels
+  settings = {
+    'dependencies': port_deps,
+    'cpp_args': ['-gdwarf-4', '-fomit-frame-pointer'],
+    'link_args': program_link_args,
+    'override_options': ['optimization=' + level, 'unity=off'],
+  }
+  traced = [executable('trace_host' + level, '../programs/trace_host.cc', kwargs: settings)]
+  if is_shared
+    traced += shared_library('trace_plugin' + level, '../programs/trace_plugin.cc', kwargs: settings)
+  endif
+  if meson.can_run_host_binaries()
+    test(
+      'traces at -O' + level,
+      python,
+      args: ['-B', files('traces_test.py'), known, traced],
+      env: {'PYTHONPATH': meson.current_source_dir() / '..'},
+      timeout: 300,
+    )
+  endif
+endforeach

@@ -1,4 +1,4 @@
-"""Stack traces on another platform. Usage: traces_test.py lines|offsets|nothing HOST [PLUGIN]"""
+"""Stack traces on another platform. Usage: traces_test.py lines|names|offsets|nothing HOST [PLUGIN]"""
 
 import os
 import shlex
@@ -26,9 +26,13 @@ class Traces(unittest.TestCase):
                 first = traces[way][0]
                 self.assertIn("trace_plugin" if way == "plugin" else "trace_host", first.module)
                 name = "inlined" if way == "inlined" else FIRST[way].split("::")[1]
+                place = os.path.basename(first.file), int(first.line)
                 if KNOWN == "lines":
                     self.assertIn(name, first.function)
-                    self.assertEqual((os.path.basename(first.file), int(first.line)), PLACES[way])
+                    self.assertEqual(place, PLACES[way])
+                elif KNOWN == "names":
+                    self.assertIn(FIRST[way], first.function)
+                    self.assertIn(place, [PLACES[way], ("", 0)])
                 else:
                     lookup = ["addr2line", "-Cfi", "-e", first.module, first.offset]
                     self.assertIn(name, subprocess.check_output(lookup, text=True))

@@ -49,8 +49,8 @@ TEST_CASE("a failed Windows call keeps its code and its number") {
   WSADATA library;
   REQUIRE(WSAStartup(MAKEWORD(2, 2), &library) == 0);
   const SOCKET unconnected = socket(AF_INET, SOCK_STREAM, 0);
-  char byte = 0;
-  recv(unconnected, &byte, 1, 0);
+  char letter = 0;
+  recv(unconnected, &letter, 1, 0);
   CHECK(from_windows(GetLastError()).code() == upshot::Code::PreconditionNotMet);
   closesocket(unconnected);
 }

@@ -34,6 +34,15 @@ struct Busy {
   return depth == 0 ? upshot::StackTrace::capture().to_string() : deep(depth - 1) + "";
 }
 
+template <class... Ts>
+[[gnu::noinline]] std::string long_name(const Ts&... /*arguments*/) {
+  const upshot::StackTrace trace = upshot::StackTrace::capture();
+  const std::string text = trace.to_string();
+  return trace.empty() ? ""
+                       : upshot::format("%d: %s", trace.frames()[0].function.size(),
+                                        text.substr(0, text.find('\n') + 1));
+}
+
 }  // namespace app
 
 namespace {
@@ -79,6 +88,8 @@ int main(int argc, char** argv) {
   upshot::capture_stack_traces(false);
 
   if (argc > 1 && !trace_plugin(argv[1])) return 1;
+  const std::vector<std::vector<std::string>> table;
+  std::fputs(app::long_name(table, table, table).c_str(), stderr);
   std::fputs(app::deep(200).c_str(), stderr);
   return upshot::demangle("_ZN3app5outerEi") == "app::outer(int)" && upshot::demangle("main") == "main" ? 0
                                                                                                         : 1;

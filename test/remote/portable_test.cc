@@ -1,6 +1,8 @@
 #include "upshot/interop/portable.h"
 
+#include <cmath>
 #include <functional>
+#include <random>
 
 #include "samples.h"
 
@@ -11,6 +13,19 @@ using upshot::Status;
 using namespace std::string_literals;
 
 namespace {
+
+// Its fields differ between platforms in sign, size or precision.
+struct Varying {
+  char byte;
+  long count;
+  wchar_t letter;
+  long double wide;
+  float narrow;
+  static constexpr upshot::ErrorSpec spec{.format = "%1$v",
+                                          .domain = "acme.com",
+                                          .reason = "VARYING",
+                                          .fields = "byte, count, letter, wide, narrow"};
+};
 
 struct Shapes {
   std::vector<long> dims;
@@ -77,6 +92,41 @@ TEST_CASE("each kind of field crosses as text and is read back exactly") {
                                                                     {"hard", "true"},
                                                                     {"tier", "1"}}});
   CHECK(Status(through_bytes(error).as<OverQuota>().value()) == error);
+}
+
+TEST_CASE("fields are the same text on every platform") {
+  const Status error = Varying{'\xe9', -2147483647, L'\u20ac', 0.1L, 1e-40F};
+  const PortableDetail sent{
+      "acme.com",
+      "VARYING",
+      {{"byte", "-23"}, {"count", "-2147483647"}, {"letter", "8364"}, {"wide", "0.1"}, {"narrow", "1e-40"}}};
+  CHECK(upshot::to_portable(error).details.at(0) == sent);
+  CHECK(Status(through_bytes(error).as<Varying>().value()) == error);
+  const Status wide =
+      with_fields(error, [](PortableDetail& detail) { detail.fields[1].second = "4294967297"; });
+  CHECK(wide.is<Varying>() == (sizeof(long) == 8));
+}
+
+TEST_CASE("a real field reads back exactly, in any of its spellings") {
+  std::mt19937_64 random(7);
+  for (int round = 0; round < 300; ++round) {
+    const long double wide =
+        std::ldexp(static_cast<long double>(random()), static_cast<int>(random() % 600) - 300);
+    const Status error = Varying{0, 0, 0, wide, static_cast<float>(random()) / 1e12F};
+    REQUIRE(Status(through_bytes(error).as<Varying>().value()) == error);
+  }
+  const auto read = [](const char* text) {
+    const Status error =
+        with_fields(OverQuota{}, [&](PortableDetail& detail) { detail.fields[3].second = text; });
+    return error.is<OverQuota>() ? upshot::format("%v", error.as<OverQuota>()->share) : "no match";
+  };
+  for (const char* text : {"1.5", "15E-1", ".15e+1", "0001.500"}) CHECK(read(text) == "1.5");
+  for (const char* text : {"-0", "5e-324", "1.7976931348623157e+308", "-inf", "nan"})
+    CHECK(read(text) == text);
+  for (const char* text :
+       {"", ".", "-", "e1", "1e", "1e+-1", "+1", " 1", "1 ", "0x1p0", "1e-999", "1.2.3", "info"}) {
+    CHECK(read(text) == "no match");
+  }
 }
 
 TEST_CASE("unknown fields are ignored, a missing one is no match, and both pass through a relay") {

@@ -33,8 +33,13 @@
 #if defined(__GNUC__)
 // A stack trace finds the user's frame by one return address, so an optimised build gives the wrappers around
 // the function that reads it no frames. An unoptimised one would grow fourfold, so there the wrappers are
-// called, and their frames are left out by name. The few whose whole job is a stack are inlined even there.
+// called, and their frames are left out by name. The few whose whole job is a stack are inlined even there,
+// but not on Windows, where the frame around an inlined call may have no line.
+#if defined(_WIN32) && !defined(__OPTIMIZE__)
+#define UPSHOT_INTERNAL_ALWAYS_INLINE inline
+#else
 #define UPSHOT_INTERNAL_ALWAYS_INLINE __attribute__((always_inline)) inline
+#endif
 #ifdef __OPTIMIZE__
 #define UPSHOT_INTERNAL_INLINE UPSHOT_INTERNAL_ALWAYS_INLINE
 #else
