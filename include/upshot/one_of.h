@@ -69,7 +69,10 @@ class [[nodiscard]] ErrorSet {
   [[nodiscard]] std::string message() const noexcept { return Status(*this).message(); }
   [[nodiscard]] std::string to_string() const noexcept { return Status(*this).to_string(); }
   friend std::ostream& operator<<(std::ostream& out, const ErrorSet& set) { return out << Status(set); }
-  friend void AbslStringify(auto& sink, const ErrorSet& set) { sink.Append(set.to_string()); }
+  template <class Sink>  // With `auto&` in its place, nvcc does not compile the class.
+  friend void AbslStringify(Sink& sink, const ErrorSet& set) {
+    sink.Append(set.to_string());
+  }
 
   // With a typed error or any set: the same case, with equal fields.
   template <ClosedError Other>

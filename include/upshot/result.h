@@ -159,8 +159,8 @@ class [[nodiscard]] Result {
     return ok();
   }
 
-  // On an error these print its report and abort, in every build mode. A temporary gives its value by
-  // value, so `for (auto x : *f())` is safe.
+  // On an error these print its report and abort, in every build mode; in CUDA device code they trap. A
+  // temporary gives its value by value, so `for (auto x : *f())` is safe.
   constexpr Ref value() & { return internal::checked_value(*this); }
   constexpr ConstRef value() const& { return internal::checked_value(*this); }
   constexpr Value value() && { return internal::checked_value(std::move(*this)); }

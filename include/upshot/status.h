@@ -61,7 +61,10 @@ class [[nodiscard]] Status {
     if (internal::is_node(rep_)) internal::release(rep_);
   }
 
-  [[nodiscard]] constexpr bool ok() const noexcept { return rep_ == 0; }
+  [[nodiscard]] constexpr bool ok() const noexcept {
+    UPSHOT_INTERNAL_HOST_ONLY();
+    return rep_ == 0;
+  }
   [[nodiscard]] constexpr Code code() const noexcept;
 
   // Reading. The text is built on each call.

@@ -101,6 +101,44 @@
 // also objects to the attribute on members of Result<void> that can never be called.
 #ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
 #pragma nv_diag_suppress 2810, 2811
+// It objects to UPSHOT_INTERNAL_HIDDEN on a template that is given a type from an unnamed namespace.
+#pragma nv_diag_suppress 1407
+#endif
+
+// nvcc's std::is_constructible does not know that parentheses can fill an aggregate of several fields.
+#ifdef __NVCC__
+#define UPSHOT_INTERNAL_KNOWS_AGGREGATE_PARENTHESES false
+#else
+#define UPSHOT_INTERNAL_KNOWS_AGGREGATE_PARENTHESES true
+#endif
+
+// With --expt-relaxed-constexpr, device code may call any constexpr function. Where that one calls a host
+// function, nvcc says nothing and deletes the whole path as unreachable. So each such path has one of two
+// marks: TRAP_OR ends the kernel in place of the call, and HOST_ONLY, put before it, fails the build.
+#if defined(__NVCC__) && defined(__CUDA_ARCH__)
+// These have no definition, so ptxas or nvlink names one in an error if device code can reach it.
+extern "C" __device__ void upshot_TRY_is_for_host_code_only_use_ASSIGN_OR_RETURN();
+extern "C" __device__ void upshot_Status_is_for_host_code_only();
+namespace upshot::internal::v1 {
+[[noreturn]] __host__ __device__ inline void trap_on_device() {
+  __trap();
+  __builtin_unreachable();
+}
+__host__ __device__ inline void refuse_try() { upshot_TRY_is_for_host_code_only_use_ASSIGN_OR_RETURN(); }
+__host__ __device__ constexpr void host_only() {
+  if (!__builtin_is_constant_evaluated()) upshot_Status_is_for_host_code_only();
+}
+}  // namespace upshot::internal::v1
+#define UPSHOT_INTERNAL_ON_DEVICE true
+#define UPSHOT_INTERNAL_TRAP_OR(host_call) ::upshot::internal::v1::trap_on_device()
+#define UPSHOT_INTERNAL_HOST_ONLY() ::upshot::internal::v1::host_only()
+// To nvcc, __builtin_expect_with_probability is a host function too.
+#undef UPSHOT_INTERNAL_RARELY
+#define UPSHOT_INTERNAL_RARELY(condition) (condition)
+#else
+#define UPSHOT_INTERNAL_ON_DEVICE false
+#define UPSHOT_INTERNAL_TRAP_OR(host_call) host_call
+#define UPSHOT_INTERNAL_HOST_ONLY()
 #endif
 
 #define UPSHOT_INTERNAL_PASTE(a, b) a##b

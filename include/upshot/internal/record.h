@@ -123,7 +123,10 @@ struct Node {
   std::uint16_t marks;  // Zero. It is the one place for what a reader may record, such as having read it.
 };
 
-constexpr bool is_node(Rep rep) noexcept { return rep > kMaxBare; }
+constexpr bool is_node(Rep rep) noexcept {
+  UPSHOT_INTERNAL_HOST_ONLY();
+  return rep > kMaxBare;
+}
 
 inline Node* node_of(Rep rep) noexcept { return reinterpret_cast<Node*>(rep); }
 

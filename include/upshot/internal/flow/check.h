@@ -108,6 +108,8 @@ UPSHOT_INTERNAL_INLINE constexpr auto check(const A& a, const B& b) {
   } else if constexpr (PlainScalar<A> && PlainScalar<B>) {
     return ScalarComparison<decltype(internal::shown_scalar(a)), decltype(internal::shown_scalar(b))>{
         internal::compare<R>(a, b), internal::shown_scalar(a), internal::shown_scalar(b)};
+  } else if constexpr (UPSHOT_INTERNAL_ON_DEVICE) {
+    return Condition{internal::compare<R>(a, b)};  // A hint would need a Status.
   } else {
     if (internal::compare<R>(a, b)) return Comparison{true, {}};
     if (std::is_constant_evaluated()) return Comparison{false, {}};

@@ -40,6 +40,7 @@ constexpr decltype(auto) call_arm(Arm& arm, const E& error, [[maybe_unused]] std
       return arm.f();
     }
   } else if constexpr (OpenError<P> && !OpenError<E>) {
+    UPSHOT_INTERNAL_HOST_ONLY();
     return arm(Status(error, where));
   } else {
     return arm(error);

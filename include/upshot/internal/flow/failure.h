@@ -153,6 +153,7 @@ class ClosedFailure : FailureTag {
     if constexpr (!Widens<Error, E>) {
       return CannotPropagate<Lacking<Error, E>>{};
     } else if constexpr (OpenError<E>) {
+      UPSHOT_INTERNAL_HOST_ONLY();
       return Failure(take()).template to<R>();
     } else if constexpr (std::is_same_v<R, Operand> && std::is_trivially_copyable_v<R>) {
       return operand_;

@@ -167,6 +167,7 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
 // In the next three, `action` returns a failure, and `context` is a format and its arguments, or nothing, in
 // parentheses.
 
+#if !UPSHOT_INTERNAL_ON_DEVICE
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                \
   ::upshot::internal::arrive(__extension__({                   \
     UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                   \
@@ -175,6 +176,17 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
     }                                                          \
     ::upshot::internal::carry(name);                           \
   }))
+#else
+// nvcc's device compiler reads host functions too, and crashes on the return inside the macro in
+// `std::string s = UPSHOT_TRY(f());`. So it gets the same types with no return, in code that can never run.
+#define UPSHOT_INTERNAL_TRY(name, context, ...)                                    \
+  ::upshot::internal::arrive(__extension__({                                       \
+    ::upshot::internal::refuse_try();                                              \
+    UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                       \
+    static_cast<void>(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); \
+    ::upshot::internal::carry(name);                                               \
+  }))
+#endif
 
 // A loop, because it is the one statement that can end in the user's pieces and is silent under a braceless if.
 #define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                   \

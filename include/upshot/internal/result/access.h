@@ -19,13 +19,15 @@ template <class R>
 
 template <class R>
 constexpr decltype(auto) checked_value(R&& result) {
-  if (!result.ok()) internal::die_reading_value(result);
+  if (!result.ok()) UPSHOT_INTERNAL_TRAP_OR(internal::die_reading_value(result));
   return internal::unchecked_value(std::forward<R>(result));
 }
 
 template <class R>
 constexpr decltype(auto) checked_error(R&& result) {
-  if (result.ok()) internal::die("read the error of a Result that holds a value", Status());
+  if (result.ok()) {
+    UPSHOT_INTERNAL_TRAP_OR(internal::die("read the error of a Result that holds a value", Status()));
+  }
   return internal::unchecked_error(std::forward<R>(result));
 }
 

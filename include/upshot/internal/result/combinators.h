@@ -114,6 +114,7 @@ constexpr auto transform_error(R&& result, F&& f, std::source_location where) {
   using Out = Result<ValueOf<R>, G>;
   if (result.ok()) return internal::succeed<Out>(std::forward<R>(result));
   if constexpr (OpenError<G>) {
+    UPSHOT_INTERNAL_HOST_ONLY();
     return internal::fail<Out>(
         internal::as_error(internal::call_with_error(std::forward<F>(f), std::forward<R>(result)), where),
         where);

@@ -164,6 +164,7 @@ template <class T, class G>
 UPSHOT_INTERNAL_INLINE constexpr decltype(auto) never_ok(G&& error,
                                                          [[maybe_unused]] std::source_location origin) {
   if constexpr (OpenError<std::remove_cvref_t<G>> && !std::is_void_v<T>) {
+    UPSHOT_INTERNAL_HOST_ONLY();
     return internal::as_error(std::forward<G>(error), origin);
   } else {
     return std::forward<G>(error);

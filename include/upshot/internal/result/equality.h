@@ -38,6 +38,7 @@ constexpr bool equal_result(const Result<T, E>& result, const U& other) {
   if constexpr (std::is_same_v<U, Ok>) {
     return result.ok();
   } else if constexpr (OpenError<U>) {
+    UPSHOT_INTERNAL_HOST_ONLY();
     return result.status() == other;
   } else if constexpr (ClosedError<U>) {
     return !result.ok() && internal::equal_errors(internal::unchecked_error(result), other);

@@ -108,7 +108,7 @@ struct Storage<V, Status, Cases<Status>> {
       : status(StatusAccess::adopt(adopted.error)) {}
 
   template <class G>
-  UPSHOT_INTERNAL_INLINE Storage(Failed, G&& error, std::source_location origin) noexcept
+  UPSHOT_INTERNAL_INLINE constexpr Storage(Failed, G&& error, std::source_location origin) noexcept
       : status(internal::widen<Status>(std::forward<G>(error), origin)) {}
 
   Storage(const Storage& other)
@@ -190,7 +190,7 @@ struct Storage<Unit, Status, Cases<Status>> {
       : status(StatusAccess::adopt(adopted.error)) {}
 
   template <class G>
-  UPSHOT_INTERNAL_INLINE Storage(Failed, G&& error, std::source_location origin) noexcept
+  UPSHOT_INTERNAL_INLINE constexpr Storage(Failed, G&& error, std::source_location origin) noexcept
       : status(internal::widen<Status>(std::forward<G>(error), origin)) {}
 
   void emplace() noexcept { status = Status(); }

@@ -67,6 +67,7 @@ UPSHOT_INTERNAL_INLINE constexpr To widen(From&& error, [[maybe_unused]] const L
   if constexpr (std::is_same_v<std::remove_cvref_t<From>, To>) {
     return std::forward<From>(error);
   } else if constexpr (OpenError<To>) {
+    UPSHOT_INTERNAL_HOST_ONLY();
     return StatusAccess::adopt(internal::make_typed(std::forward<From>(error), origin));
   } else {
     return internal::with_case(std::forward<From>(error),

@@ -49,6 +49,7 @@ inline constexpr std::size_t kFieldCount =
 
 template <class E>
 inline constexpr bool kHasArrayField =
+    UPSHOT_INTERNAL_KNOWS_AGGREGATE_PARENTHESES &&
     !internal::takes_in_parentheses<E>(std::make_index_sequence<kFieldCount<E>>{});
 
 // Returns f(fields...).

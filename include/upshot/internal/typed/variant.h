@@ -168,22 +168,29 @@ struct Variant {
     requires kTrivial
   = default;
 
-  constexpr Variant(const Variant& other)
+  // nvcc counts these four against a trivial Variant although their constraints fail. Taking another type
+  // there, they are not special members at all.
+  using Peer = std::conditional_t<kTrivial, Unit, Variant>;
+  constexpr Variant(const Peer& other)
     requires(!kTrivial && kCopies)
       : index(other.index), storage(internal::visit_variant(other, Holding<Slots<Ts...>>{})) {}
-  constexpr Variant(Variant&& other) noexcept(kMovesSafely)
+  constexpr Variant(Peer&& other) noexcept(kMovesSafely)
     requires(!kTrivial && kMoves)
       : index(other.index), storage(internal::visit_variant(std::move(other), Holding<Slots<Ts...>>{})) {}
-  Variant& operator=(const Variant& other)
+  Variant& operator=(const Peer& other)
     requires(!kTrivial && kCopies && (std::is_copy_assignable_v<Ts> && ...))
   {
     return assign(other);
   }
-  Variant& operator=(Variant&& other) noexcept(kMovesSafely && (std::is_nothrow_move_assignable_v<Ts> && ...))
+  Variant& operator=(Peer&& other) noexcept(kMovesSafely && (std::is_nothrow_move_assignable_v<Ts> && ...))
     requires(!kTrivial && kMoves && (std::is_move_assignable_v<Ts> && ...))
   {
     return assign(std::move(other));
   }
+  // nvcc looks for a constructor even where the copy is elided, and is content with a deleted one.
+  Variant(const Peer&)
+    requires(!kTrivial && !kCopies && !kMoves)
+  = delete;
   constexpr ~Variant() {
     internal::visit_variant(*this, []<class T>(T& alternative) { alternative.~T(); });
   }
