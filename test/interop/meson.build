@@ -140,19 +140,24 @@ else
   nvcc = find_program('nvcc', '/usr/local/cuda/bin/nvcc', required: if_present)
   cuda = dependency('cuda', modules: 'cudart', static: true, required: if_present)
   if nvcc.found() and cuda.found()
-    cuda_object = custom_target(
-      input: 'cuda_test.cu',
-      output: 'cuda_test.o',
-      depfile: 'cuda_test.d',
-      command: [
-        [nvcc, '-std=c++20', '-Werror=all-warnings', '-Xcompiler=-fPIC,-Wall,-Wextra,-Wshadow'],
-        ['-I', meson.project_source_root() / 'include', '-MD', '-MF', '@DEPFILE@'],
-        ['-c', '@INPUT@', '-o', '@OUTPUT@'],
-      ],
-    )
-    cuda_test = executable('cuda_test', cuda_object, dependencies: [upshot_dep, cuda], link_language: 'cpp')
-    test('cuda', cuda_test, kwargs: interop)
-    test('cuda_gpu', cuda_test, args: 'gpu', kwargs: interop)
+    cuda_programs = {}
+    foreach name, flags : {'cuda_test': [], 'cuda_device_test': ['--expt-relaxed-constexpr']}
+      cuda_object = custom_target(
+        input: name + '.cu',
+        output: name + '.o',
+        depfile: name + '.d',
+        command: [
+          [nvcc, '-std=c++20', '-Werror=all-warnings', '-Xcompiler=-fPIC,-Wall,-Wextra,-Wshadow', flags],
+          ['-I', meson.project_source_root() / 'include', '-MD', '-MF', '@DEPFILE@'],
+          ['-c', '@INPUT@', '-o', '@OUTPUT@'],
+        ],
+      )
+      cuda_programs += {name: executable(name, cuda_object, dependencies: [upshot_dep, cuda], link_language: 'cpp')}
+    endforeach
+    test('cuda', cuda_programs['cuda_test'], kwargs: interop)
+    test('cuda_ptx', python, args: [files('cuda_ptx_test.py'), nvcc.full_path()], kwargs: interop)
+    test('cuda_gpu', cuda_programs['cuda_test'], args: 'gpu', kwargs: interop)
+    test('cuda_device_gpu', cuda_programs['cuda_device_test'], kwargs: interop)
   else
     skipped += {'cuda': 'nvcc is missing'}
   endif
