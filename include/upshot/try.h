@@ -21,7 +21,6 @@
 
 // An expression: the value, which is an lvalue for Result<T&>. It needs GCC, Clang or nvcc. Keep it out of
 // coroutines, braced initialisers and new-expressions: GCC miscompiles the first and leaks in the others.
-// CUDA device code cannot use it.
 #define UPSHOT_TRY(...) UPSHOT_INTERNAL_TRY(UPSHOT_INTERNAL_UNIQUE, (), __VA_ARGS__)
 #define UPSHOT_TRY_WITH(operand, ...) UPSHOT_INTERNAL_TRY(UPSHOT_INTERNAL_UNIQUE, (__VA_ARGS__), operand)
 

@@ -55,7 +55,13 @@ __device__ Result<void, TooLarge> small(int x) {
 
 __device__ Result<int, Bad> small_twice(int x) {
   UPSHOT_RETURN_IF_ERROR(small(x));
-  return twice(x);
+  return UPSHOT_TRY(twice(x));
+}
+
+// Host code, which the device compiler must get through.
+[[maybe_unused]] Result<std::size_t> size_of(Result<std::string> name) {
+  const std::string text = UPSHOT_TRY(std::move(name));
+  return text.size();
 }
 
 __device__ Result<Point, upshot::OneOf<Origin, Bad>> locate(int x) {

@@ -15,9 +15,6 @@ __device__ Status pass_up(const Closed& closed) {
   __trap();
 }
 
-__device__ Closed try_it(const Closed& closed) { return UPSHOT_TRY(closed); }
-extern "C" __global__ void use_try(Closed* closed) { *closed = try_it(*closed); }
-
 // Nothing is destroyed, so that only the operation itself can be what is refused.
 #define KERNEL(name, ...)                                                         \
   extern "C" __global__ void name(Status& status, Result<int>& open, void* out) { \

@@ -80,7 +80,6 @@ class Misuse(unittest.TestCase):
         for name in names:
             with self.subTest(name):
                 self.assertIn(REFUSAL, kernels[name])
-        self.assertIn("upshot_TRY_is_for_host_code_only", kernels["use_try"])
         with tempfile.TemporaryDirectory() as folder:
             path = pathlib.Path(folder, "misuse.ptx")
             path.write_text(ptx)

@@ -116,15 +116,13 @@
 // function, nvcc says nothing and deletes the whole path as unreachable. So each such path has one of two
 // marks: TRAP_OR ends the kernel in place of the call, and HOST_ONLY, put before it, fails the build.
 #if defined(__NVCC__) && defined(__CUDA_ARCH__)
-// These have no definition, so ptxas or nvlink names one in an error if device code can reach it.
-extern "C" __device__ void upshot_TRY_is_for_host_code_only_use_ASSIGN_OR_RETURN();
+// It has no definition, so ptxas or nvlink names it in an error if device code can reach it.
 extern "C" __device__ void upshot_Status_is_for_host_code_only();
 namespace upshot::internal::v1 {
 [[noreturn]] __host__ __device__ inline void trap_on_device() {
   __trap();
   __builtin_unreachable();
 }
-__host__ __device__ inline void refuse_try() { upshot_TRY_is_for_host_code_only_use_ASSIGN_OR_RETURN(); }
 __host__ __device__ constexpr void host_only() {
   if (!__builtin_is_constant_evaluated()) upshot_Status_is_for_host_code_only();
 }

@@ -64,6 +64,24 @@ UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) 
   }
 }
 
+#if UPSHOT_INTERNAL_ON_DEVICE
+// nvcc's device compiler reads host functions too. It crashes where a variable and a temporary in its
+// initialiser both have destructors, and the initialiser has a return. So it carries no value that has one.
+template <class T>
+struct LeftBehind {};
+
+template <class Operand>
+  requires(!std::is_trivially_destructible_v<Carried<Kept<Operand>>>)
+LeftBehind<Kept<Operand>> carry(Operand& /*operand*/) {
+  return {};
+}
+
+template <class T>
+T arrive(LeftBehind<T> /*value*/) {
+  __builtin_unreachable();
+}
+#endif
+
 template <class T>
   requires(!std::is_reference_v<T>)
 UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
@@ -167,7 +185,7 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
 // In the next three, `action` returns a failure, and `context` is a format and its arguments, or nothing, in
 // parentheses.
 
-#if !UPSHOT_INTERNAL_ON_DEVICE
+#if !UPSHOT_INTERNAL_ON_DEVICE || defined(__CUDACC_RELAXED_CONSTEXPR__)
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                \
   ::upshot::internal::arrive(__extension__({                   \
     UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                   \
@@ -177,11 +195,10 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
     ::upshot::internal::carry(name);                           \
   }))
 #else
-// nvcc's device compiler reads host functions too, and crashes on the return inside the macro in
-// `std::string s = UPSHOT_TRY(f());`. So it gets the same types with no return, in code that can never run.
+// Without that flag no device code can use a Result, so the return that nvcc may crash on is left out. See
+// LeftBehind.
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                                    \
   ::upshot::internal::arrive(__extension__({                                       \
-    ::upshot::internal::refuse_try();                                              \
     UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                       \
     static_cast<void>(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); \
     ::upshot::internal::carry(name);                                               \
