@@ -64,6 +64,24 @@ UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) 
   }
 }
 
+#if UPSHOT_INTERNAL_ON_DEVICE
+// nvcc's device compiler reads host functions too. It crashes where a variable and a temporary in its
+// initialiser both have destructors, and the initialiser has a return. So it carries no value that has one.
+template <class T>
+struct LeftBehind {};
+
+template <class Operand>
+  requires(!std::is_trivially_destructible_v<Carried<Kept<Operand>>>)
+LeftBehind<Kept<Operand>> carry(Operand& /*operand*/) {
+  return {};
+}
+
+template <class T>
+T arrive(LeftBehind<T> /*value*/) {
+  __builtin_unreachable();
+}
+#endif
+
 template <class T>
   requires(!std::is_reference_v<T>)
 UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
@@ -167,6 +185,7 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
 // In the next three, `action` returns a failure, and `context` is a format and its arguments, or nothing, in
 // parentheses.
 
+#if !UPSHOT_INTERNAL_ON_DEVICE || defined(__CUDACC_RELAXED_CONSTEXPR__)
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                \
   ::upshot::internal::arrive(__extension__({                   \
     UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                   \
@@ -175,6 +194,16 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
     }                                                          \
     ::upshot::internal::carry(name);                           \
   }))
+#else
+// Without that flag no device code can use a Result, so the return that nvcc may crash on is left out. See
+// LeftBehind.
+#define UPSHOT_INTERNAL_TRY(name, context, ...)                                    \
+  ::upshot::internal::arrive(__extension__({                                       \
+    UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                       \
+    static_cast<void>(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); \
+    ::upshot::internal::carry(name);                                               \
+  }))
+#endif
 
 // A loop, because it is the one statement that can end in the user's pieces and is silent under a braceless if.
 #define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                   \
