@@ -12,6 +12,7 @@ from pathlib import Path
 
 # For the files that tests compile themselves, which Meson does not know.
 PLAIN = ["-std=c++20", "-Iinclude", "-Ilib", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic"]
+Job = tuple[Path, list[str]]
 
 
 def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
@@ -28,8 +29,24 @@ def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
     return known
 
 
-def tidy(job: tuple[Path, list[str]]) -> bool:
-    command = ["clang-tidy-19", "--quiet", str(job[0]), "--", *job[1], "-Wno-unknown-warning-option"]
+def merged(jobs: list[Job], stem: Path) -> list[Job]:
+    """Makes one job of the sources of a Meson target, since most of the time goes into the headers."""
+    targets: dict[tuple[str, ...], list[Path]] = {}
+    for path, flags in jobs:
+        targets.setdefault((*flags, str(path) if flags is PLAIN else ""), []).append(path)
+    result = []
+    for number, (key, paths) in enumerate(sorted(targets.items(), key=lambda item: -len(item[1]))):
+        source = paths[0]
+        if len(paths) > 1:
+            source = Path(f"{stem}-{number}.cc")
+            source.write_text("".join(f'#include "{path}"  // NOLINT\n' for path in paths))
+        result.append((source, list(key[:-1])))
+    return result
+
+
+def tidy(job: Job) -> bool:
+    command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(job[0]), "--", *job[1]]
+    command.append("-Wno-unknown-warning-option")
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
         print(done.stdout + done.stderr, flush=True)
@@ -37,9 +54,15 @@ def tidy(job: tuple[Path, list[str]]) -> bool:
 
 
 def main() -> int:
-    known = flags_by_file(Path(sys.argv[1]).resolve())
+    build = Path(sys.argv[1]).resolve()
+    known = flags_by_file(build)
     paths = [Path(name).resolve() for name in sys.argv[2:]]
-    jobs = [(path, flags) for path in paths for flags in known.get(path, [PLAIN])]
+    jobs = merged([(path, flags) for path in paths for flags in known.get(path, [PLAIN])], build / "tidy")
+    # Code that only another platform compiles.
+    windows = ["--target=x86_64-w64-mingw32", *PLAIN, "-Itest", "-idirafter", "/usr/include"]
+    ported = [path for path in paths if path.parent.name in ("port", "ports")]
+    jobs += merged([(path, windows) for path in ported], build / "tidy-windows")
+    jobs += [(path, ["-stdlib=libc++", *PLAIN]) for path in ported if "_LIBCPP_" in path.read_text()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = list(pool.map(tidy, jobs))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} clean")

@@ -79,7 +79,7 @@ void check_against_printf(const std::string& spec, Args... args) {
 TEST_CASE("any conversion that printf defines prints what printf prints", "[glibc]") {
   std::mt19937_64 random(20261225);
   const auto pick = [&](std::string_view letters) {
-    return std::string(1, letters[random() % letters.size()]);
+    return std::string(1, letters[static_cast<std::size_t>(random() % letters.size())]);
   };
   const auto start = [&](std::string_view flags, bool precision) {
     std::string spec = "a%%%";
@@ -107,7 +107,7 @@ TEST_CASE("any conversion that printf defines prints what printf prints", "[glib
                                          : static_cast<double>(bits % 100000) / 64;
     check_against_printf(start("-+ 0", true) + pick("di"), static_cast<int>(bits * sign));
     check_against_printf(start("-+ 0", true) + "lld", std::bit_cast<long long>(bits * sign));
-    check_against_printf(start("-+ 0", true) + "zu", std::size_t{bits});
+    check_against_printf(start("-+ 0", true) + "zu", static_cast<std::size_t>(bits));
     check_against_printf(start("-+ #0", true) + pick("xXo"), static_cast<int>(bits * sign));
     check_against_printf(start("-#0", true) + "hh" + pick("xXo"), static_cast<signed char>(bits));
     check_against_printf(start("-+ #0", true) + pick("fFeEgGaA"), real);

@@ -131,14 +131,14 @@ TEST_CASE("success and copies allocate nothing", "[threads][allocations]") {
 }
 
 TEST_CASE("a closed set of plain errors allocates nothing", "[threads][allocations]") {
-  using Errors = upshot::OneOf<WrongByteCount, NotReady>;
+  using PlainErrors = upshot::OneOf<WrongByteCount, NotReady>;
   int matched = 0;
   const Allocated used = measure([&] {
     const auto inner = [](int x) -> Result<int, WrongByteCount> {
       UPSHOT_ENSURE_EQ(x, 64, WrongByteCount{x, 64});
       return x;
     };
-    const auto outer = [&]() -> Result<long, Errors> { return UPSHOT_TRY(inner(3)); };
+    const auto outer = [&]() -> Result<long, PlainErrors> { return UPSHOT_TRY(inner(3)); };
     const auto left = upshot::recover(outer(), [](NotReady) { return 0; });
     matched = upshot::match(left, [](long) { return 0; }, [](WrongByteCount e) { return e.provided; });
   });

@@ -86,7 +86,9 @@ struct Unrelated {};
 // The type of the number that T prints as, or void. Of several conversions, that to float is taken.
 template <class T>
 auto number_in() {
-  if constexpr (std::is_scalar_v<T> || std::is_array_v<T> || std::is_convertible_v<const T&, Unrelated>) {
+  // Not is_scalar, which for libc++ a _Float16 is, though it is no arithmetic type.
+  if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_array_v<T> ||
+                std::is_convertible_v<const T&, Unrelated>) {
     return;
   } else if constexpr (!std::is_class_v<T> && !std::is_union_v<T>) {
     if constexpr (sizeof(T) < sizeof(float) && requires(T half) { static_cast<float>(half); }) return float();
