@@ -1,4 +1,5 @@
 #include <cstdio>
+#include <cstdlib>
 #include <stdexcept>
 #include <thread>
 
@@ -40,7 +41,7 @@ TEST_CASE("the abort handler gets the last words in place of stderr, and then th
 }
 
 TEST_CASE("the abort handler may exit", "[fork]") {
-  CHECK(handled([](const Status&, std::string_view) { _exit(3); }, fail_a_check) == "[did not abort]");
+  CHECK(handled([](const Status&, std::string_view) { std::_Exit(3); }, fail_a_check) == "[did not abort]");
 }
 
 TEST_CASE("if the abort handler fails, the first error still reaches stderr", "[fork]") {

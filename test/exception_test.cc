@@ -164,7 +164,8 @@ TEST_CASE("a foreign exception keeps its type and text, under a fitting code") {
         "Error: std::system_error: " + std::make_error_code(std::future_errc::no_state).message());
   const Status system =
       upshot::catching([] { throw std::system_error(ENOENT, std::system_category(), "open"); });
-  CHECK(system.to_string() == "NotFoundError: std::system_error: open: No such file or directory");
+  CHECK(system.to_string() ==
+        "NotFoundError: std::system_error: open: " + std::system_category().message(ENOENT));
   CHECK(system.as<upshot::SystemError>()->value == ENOENT);
 }
 

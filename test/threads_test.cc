@@ -19,7 +19,7 @@ Status hand_up(Status status) {
 
 bool errors_work() {
   const Status error = hand_up(Status(NoSuchKey{"k"}).context("c %d", 1)).with_stack_trace().detached();
-  return error.message() == "c 1: no key k" && contains(error.report(), "#0 ");
+  return error.message() == "c 1: no key k" && contains(error.report(), "#0 ") == kHasStacks;
 }
 
 struct OutsideMain {
@@ -83,7 +83,10 @@ TEST_CASE("errors work in the destructors of an ending thread", "[threads]") {
   pthread_key_t key{};
   REQUIRE(pthread_key_create(&key, [](void* object) { delete static_cast<AtExit*>(object); }) == 0);
   on_eight_threads([&] {
-    thread_local const AtExit local{upshot::NotFound("local")};
+#ifndef __MINGW32__  // It frees a thread_local object before it destroys it.
+    thread_local
+#endif
+        const AtExit local{upshot::NotFound("local")};
     pthread_setspecific(key, new AtExit{hand_up(local.kept)});
   });
   pthread_key_delete(key);

@@ -67,7 +67,9 @@ TEST_CASE("every number comes back with its category, also from another process"
       if (number == 0) continue;
       const Status status = from_error_code(code).context("x");
       CHECK(to_error_code(status) == code);
+#ifdef __linux__  // Elsewhere, a number that is no errno arrives in another category.
       CHECK(to_error_code(upshot::from_portable(upshot::to_portable(status))) == code);
+#endif
     }
   }
 }
@@ -139,6 +141,10 @@ TEST_CASE("an errno crosses with the number that Linux gives it, and means the s
   CHECK(*upshot::to_portable(from_errno(ETIMEDOUT, "x")).details.at(0).find("value") == "110");
   CHECK(to_error_code(arriving("110", "0")) == std::errc::timed_out);
   CHECK(to_error_code(arriving("111", "1")) == std::errc::connection_refused);
+  for (const int number : {EPERM, EAGAIN, EDEADLK, ENOTEMPTY, ECANCELED, ENOTRECOVERABLE}) {
+    const Status back = upshot::from_portable(upshot::to_portable(from_errno(number, "x")));
+    CHECK(to_error_code(back) == std::error_code(number, std::generic_category()));
+  }
   // Windows' ERROR_ACCESS_DENIED.
   CHECK(to_error_code(arriving("5", "3")).value() == 5);
   CHECK(to_error_code(arriving("5", "3")) != std::errc::io_error);

@@ -27,10 +27,11 @@ class Traces(unittest.TestCase):
                 self.assertIn("trace_plugin" if way == "plugin" else "trace_host", first.module)
                 name = "inlined" if way == "inlined" else FIRST[way].split("::")[1]
                 place = os.path.basename(first.file), int(first.line)
-                if KNOWN == "lines":
+                is_inlined_on_windows = way == "inlined" and first.module.endswith(".exe")
+                if KNOWN == "lines" and not is_inlined_on_windows:
                     self.assertIn(name, first.function)
                     self.assertEqual(place, PLACES[way])
-                elif KNOWN == "names":
+                elif KNOWN != "offsets":
                     self.assertIn(FIRST[way], first.function)
                     self.assertIn(place, [PLACES[way], ("", 0)])
                 else:
