@@ -1,7 +1,14 @@
 project(
   'upshot',
   'cpp',
-  version: '0.2.0',
+  # The version is the header's. Meson's own way to read a file does not work until project() has returned.
+  version: run_command(
+    find_program('python3', native: true),
+    '-c',
+    'import re, sys; print(*re.findall("define UPSHOT_VERSION_[A-Z]+ ([0-9]+)", open(sys.argv[1]).read()), sep=".")',
+    files('include/upshot/version.h'),
+    check: true,
+  ).stdout().strip(),
   license: 'Apache-2.0',
   meson_version: '>=1.0.0',
   default_options: ['cpp_std=c++20', 'buildtype=release', 'warning_level=3'],

@@ -23,5 +23,6 @@
 #include "upshot/ensure.h"
 #include "upshot/match.h"
 #include "upshot/collect.h"
+#include "upshot/version.h"
 // IWYU pragma: end_exports
 // clang-format on

@@ -1,0 +1,10 @@
+// The version of Upshot. Meson and CMake both read it from here.
+//
+//   #if UPSHOT_VERSION >= 10203  // 1.2.3 or later
+#pragma once
+
+#define UPSHOT_VERSION_MAJOR 0
+#define UPSHOT_VERSION_MINOR 2
+#define UPSHOT_VERSION_PATCH 0
+
+#define UPSHOT_VERSION (UPSHOT_VERSION_MAJOR * 10000 + UPSHOT_VERSION_MINOR * 100 + UPSHOT_VERSION_PATCH)
