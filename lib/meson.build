@@ -1,21 +1,54 @@
-abseil = []
-foreach name : ['absl_strings', 'absl_str_format', 'absl_symbolize', 'absl_status']
-  abseil += dependency(name, include_type: 'system')
-endforeach
+# ../CMakeLists.txt builds the same library, so a change here usually belongs there too.
 
 # The first number is the soname's, and that of upshot::internal::v1. It changes when users must recompile.
 library_version = '1.0.0'
 
-library_args = ['-DUPSHOT_HAVE_ABSEIL']
-private_dependencies = abseil + [dependency('threads')]
+system = host_machine.system()
+is_static = get_option('default_library') == 'static' or system == 'emscripten'
+
+library_args = []
+private_dependencies = []
+
+# Under Emscripten, threads are the choice of the whole program.
+needs_threads = system not in ['windows', 'emscripten']
+system_libraries = []
+if needs_threads
+  private_dependencies += dependency('threads')
+  if not cpp.has_function('dladdr')
+    system_libraries += 'dl'
+  endif
+elif system == 'windows'
+  system_libraries += 'dbghelp'
+endif
+foreach name : system_libraries
+  private_dependencies += cpp.find_library(name)
+endforeach
+
+abseil_option = get_option('abseil').require(system == 'linux', error_message: 'Abseil is used only on Linux')
+abseil = dependency('absl_symbolize', required: abseil_option, include_type: 'system')
+if abseil_option.auto() and abseil.found() and abseil.type_name() != 'internal'
+  # An installed Abseil may be for another processor or standard library, or unfit for a shared library.
+  probe = import('fs').read('cmake/abseil_probe.cc.in')
+  if not (
+    cpp.links(probe, dependencies: abseil, name: 'Abseil in a program')
+    and cpp.links(probe, dependencies: abseil, args: ['-shared', '-fPIC'], name: 'Abseil in a shared library')
+  )
+    abseil = dependency('', required: false)
+  endif
+endif
+if abseil.found()
+  library_args += '-DUPSHOT_HAVE_ABSEIL'
+  private_dependencies += abseil
+endif
 
 # GCC keeps libbacktrace's header in its own directory, where Clang does not look.
-backtrace = cpp.find_library('backtrace', static: true, required: get_option('libbacktrace'))
+backtrace_option = get_option('libbacktrace').require(system != 'windows', error_message: 'Windows has DbgHelp')
+backtrace = cpp.find_library('backtrace', static: true, required: backtrace_option)
 has_libbacktrace = false
 if backtrace.found()
   header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: false).stdout().strip()
   header_args = ['-idirafter', import('fs').parent(header)]
-  if cpp.has_header('backtrace.h', args: header_args, required: get_option('libbacktrace'))
+  if cpp.has_header('backtrace.h', args: header_args, required: backtrace_option)
     library_args += header_args + ['-DUPSHOT_HAVE_LIBBACKTRACE']
     private_dependencies += backtrace
     has_libbacktrace = true
@@ -25,35 +58,39 @@ endif
 library_sources = files(import('fs').read('sources.txt').split())
 library_include = [include, include_directories('.')]
 
-# Errors and threads may outlive a dlclose of the plugin that brought this library in, so it stays loaded.
-link_args = cpp.get_supported_link_arguments(
-  '-Wl,-z,nodelete',
-  '-Wl,-Bsymbolic-functions',
-  '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
-)
-# It must not bind to that plugin's copy of an exception's type_info, or the plugin would stay loaded with it.
-# libstdc++ compares types by name, so two copies do no harm.
-if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
-  link_args += cpp.get_supported_link_arguments('-Wl,-Bsymbolic')
+link_args = []
+tuning_args = []
+if cpp.get_define('__ELF__') != ''
+  # Errors and threads may outlive a dlclose of the plugin that brought this library in, so it stays loaded.
+  link_args += cpp.get_supported_link_arguments(
+    '-Wl,-z,nodelete',
+    '-Wl,-Bsymbolic-functions',
+    '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
+  )
+  # It must not bind to that plugin's copy of an exception's type_info, or the plugin would stay loaded with it.
+  # libstdc++ compares types by name, so two copies do no harm.
+  if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
+    link_args += cpp.get_supported_link_arguments('-Wl,-Bsymbolic')
+  endif
+  # Without -fno-gnu-unique, a plugin that links this statically could never be unloaded.
+  tuning_args += cpp.get_supported_arguments('-fno-semantic-interposition', '-fno-plt', '-fno-gnu-unique')
 endif
-
-# Without -fno-gnu-unique, a plugin that links this statically could never be unloaded.
-tuning_args = cpp.get_supported_arguments('-fno-semantic-interposition', '-fno-plt', '-fno-gnu-unique')
-if get_option('default_library') == 'shared'
+if get_option('default_library') == 'shared' and not is_static
   tuning_args += '-DUPSHOT_OWN_MODULE'
 endif
 
-libupshot = library(
+libupshot = build_target(
   'upshot',
   library_sources,
+  target_type: is_static ? 'static_library' : 'library',
   include_directories: library_include,
   dependencies: private_dependencies,
   cpp_args: library_args + tuning_args,
   link_args: link_args,
   link_depends: 'exports.map',
   gnu_symbol_visibility: 'inlineshidden',
-  version: library_version,
   install: true,
+  kwargs: is_static ? {} : {'version': library_version},
 )
 
 upshot_dep = declare_dependency(include_directories: include, link_with: libupshot)

@@ -3,7 +3,7 @@ gdb_printer_dir = get_option('datadir') / 'upshot'
 install_data(gdb_printer, install_dir: gdb_printer_dir)
 
 # gdb looks for a library's script under its auto-load directory, by the library's whole path.
-if get_option('default_library') != 'static' and host_machine.system() == 'linux'
+if not is_static and system == 'linux'
   configure_file(
     input: 'auto_load.py.in',
     output: 'libupshot.so.@0@-gdb.py'.format(library_version),
