@@ -1,0 +1,43 @@
+# Installs what Meson does: the library, its headers, the files for CMake and pkg-config, and the gdb printer.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+# The library must still load an Abseil that was found outside the system's directories.
+if(NOT DEFINED CMAKE_INSTALL_RPATH_USE_LINK_PATH)
+  set_target_properties(upshot PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+endif()
+install(TARGETS upshot EXPORT upshot INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(DIRECTORY include/upshot DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+
+# A shared library has linked what it needs. But if its Abseil is installed with it, CMake's export names that.
+set(NEEDS_ABSEIL FALSE)
+set(NEEDS_THREADS FALSE)
+if(NOT is_shared OR NOT abseil_is_imported)
+  set(NEEDS_ABSEIL ${uses_abseil})
+endif()
+if(NOT is_shared)
+  set(NEEDS_THREADS ${uses_threads})
+endif()
+set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/upshot")
+set(written "${PROJECT_BINARY_DIR}/package")
+configure_file(lib/cmake/upshotConfig.cmake.in "${written}/upshotConfig.cmake" @ONLY)
+write_basic_package_version_file("${written}/upshotConfigVersion.cmake"
+  VERSION ${version} COMPATIBILITY AnyNewerVersion)
+install(FILES "${written}/upshotConfig.cmake" "${written}/upshotConfigVersion.cmake" DESTINATION "${package_dir}")
+install(EXPORT upshot NAMESPACE upshot:: FILE upshotTargets.cmake DESTINATION "${package_dir}")
+
+set(pc_requires "")
+set(pc_libs "")
+if(NOT is_shared)
+  if(uses_abseil)
+    set(pc_requires absl_symbolize)
+  endif()
+  list(TRANSFORM system_libraries REPLACE "^([^-].*)" "-l\\1" OUTPUT_VARIABLE pc_libs)
+  list(APPEND pc_libs ${CMAKE_THREAD_LIBS_INIT})
+  list(JOIN pc_libs " " pc_libs)
+endif()
+
+install(FILES lib/gdb/upshot_gdb.py DESTINATION "${CMAKE_INSTALL_DATADIR}/upshot")
+
+configure_file(lib/cmake/install_with_prefix.cmake.in "${written}/install_with_prefix.cmake" @ONLY)
+install(SCRIPT "${written}/install_with_prefix.cmake")
