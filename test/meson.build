@@ -44,6 +44,12 @@ if meson.is_cross_build()
   subdir_done()
 endif
 
+# The wrap's absl_status needs absl_synchronization, and does not say so.
+abseil_status = []
+foreach name : ['absl_hash', 'absl_status', 'absl_statusor', 'absl_str_format', 'absl_synchronization']
+  abseil_status += dependency(name, include_type: 'system')
+endforeach
+
 allocations = static_library('allocations', 'allocations.cc', override_options: quick)
 own_args = sanitized ? ['-DSANITIZED'] : []
 core = executable(

@@ -75,16 +75,15 @@ class FromSource(unittest.TestCase):
 
     def test_add_subdirectory_in_a_cross_build_that_can_see_the_hosts_abseil(self):
         host_libdir = run("pkg-config", "--variable=libdir", "absl_symbolize").strip()
-        other = "x86_64" if platform.machine() == "aarch64" else "aarch64"
         build = cmake_consumer(
             f"-DFROM={clone()}",
             "-DBUILD_SHARED_LIBS=ON",
             "-DCMAKE_SYSTEM_NAME=Linux",
-            f"-DCMAKE_CXX_COMPILER={other}-linux-gnu-g++",
+            "-DCMAKE_CXX_COMPILER=arm-linux-gnueabihf-g++",
             f"-Dabsl_DIR={host_libdir}/cmake/absl",
         )
         run("cmake", "--build", build)
-        self.assertEqual(run(f"qemu-{other}", "-L", f"/usr/{other}-linux-gnu", build / "consumer"), GREETING)
+        self.assertEqual(run("qemu-arm", "-L", "/usr/arm-linux-gnueabihf", build / "consumer"), GREETING)
 
     def test_a_parents_own_abseil_is_used_unless_it_would_be_missing_from_the_installation(self):
         build = cmake_consumer(f"-DFROM={clone()}", "-DOWN_ABSEIL=ON")

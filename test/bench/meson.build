@@ -7,7 +7,7 @@ endif
 fmt = dependency('fmt', required: false, include_type: 'system')
 contenders = {
   'Upshot': ['upshot', [upshot_dep]],
-  'Abseil': ['abseil', [dependency('absl_statusor', include_type: 'system'), abseil]],
+  'Abseil': ['abseil', abseil_status],
 }
 if fmt.found() and cpp.has_header_symbol('expected', 'std::expected<int, int>', args: '-std=c++2b')
   contenders += {'expected': ['expected', [fmt]]}

@@ -13,7 +13,7 @@ fuzz_library = static_library(
 )
 
 fuzzers = {
-  'abseil': [dependency('absl_statusor', include_type: 'system')],
+  'abseil': abseil_status,
   'bytes': [],
   'code_name': [],
   'fields': [],

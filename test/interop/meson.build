@@ -6,10 +6,7 @@ failures_test = files('failures_test.py')
 
 # One program has all that need only Catch2 and C++20.
 interop_sources = ['abseil_test.cc', 'c_test.cc', 'catch2_test.cc', 'system_test.cc']
-adapted = []
-foreach name : ['absl_hash', 'absl_status', 'absl_statusor']
-  adapted += dependency(name, include_type: 'system')
-endforeach
+adapted = abseil_status
 
 fmt = dependency('fmt', include_type: 'system', required: adapter_tests)
 if fmt.found()
