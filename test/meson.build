@@ -3,7 +3,7 @@ if catch2.version().version_compare('>=3')
   catch2_main = dependency('catch2-with-main', include_type: 'system')
 else
   catch2_main = cpp.find_library('Catch2WithMain', required: false)
-  if not catch2_main.found()
+  if meson.is_cross_build() or not catch2_main.found()
     catch2_main = declare_dependency(link_with: static_library('catch2_main', 'catch2_main.cc', dependencies: catch2))
   endif
 endif
