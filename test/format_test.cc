@@ -220,7 +220,7 @@ TEST_CASE("a class that converts to a number prints as that number, unless it ha
         "0.1 0.10 0.1 2.5 <1>");
   CHECK(upshot::format("%#x %v %v", std::atomic<int>(255), std::atomic<bool>(true),
                        std::vector<bool>{false}) == "0xff true [false]");
-#ifdef __FLT16_MAX__
+#if defined(__FLT16_MAX__) && (defined(__x86_64__) || defined(__clang__) || __GNUC__ >= 13)
   __extension__ const _Float16 half = static_cast<_Float16>(1.5);
   CHECK(upshot::format("%v %.2f", half, half) == "1.5 1.50");
 #endif

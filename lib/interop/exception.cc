@@ -3,6 +3,7 @@
 
 #include "interop/exception.h"
 
+#include <new>
 #include <tuple>
 
 #include "record/build.h"
@@ -57,6 +58,15 @@ Request own_request(const Status& error) {
   throw_from(StatusAccess::share(status), caller);
 }
 
+// With libc++ or MinGW even an empty runtime_error takes memory, but a copy never does. So this one is made
+// while the library loads, and never destroyed.
+const std::runtime_error& without_text() noexcept {
+  alignas(std::runtime_error) static char room[sizeof(std::runtime_error)];
+  static const auto& error = *::new (room) std::runtime_error("");
+  return error;
+}
+[[maybe_unused]] const std::runtime_error& made_while_loading = without_text();
+
 [[noreturn]] void report_and_abort() {
   const std::exception_ptr exception = std::current_exception();
   if (exception == nullptr) die("std::terminate was called", Status());
@@ -81,9 +91,11 @@ UPSHOT_INTERNAL_NOINLINE void make_exception(const Status& error, std::exception
 // A user's class that derives from one of ours is built by this. It has no error, but must not read as
 // success.
 Exception::Exception() noexcept
-    : std::runtime_error(""), status_(internal::StatusAccess::adopt(internal::bare_error(Code::Internal))) {}
+    : std::runtime_error(internal::without_text()),
+      status_(internal::StatusAccess::adopt(internal::bare_error(Code::Internal))) {}
 
-Exception::Exception(const Status& status) noexcept : std::runtime_error(""), status_(status) {
+Exception::Exception(const Status& status) noexcept
+    : std::runtime_error(internal::without_text()), status_(status) {
   internal::attempt([&] {
     std::string text = status.to_string();
     if (text.empty()) return;

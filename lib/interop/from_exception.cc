@@ -119,6 +119,21 @@ Status convert_chain(const std::exception_ptr& exception, ExceptionArms arms, co
   return outermost.caused_by(cause);
 }
 
+// The error of the exception that is being handled, if it is Upshot's and has none nested in it. Else OK.
+// This needs no rethrow_exception, which in Emscripten's debug runtime crashes for a class with a virtual
+// base.
+Status own_error_in_flight() {
+  try {
+    throw;
+  } catch (const std::nested_exception&) {
+    return {};
+  } catch (const Exception& own) {
+    return own.status();
+  } catch (...) {
+    return {};
+  }
+}
+
 }  // namespace
 
 UPSHOT_INTERNAL_NOINLINE Status error_for(const std::exception_ptr& exception, ExceptionArms arms,
@@ -128,6 +143,7 @@ UPSHOT_INTERNAL_NOINLINE Status error_for(const std::exception_ptr& exception, E
 
 UPSHOT_INTERNAL_NOINLINE Status current_error(ExceptionArms arms, std::source_location origin) {
   if (const std::exception_ptr exception = current_exception_or_rethrow()) {
+    if (Status own = own_error_in_flight(); !own.ok()) return own;
     return convert_chain(exception, arms, {origin, UPSHOT_INTERNAL_CALLER});
   }
   return new_message(Code::Unknown, Source::kProgram, "an exception from another language", {},

@@ -17,7 +17,7 @@ if system == 'windows'
   program_link_args = is_shared ? [] : ['-static']
 elif system == 'emscripten'
   left_out += ['[fork]', '[threads]']
-  program_link_args = ['-sALLOW_MEMORY_GROWTH', '-sNODERAWFS', '-sSTACK_SIZE=1MB', '-sEXIT_RUNTIME']
+  program_link_args = ['-O1', '-sALLOW_MEMORY_GROWTH', '-sNODERAWFS', '-sSTACK_SIZE=1MB', '-sEXIT_RUNTIME']
 endif
 filter = ''
 foreach tag : left_out
