@@ -97,6 +97,13 @@ if(CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
   endif()
 endif()
 
+set(public_flags "")
+check_cxx_symbol_exists(__ARM_EABI__ cstddef UPSHOT_IS_ARM32)
+if(UPSHOT_IS_ARM32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(public_flags -funwind-tables)
+  target_compile_options(upshot PUBLIC ${public_flags})
+endif()
+
 if(UPSHOT_INSTALL)
   include(lib/cmake/install.cmake)
 endif()

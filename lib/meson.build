@@ -79,13 +79,17 @@ if get_option('default_library') == 'shared' and not is_static
   tuning_args += '-DUPSHOT_OWN_MODULE'
 endif
 
+# On 32-bit ARM, g++ gives a function that cannot throw no unwind table, and a stack trace would end there. So
+# users get this flag too.
+public_args = cpp.get_define('__ARM_EABI__') != '' and cpp.get_id() == 'gcc' ? ['-funwind-tables'] : []
+
 libupshot = build_target(
   'upshot',
   library_sources,
   target_type: is_static ? 'static_library' : 'library',
   include_directories: library_include,
   dependencies: private_dependencies,
-  cpp_args: library_args + tuning_args,
+  cpp_args: library_args + tuning_args + public_args,
   link_args: link_args,
   link_depends: 'exports.map',
   gnu_symbol_visibility: 'inlineshidden',
@@ -93,11 +97,11 @@ libupshot = build_target(
   kwargs: is_static ? {} : {'version': library_version},
 )
 
-upshot_dep = declare_dependency(include_directories: include, link_with: libupshot)
+upshot_dep = declare_dependency(include_directories: include, compile_args: public_args, link_with: libupshot)
 meson.override_dependency('upshot', upshot_dep)
 
 subdir('cmake')
 install_subdir('../include/upshot', install_dir: get_option('includedir'))
-import('pkgconfig').generate(libupshot, description: 'Error values for C++20: Status and Result')
+import('pkgconfig').generate(libupshot, extra_cflags: public_args, description: 'Error values for C++20: Status and Result')
 
 subdir('gdb')

@@ -38,6 +38,7 @@ std::string last_words(F f) {
   for (ssize_t size = 0; (size = read(ends[0], buffer, sizeof buffer)) > 0;)
     words.append(buffer, static_cast<std::size_t>(size));
   close(ends[0]);
+  words = words.substr(0, words.find("qemu: uncaught target signal"));
   int outcome = 0;
   waitpid(child, &outcome, 0);
   return WIFSIGNALED(outcome) && WTERMSIG(outcome) == SIGABRT ? words : "[did not abort]";

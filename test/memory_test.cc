@@ -147,11 +147,12 @@ TEST_CASE("a closed set of plain errors allocates nothing", "[threads][allocatio
 
 TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes plus its arguments",
           "[threads][allocations]") {
-  for (const std::size_t size : {0UL, 22UL, 80UL, 81UL, 4000UL}) {
+  constexpr std::size_t kRoom = sizeof(void*) == 8 ? 80 : 128;
+  for (const std::size_t size : std::vector<std::size_t>{0, 22, kRoom, kRoom + 1, 4000}) {
     const std::string name(size, 'n');
     const Allocated used = measure([&] { deep(8, name).ignore(); });
     CHECK(used.count == 1);
-    CHECK(used.bytes == (size <= 80 ? 256 : 256 + 3 * 16 + (size + 7) / 8 * 8));
+    CHECK(used.bytes == (size <= kRoom ? 256 : 256 + 3 * 16 + (size + 7) / 8 * 8));
   }
 }
 

@@ -49,6 +49,7 @@ values = {
   'PACKAGE_DIR': prefix / package_dir,
   'POINTER_SIZE': cpp.sizeof('void*'),
   'PREFIX': prefix,
+  'PUBLIC_FLAGS': ' '.join(public_args),
   'SONAME': soname,
   'VERSION': meson.project_version(),
   'WAY_TO_PREFIX': way_to_prefix,

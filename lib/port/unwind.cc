@@ -31,6 +31,10 @@ _Unwind_Reason_Code record_frame(_Unwind_Context* context, void* unwinding) {
   return _URC_NO_REASON;
 }
 
+void record_first_alone(Unwinding& unwinding) {
+  unwinding.addresses[unwinding.size++] = code_at(reinterpret_cast<std::uintptr_t>(unwinding.first)) - 1;
+}
+
 }  // namespace upshot::internal::v1
 
 #endif

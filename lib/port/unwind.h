@@ -28,9 +28,13 @@ inline void unwind(Unwinding& /*unwinding*/) noexcept {}
 
 _Unwind_Reason_Code record_frame(_Unwind_Context* context, void* unwinding);
 
+// For when the unwinder stopped short of `first`, at code that has no unwind table.
+void record_first_alone(Unwinding& unwinding);
+
 // It is inline because the unwinder pays for each frame between it and `first`.
 UPSHOT_INTERNAL_INLINE void unwind(Unwinding& unwinding) noexcept {
   _Unwind_Backtrace(record_frame, &unwinding);
+  if (unwinding.first != nullptr) record_first_alone(unwinding);
 }
 
 #endif
