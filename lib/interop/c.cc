@@ -5,6 +5,8 @@
 #include <new>
 #include <string>
 
+#include "text/text.h"
+
 struct upshot_status {
   upshot::Status error;
   std::string message;  // Built at once, so that readers need no lock.
@@ -21,7 +23,10 @@ bool is_allocated(const upshot_status* handle) { return word_of(handle) >= inter
 
 upshot_status* to_c(const Status& status) noexcept {
   if (status.ok()) return nullptr;
-  auto* const handle = new (std::nothrow) upshot_status{status.detached(), status.message()};
+  std::string message = status.message();
+  const bool is_valid = internal::attempt([&] { internal::make_valid_utf8(message); });
+  auto* const handle =
+      is_valid ? new (std::nothrow) upshot_status{status.detached(), std::move(message)} : nullptr;
   return handle != nullptr ? handle
                            : reinterpret_cast<upshot_status*>(static_cast<std::uintptr_t>(status.code()));
 }

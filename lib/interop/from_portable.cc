@@ -4,6 +4,8 @@
 #include "interop/system.h"
 #include "interop/tree.h"
 #include "record/build.h"
+#include "record/intern.h"
+#include "status/debug_lines.h"
 
 namespace upshot {
 namespace internal::v1 {
@@ -18,7 +20,7 @@ Status text_error(Code code, std::string_view message, const Start& start) {
 Status join_with_message(Code code, std::string_view message, const std::vector<Status>& members,
                          const Start& start) {
   constexpr std::string_view kSeparator = ": ";
-  Status joined = new_join(code, members, start);
+  Status joined = new_join(code, members, start, Source::kOutside);
   const std::string own = View(joined).message({Hints::kInseparable});
   if (members.size() > 1 && message.ends_with(own)) {
     const std::string_view contexts = message.substr(0, message.size() - own.size());
@@ -37,6 +39,8 @@ Code arriving_code(Code code, bool from_stranger) {
 // Only the outermost error has a start: the others began wherever it came from.
 Status import_tree(const PortableError& error, Code code, bool from_stranger, std::size_t depth,
                    const Start& start) {
+  // Under another code than its own, a typed error describes some earlier error, and is only attached.
+  const bool is_recoded = code != error.code && error.code != Code::Unknown;
   code = arriving_code(code, from_stranger);
   if (depth > kDeepestPortable) return text_error(code, kCutMessage, start);
   const auto import_inner = [&](const PortableError& inner) {
@@ -52,8 +56,9 @@ Status import_tree(const PortableError& error, Code code, bool from_stranger, st
   for (std::size_t i = 0; i < error.details.size(); ++i) {
     PortableDetail detail = error.details[i];
     renumber(detail, number_received);
-    add_named(status, {std::move(detail.domain), std::move(detail.reason), std::move(detail.fields)},
-              error.error_detail == i);
+    add_named(status, Source::kOutside,
+              {std::move(detail.domain), std::move(detail.reason), std::move(detail.fields)},
+              error.error_detail == i && !is_recoded);
   }
   for (const std::string& line : error.debug_lines) {
     add_note(status, from_stranger ? Source::kOutside : Source::kProgram, line);
@@ -80,6 +85,11 @@ Status import_from_stranger(const PortableError& error, Code transport, const vo
 
 UPSHOT_INTERNAL_NOINLINE Status import_at(const PortableError& error, const Location& origin) noexcept {
   return import_from_friend(error, {origin, UPSHOT_INTERNAL_CALLER});
+}
+
+void for_each_place(const Status& error, Callback<std::source_location> take) {
+  if (const Location origin = error.origin(); origin.line() != 0) take(interned_source_location(origin));
+  for (const Location& hop : hops_after_origin(View(error))) take(interned_source_location(hop));
 }
 
 bool survives(Callback<> f) noexcept { return attempt(f); }

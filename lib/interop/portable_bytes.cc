@@ -1,5 +1,7 @@
 // The byte encoding of a PortableError. Stored errors depend on it: docs/formats.md has its schema and
 // says how it may grow.
+#include <span>
+
 #include "interop/tree.h"
 #include "interop/wire.h"
 #include "port/attempt.h"
@@ -60,32 +62,37 @@ bool decode(std::string_view bytes, PortableDetail& detail) {
   return reader.ok();
 }
 
-bool decode(std::string_view bytes, PortableError& error, std::size_t depth, std::size_t& count) {
+// As in protobuf, a field that holds one message may come in several pieces, which merge.
+bool decode(std::span<const std::string_view> pieces, PortableError& error, std::size_t depth,
+            std::size_t& count) {
   if (depth > kDeepestPortable || ++count > kMostPortable) return false;
   bool has_code = false;
   std::size_t fields = 0;
-  wire::Reader reader(bytes);
-  for (wire::Field field; reader.next(field);) {
-    ++fields;
-    has_code |= field.is_number(kCode);
-    if (field.is_number(kCode))
-      error.code = code_from_int(static_cast<long long>(field.number)).value_or(Code::Unknown);
-    if (field.is_bytes(kMessage)) error.message = field.bytes;
-    if (field.is_bytes(kHint)) error.hint = field.bytes;
-    if (field.is_number(kErrorDetail)) error.error_detail = field.number;
-    if (field.is_bytes(kDebugLines)) error.debug_lines.emplace_back(field.bytes);
-    if (field.is_bytes(kDetails) && !decode(field.bytes, error.details.emplace_back())) return false;
-    if (field.is_bytes(kJoined) && !decode(field.bytes, error.joined.emplace_back(), depth + 1, count))
-      return false;
-    if (field.is_bytes(kCause)) {
-      error.cause.clear();
-      if (!decode(field.bytes, error.cause.emplace_back(), depth + 1, count)) return false;
+  std::uint64_t error_detail = UINT64_MAX;
+  std::vector<std::string_view> cause;
+  for (const std::string_view piece : pieces) {
+    wire::Reader reader(piece);
+    for (wire::Field field; reader.next(field); ++fields) {
+      has_code |= field.is_number(kCode);
+      if (field.is_number(kCode)) error.code = code_from_int(field.int32()).value_or(Code::Unknown);
+      if (field.is_bytes(kMessage)) error.message = field.bytes;
+      if (field.is_bytes(kHint)) error.hint = field.bytes;
+      if (field.is_number(kErrorDetail)) error_detail = field.number;
+      if (field.is_bytes(kDebugLines)) error.debug_lines.emplace_back(field.bytes);
+      if (field.is_bytes(kCause)) cause.push_back(field.bytes);
+      if (field.is_bytes(kDetails) && !decode(field.bytes, error.details.emplace_back())) return false;
+      if (field.is_bytes(kJoined) &&
+          !decode({&field.bytes, 1}, error.joined.emplace_back(), depth + 1, count)) {
+        return false;
+      }
     }
+    if (!reader.ok()) return false;
   }
-  if (error.error_detail >= error.details.size()) error.error_detail.reset();
+  if (!cause.empty() && !decode(cause, error.cause.emplace_back(), depth + 1, count)) return false;
+  if (error_detail < error.details.size()) error.error_detail = static_cast<std::size_t>(error_detail);
   // Success has nothing else to say, so these are the bytes of an error whose code was damaged.
   if (depth == 1 && error.code == Code::Ok && fields > 1) return false;
-  return reader.ok() && has_code;
+  return has_code;
 }
 
 }  // namespace
@@ -102,7 +109,7 @@ std::optional<PortableError> from_bytes(std::string_view bytes) noexcept {
   internal::attempt([&] {
     PortableError error;
     std::size_t count = 0;
-    if (internal::portable_bytes::decode(bytes, error, 1, count)) decoded = std::move(error);
+    if (internal::portable_bytes::decode({&bytes, 1}, error, 1, count)) decoded = std::move(error);
   });
   return decoded;
 }

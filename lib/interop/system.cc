@@ -1,5 +1,10 @@
 #include "interop/system.h"
 
+#include <algorithm>
+#include <memory>
+#include <utility>
+#include <vector>
+
 #include "interop/tree.h"
 #include "port/attempt.h"
 #include "record/build.h"
@@ -10,17 +15,50 @@ namespace {
 constexpr const char* kCodeCategoryName = "upshot";
 constexpr const char* kOtherCategoryName = "upshot.other";
 
+// The portable conditions that mean just what a Code does. A Code's first is its default.
+constexpr std::pair<Code, std::errc> kConditions[] = {
+    {Code::Cancelled, std::errc::operation_canceled},
+    {Code::InvalidArgument, std::errc::invalid_argument},
+    {Code::InvalidType, std::errc::invalid_argument},
+    {Code::ExecutionTimeout, std::errc::timed_out},
+    {Code::NotFound, std::errc::no_such_file_or_directory},
+    {Code::AlreadyExists, std::errc::file_exists},
+    {Code::PermissionDenied, std::errc::permission_denied},
+    {Code::PermissionDenied, std::errc::operation_not_permitted},
+    {Code::OutOfRange, std::errc::result_out_of_range},
+    {Code::Unimplemented, std::errc::function_not_supported},
+    {Code::Unimplemented, std::errc::operation_not_supported},
+    {Code::Unimplemented, std::errc::not_supported},
+    {Code::Unavailable, std::errc::resource_unavailable_try_again},
+};
+
 class Category final : public std::error_category {
  public:
   explicit constexpr Category(const char* name) noexcept : name_(name) {}
 
   const char* name() const noexcept override { return name_; }
   std::string message(int value) const override {
-    if (std::string_view(name_) == kOtherCategoryName) return upshot::format("error number %d", value);
+    if (!has_codes()) return upshot::format("error number %d", value);
     return std::string(error_name(static_cast<Code>(value)));
   }
 
+  std::error_condition default_error_condition(int value) const noexcept override {
+    for (const auto& [code, condition] : kConditions) {
+      if (has_codes() && code == static_cast<Code>(value)) return condition;
+    }
+    return {value, *this};
+  }
+  bool equivalent(int value, const std::error_condition& other) const noexcept override {
+    for (const auto& [code, condition] : kConditions) {
+      if (has_codes() && code == static_cast<Code>(value) && other == condition) return true;
+    }
+    return other == std::error_condition(value, *this);
+  }
+  using error_category::equivalent;
+
  private:
+  bool has_codes() const noexcept { return std::string_view(name_) == kCodeCategoryName; }
+
   const char* name_;
 };
 
@@ -42,6 +80,29 @@ SystemError::Category category_of(const std::error_code& code) {
   if (code.category() == std::generic_category()) return SystemError::Category::Generic;
   return code.category() == std::system_category() ? SystemError::Category::System
                                                    : SystemError::Category::Other;
+}
+
+// A SystemError has no room for a category, which is an object of this process alone.
+constinit const internal::ObjectType kOriginalCode = {
+    .size = sizeof(std::error_code),
+    .alignment = alignof(std::error_code),
+    .construct =
+        [](void* to, const void* from, bool /*move*/) {
+          std::construct_at(static_cast<std::error_code*>(to), *static_cast<const std::error_code*>(from));
+        },
+    .destroy = [](void* /*object*/) {},
+};
+
+// The foreign code that the error was made from, or that each of its joined errors was. Else zero.
+std::error_code original_code(const Status& status) {
+  const auto own = [](const Status& error) {
+    const void* const code = internal::View(error).foreign(kOriginalCode);
+    return code != nullptr ? *static_cast<const std::error_code*>(code) : std::error_code();
+  };
+  if (own(status)) return own(status);
+  const std::vector<Status> members = status.errors();
+  const auto is_alike = [&](const Status& member) { return own(member) == own(members[0]); };
+  return std::ranges::all_of(members, is_alike) ? own(members[0]) : std::error_code();
 }
 
 }  // namespace
@@ -68,7 +129,10 @@ void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexc
 }
 
 Status with_number(const Status& error, const std::error_code& code) noexcept {
-  return !code || holds_a_code(code) ? error : error.attach(SystemError{code.value(), category_of(code)});
+  if (!code || holds_a_code(code)) return error;
+  Status numbered = error.attach(SystemError{code.value(), category_of(code)});
+  if (category_of(code) == SystemError::Category::Other) add_foreign(numbered, kOriginalCode, &code);
+  return numbered;
 }
 
 namespace {
@@ -107,7 +171,9 @@ std::error_code to_error_code(const Status& status) noexcept {
   if (!system || system->value == 0) return {static_cast<int>(status.code()), kCodeCategory.category};
   if (system->category == SystemError::Category::Generic) return {system->value, std::generic_category()};
   if (system->category == SystemError::Category::System) return {system->value, std::system_category()};
-  return {system->value, kOtherCategory.category};
+  const std::error_code original = internal::attempt([&] { return original_code(status); }, {});
+  return original.value() == system->value ? original
+                                           : std::error_code(system->value, kOtherCategory.category);
 }
 
 }  // namespace upshot

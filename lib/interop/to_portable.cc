@@ -1,9 +1,10 @@
 // From a Status to a PortableError.
 #include <unordered_set>
 
+#include "interop/fit.h"
 #include "interop/system.h"
-#include "interop/tree.h"
 #include "status/debug_lines.h"
+#include "upshot/request.h"
 
 namespace upshot {
 namespace internal::v1 {
@@ -20,14 +21,17 @@ constexpr std::size_t kAllowanceForRepeats = std::size_t{8} << 20;
 
 constexpr const char* kCutDetails = "[more details were cut]";
 
-enum class Audience { kProgram, kStranger, kDebugger };
+enum class Audience { kProgram, kDebugger, kStranger, kPublic };
+
+using KeepStandard = std::function<void(std::string&)>;
 
 class Exporter {
  public:
-  explicit Exporter(Audience audience) : audience_(audience) {}
+  Exporter(Audience audience, const KeepStandard& keep_standard)
+      : audience_(audience), keep_standard_(keep_standard) {}
 
   PortableError convert(View status, std::size_t depth) {
-    const View cause = audience_ != Audience::kStranger ? status.cause() : View();
+    const View cause = is_trusted() ? status.cause() : View();
     const bool has_parts = !cause.ok() || !status.join().ok();
     if ((depth == kDeepestPortable && has_parts) || is_full() || is_cut_repeat(status))
       return mark(status.code());
@@ -36,7 +40,7 @@ class Exporter {
     PortableError error{.code = status.code()};
     ++count_;
     charge(kSizeOfAnError, is_repeat);
-    if (audience_ != Audience::kStranger) error.hint = status.hint();
+    if (is_trusted()) error.hint = status.hint();
     charge(clean(error.hint), is_repeat);
     add_extras(status, is_repeat, error);
 
@@ -46,8 +50,8 @@ class Exporter {
     add_members(status, depth, error);
     const bool holds_repeats = repeats_ != repeats_before || cuts_ != cuts_before;
     const bool shorten = depth > 1 && ((holds_repeats && repeats_are_spent()) || is_full());
-    error.message =
-        status.message({audience_ == Audience::kStranger ? Hints::kNone : Hints::kInseparable, !shorten});
+    error.message = status.message(
+        {is_trusted() ? Hints::kInseparable : Hints::kNone, !shorten, audience_ == Audience::kPublic});
     charge(clean(error.message), is_repeat || holds_repeats);
 
     if (!cause.ok()) error.cause.push_back(convert(cause, depth + 1));
@@ -55,6 +59,8 @@ class Exporter {
   }
 
  private:
+  bool is_trusted() const { return audience_ == Audience::kProgram || audience_ == Audience::kDebugger; }
+
   // The count must leave room for two marks, a member and a cause, at each level that is still open. The size
   // must leave room for two messages: the one at hand and the outermost.
   bool is_full() const { return count_ + 2 * kDeepestPortable >= kMostPortable || !has_room_for(0); }
@@ -121,7 +127,8 @@ class Exporter {
       if (extra.is_named()) {
         NamedDetail named = extra.named();
         PortableDetail detail{std::move(named.domain), std::move(named.reason), std::move(named.fields)};
-        if (audience_ == Audience::kStranger && is_own(detail, kAbseilPayload)) continue;
+        if (!may_send(extra, detail)) continue;
+        hold_back_extensions(detail);
         renumber(detail, number_to_send);
         if (!reserve(clean(detail))) break;
         if (extra.is_the_error()) error.error_detail = error.details.size();
@@ -136,6 +143,21 @@ class Exporter {
     if (!fits) error.debug_lines.emplace_back(kCutDetails);
   }
 
+  bool may_send(const Extra& extra, const PortableDetail& detail) const {
+    if (audience_ != Audience::kPublic) return is_trusted() || !is_own(detail, kAbseilPayload);
+    return !extra.is_outside() && (detail.domain != kOwnDomain || detail.reason == Request::spec.reason ||
+                                   detail.reason == RetryAfter::spec.reason);
+  }
+
+  // A server's debug page may have put anything among the members of its problem.
+  void hold_back_extensions(PortableDetail& detail) const {
+    if (is_trusted() || !is_own(detail, kHttpProblem)) return;
+    for (auto& [name, value] : detail.fields) {
+      if (name != "members") continue;
+      keep_standard_ ? keep_standard_(value) : void(value = "{}");
+    }
+  }
+
   std::size_t clean(PortableDetail& detail) const {
     std::size_t size = 2 * kSizeOfAText + clean(detail.domain) + clean(detail.reason);
     for (auto& [name, value] : detail.fields) size += 2 * kSizeOfAText + clean(name) + clean(value);
@@ -145,10 +167,11 @@ class Exporter {
   // An unnamed detail leaves its message. A debugger gets the notes with the other debug lines.
   bool is_a_line(const Extra& extra) const {
     if (extra.is_note()) return audience_ == Audience::kProgram && !extra.is_outside();
-    return audience_ != Audience::kStranger && !extra.is_the_error();
+    return is_trusted() && !extra.is_the_error();
   }
 
   Audience audience_;
+  const KeepStandard& keep_standard_;
   std::size_t count_ = 0;
   std::size_t cuts_ = 0;
   std::size_t firsts_ = 0;   // The size of what was written for the first time,
@@ -157,22 +180,33 @@ class Exporter {
   std::unordered_set<std::uintptr_t> opened_;
 };
 
-PortableError export_for(const Status& status, Audience audience) {
+PortableError export_for(const Status& status, Audience audience, const KeepStandard& keep_standard) {
   PortableError error{.code = status.code()};
-  if (!status.ok()) attempt([&] { error = Exporter(audience).convert(View(status), 1); });
+  if (!status.ok()) attempt([&] { error = Exporter(audience, keep_standard).convert(View(status), 1); });
   return error;
 }
 
 }  // namespace
+
+PortableError export_to_stranger(const Status& status, SendOptions options,
+                                 const KeepStandard& keep_standard) noexcept {
+  const Audience audience = options.to_public ? Audience::kPublic
+                            : options.debug   ? Audience::kDebugger
+                                              : Audience::kStranger;
+  return export_for(status, audience, keep_standard);
+}
+
 }  // namespace internal::v1
 
 PortableError to_portable(const Status& status) noexcept {
-  return internal::export_for(status, internal::Audience::kProgram);
+  return internal::export_for(status, internal::Audience::kProgram, {});
 }
 
 PortableError to_portable(const Status& status, SendOptions options) noexcept {
-  return internal::export_for(status,
-                              options.debug ? internal::Audience::kDebugger : internal::Audience::kStranger);
+  PortableError error = internal::export_to_stranger(status, options);
+  const auto fits = [&](const PortableError& trial) { return to_bytes(trial).size() <= options.max_bytes; };
+  if (options.max_bytes == 0 || internal::attempt([&] { internal::make_fit(error, fits); })) return error;
+  return {.code = status.code()};
 }
 
 }  // namespace upshot

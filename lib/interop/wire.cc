@@ -3,7 +3,16 @@
 namespace upshot::internal::v1::wire {
 namespace {
 
-enum WireType : std::uint8_t { kVarint = 0, kFixed64 = 1, kDelimited = 2, kFixed32 = 5 };
+enum WireType : std::uint8_t {
+  kVarint = 0,
+  kFixed64 = 1,
+  kDelimited = 2,
+  kGroupStart = 3,
+  kGroupEnd = 4,
+  kFixed32 = 5
+};
+
+constexpr int kDeepestGroup = 100;
 
 void put_varint(std::string& out, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
@@ -34,9 +43,9 @@ std::string_view Reader::take(std::uint64_t size) {
   return taken;
 }
 
-std::uint64_t Reader::take_varint() {
+std::uint64_t Reader::take_varint(int most_bytes) {
   std::uint64_t number = 0;
-  for (int shift = 0; shift < 64 && ok_ && !rest_.empty(); shift += 7) {
+  for (int shift = 0; shift < 7 * most_bytes && ok_ && !rest_.empty(); shift += 7) {
     const auto byte = static_cast<unsigned char>(take(1)[0]);
     number |= std::uint64_t{byte & 0x7fU} << shift;
     if (byte < 0x80) return number;
@@ -45,12 +54,13 @@ std::uint64_t Reader::take_varint() {
   return 0;
 }
 
-bool Reader::next(Field& field) {
-  if (!ok_ || rest_.empty()) return false;
-  const std::uint64_t tag = take_varint();
-  field = {};
-  field.id = static_cast<std::uint32_t>(tag >> 3);
-  ok_ &= tag <= UINT32_MAX && field.id != 0;
+std::uint32_t Reader::take_tag() {
+  const auto tag = static_cast<std::uint32_t>(take_varint(5));
+  ok_ &= tag >> 3 != 0;
+  return tag;
+}
+
+void Reader::take_value(std::uint32_t tag, Field& field, int depth) {
   switch (tag & 7) {
     case kVarint:
       field.type = Field::Type::kNumber;
@@ -58,7 +68,7 @@ bool Reader::next(Field& field) {
       break;
     case kDelimited:
       field.type = Field::Type::kBytes;
-      field.bytes = take(take_varint());
+      field.bytes = take(take_varint(5));
       break;
     case kFixed64:
       take(8);
@@ -66,9 +76,24 @@ bool Reader::next(Field& field) {
     case kFixed32:
       take(4);
       break;
+    case kGroupStart:
+      ok_ &= depth < kDeepestGroup;
+      for (std::uint32_t inner = 0; ok_ && (inner = take_tag()) != tag - kGroupStart + kGroupEnd;) {
+        Field ignored;
+        take_value(inner, ignored, depth + 1);
+      }
+      break;
     default:
       ok_ = false;
   }
+}
+
+bool Reader::next(Field& field) {
+  if (!ok_ || rest_.empty()) return false;
+  const std::uint32_t tag = take_tag();
+  field = {};
+  field.id = tag >> 3;
+  take_value(tag, field, 0);
   return ok_;
 }
 

@@ -17,12 +17,15 @@ void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes);
 void put_text(std::string& out, std::uint32_t field, std::string_view text);
 
 struct Field {
-  enum class Type { kNumber, kBytes, kFixed };
+  enum class Type { kNumber, kBytes, kOther };
 
   std::uint32_t id = 0;
-  Type type = Type::kFixed;
+  Type type = Type::kOther;
   std::uint64_t number = 0;
   std::string_view bytes;
+
+  // As in protobuf, the low 32 bits.
+  std::int32_t int32() const { return static_cast<std::int32_t>(number); }
 
   // As in protobuf, a known field of the wrong type counts as an unknown one.
   bool is_number(std::uint32_t wanted) const { return id == wanted && type == Type::kNumber; }
@@ -36,12 +39,15 @@ class Reader {
  public:
   explicit Reader(std::string_view bytes) : rest_(bytes) {}
 
-  // False at the end, and at anything malformed. Groups, which proto3 cannot write, count as that.
+  // False at the end, and at anything malformed. A group is one field.
   bool next(Field& field);
   bool ok() const { return ok_; }
 
  private:
-  std::uint64_t take_varint();
+  // Of a tag or a size, protobuf reads 5 bytes at most.
+  std::uint64_t take_varint(int most_bytes = 10);
+  std::uint32_t take_tag();
+  void take_value(std::uint32_t tag, Field& field, int depth);
   std::string_view take(std::uint64_t size);
 
   std::string_view rest_;

@@ -5,6 +5,7 @@
 
 #include "record/detail.h"
 #include "record/node.h"
+#include "upshot/request.h"
 
 namespace upshot::internal::v1 {
 namespace {
@@ -101,8 +102,8 @@ Code joined_code(Code so_far, Code next) noexcept {
   return so_far == Code::Ok || so_far == next ? next : Code::Unknown;
 }
 
-Status new_join(Code code, std::span<const Status> members, const Start& start) noexcept {
-  return join_root(code, members, 0, nullptr, "", start);
+Status new_join(Code code, std::span<const Status> members, const Start& start, Source source) noexcept {
+  return join_root(code, members, flags_for(source), nullptr, "", start);
 }
 
 Status new_join(Code code, std::span<const Status> members, Source source, std::string_view message,
@@ -166,15 +167,30 @@ Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move)
   return add_object(inner, Head(Role::kDetail, flags_for(type)), type, object, move);
 }
 
-void add_named(Status& error, const NamedDetail& detail, bool is_the_error) noexcept {
+void add_named(Status& error, Source source, const NamedDetail& detail, bool is_the_error) noexcept {
   attempt([&] {
     std::vector<Argument> texts = {to_argument(detail.domain), to_argument(detail.reason)};
     for (const auto& [name, value] : detail.fields) {
       texts.insert(texts.end(), {to_argument(name), to_argument(value)});
     }
-    const unsigned flags =
-        (is_request(detail.domain, detail.reason) ? kHasRequest : 0U) | (is_the_error ? kIsError : 0U);
+    const unsigned flags = flags_for(source) | (is_request(detail.domain, detail.reason) ? kHasRequest : 0U) |
+                           (is_the_error ? kIsError : 0U);
     extend(error, Head(Role::kNamed, flags), nullptr, texts);
+  });
+}
+
+void inherit_request(Status& error, const Status& from) noexcept {
+  attempt([&] {
+    std::optional<Request> request = copy_of_detail<Request>(StatusAccess::rep(from), Search::kOwn);
+    if (!request) return;
+    unsigned flags = kHasRequest;
+    for (const Node& node : Chain(StatusAccess::rep(from))) {
+      if (!is_detail(node) || !is_request(node)) continue;
+      flags |= node.head.flags() & kOutsideText;
+      break;
+    }
+    error = StatusAccess::adopt(add_object(StatusAccess::take(error), Head(Role::kDetail, flags),
+                                           Descriptor<Request>::kType, &*request, true));
   });
 }
 

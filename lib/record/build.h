@@ -32,14 +32,17 @@ Code joined_code(Code so_far, Code next) noexcept;
 
 // No member is OK. A join with a message of its own, or with a code that its members would not give it,
 // stays whole inside another join.
-Status new_join(Code code, std::span<const Status> members, const Start& start) noexcept;
+Status new_join(Code code, std::span<const Status> members, const Start& start,
+                Source source = Source::kProgram) noexcept;
 Status new_join(Code code, std::span<const Status> members, Source source, std::string_view message,
                 const Start& start) noexcept;
 
 void add_context(Status& error, Source source, std::string_view text) noexcept;
 void add_hint(Status& error, Source source, std::string_view text) noexcept;
 void add_note(Status& error, Source source, std::string_view line) noexcept;
-void add_named(Status& error, const NamedDetail& detail, bool is_the_error) noexcept;
+void add_named(Status& error, Source source, const NamedDetail& detail, bool is_the_error) noexcept;
+// Attaches the Request that `from` has of its own, which stays a peer's if it was one.
+void inherit_request(Status& error, const Status& from) noexcept;
 void add_hop(Status& error, const Location& hop) noexcept;
 void add_also(Status& error, const Status& other) noexcept;
 void set_origin(Status& error, const Location& origin) noexcept;

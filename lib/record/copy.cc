@@ -1,38 +1,14 @@
 // detached() and redacted(). Both rebuild an error out of plain data, node by node, so that the copy shares
 // its parts just as the original does. The second hides values on the way.
-#include <atomic>
-#include <functional>
-
 #include "record/build.h"
 #include "record/detail.h"
+#include "record/intern.h"
 #include "record/walk.h"
 #include "text/format.h"
 #include "upshot/request.h"
 
 namespace upshot::internal::v1 {
 namespace {
-
-// A copy of a format, or of a file's or function's name, that lasts as long as the process, since a Location
-// may outlive its Status. There is one for each text, so the code that was ever loaded bounds their number.
-const char* intern(std::string_view text) {
-  struct Entry {
-    std::string text;
-    Entry* next;
-  };
-  static constinit std::atomic<Entry*> buckets[1024] = {};
-  std::atomic<Entry*>& bucket = buckets[std::hash<std::string_view>{}(text) % std::size(buckets)];
-  for (const Entry* entry = bucket; entry != nullptr; entry = entry->next) {
-    if (entry->text == text) return entry->text.c_str();
-  }
-  auto* const entry = new Entry{std::string(text), bucket};
-  while (!bucket.compare_exchange_weak(entry->next, entry)) {
-  }
-  return entry->text.c_str();
-}
-
-Location intern(const Location& place) {
-  return {intern(place.file()), place.line(), intern(place.function())};
-}
 
 class Copier {
  public:
@@ -87,6 +63,7 @@ class Copier {
     copy = StatusAccess::adopt(new_node(StatusAccess::take(copy), head, format, arguments));
   }
 
+  static Source source_of(const Node& node) { return static_cast<Source>(node.head.flags() & kOutsideText); }
   static Start start_of(const Node& root) { return {intern(place_of(root))}; }
 
   void copy_text(Status& copy, const Node& node, Role role) const {
@@ -113,7 +90,7 @@ class Copier {
       if (detail.domain == Request::spec.domain) return;
       for (auto& field : detail.fields) field.second = "<redacted>";
     }
-    add_named(copy, detail, is_the_error(node));
+    add_named(copy, source_of(node), detail, is_the_error(node));
   }
 
   template <class CopyOf>
@@ -121,11 +98,10 @@ class Copier {
     std::vector<Status> members;
     members.reserve(members_in(node).size());
     for (const Argument& member : members_in(node)) members.push_back(copy_for(error_in(member)));
-    const auto source = static_cast<Source>(node.head.flags() & kOutsideText);
     const std::string_view message = hide_ ? "<redacted>" : text_of(arguments_of(node)[kJoinText]);
     Status join = node.format == nullptr
-                      ? new_join(node.head.code(), members, start_of(node))
-                      : new_join(node.head.code(), members, source, message, start_of(node));
+                      ? new_join(node.head.code(), members, start_of(node), source_of(node))
+                      : new_join(node.head.code(), members, source_of(node), message, start_of(node));
     if (const Rep root = StatusAccess::rep(join); is_node(root)) node_of(root)->head.add(kCopy);
     return join;
   }

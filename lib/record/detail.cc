@@ -20,6 +20,11 @@ bool is_request(std::string_view domain, std::string_view reason) noexcept {
   return reason == Request::spec.reason && domain == Request::spec.domain;
 }
 
+bool is_request(const Node& node) noexcept {
+  if (!holds_object(node)) return is_request(text_of(arguments_of(node)[0]), text_of(arguments_of(node)[1]));
+  return is_named(node) && is_request(type_of(node).spec.domain, type_of(node).spec.reason);
+}
+
 NamedDetail named_form(const Node& node) {
   if (!holds_object(node)) {
     const std::span<const Argument> texts = arguments_of(node);

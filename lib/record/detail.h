@@ -30,6 +30,7 @@ NamedDetail named_form(const Node& node);
 bool equal_detail(const Node& a, const Node& b);
 std::uint64_t hash_detail(const Node& node);
 
+bool is_request(const Node& node) noexcept;
 bool is_request(std::string_view domain, std::string_view reason) noexcept;
 
 // Whether an object that one describes may be read as the type that the other does.

@@ -75,6 +75,11 @@ bool shows_hints(Rep error, Hints hints) {
   return has_role(root, Role::kMessage) && text_of(*node_of(root)) == kDefaultCheckMessage;
 }
 
+// Whether the public gets only the name of the code.
+bool is_withheld(Rep error, MessageParts parts) {
+  return parts.to_public && (http_status(code_of(error)) >= 500 || has_flag(root_of(error), kOutsideText));
+}
+
 void write_own_text(Text& out, Rep error, MessageParts parts);
 
 // What to_string() gives for the other error, in parentheses. That one may have its own, to any depth.
@@ -96,6 +101,7 @@ void write_also(Text& out, const Node& also, Hints hints) {
 
 // The hints, and what also() added.
 void write_ending(Text& out, Rep error, MessageParts parts) {
+  if (parts.to_public) return;
   if (shows_hints(error, parts.hints) && write_layers(out, error, Role::kHint, kBeforeHints, kBetweenParts)) {
     out.append(kAfterHints);
   }
@@ -135,8 +141,10 @@ void write_members(Text& out, const Node& join, MessageParts parts) {
     const Rep member = error_in(top.members[top.next++]);
     const Rep root = root_of(member);
     const MessageParts own_parts = parts_for(member, top.parts);
-    write_contexts(out, member);
-    if (speaks_through_members(root)) {
+    if (!parts.to_public) write_contexts(out, member);
+    if (is_withheld(member, parts) && !View(member).is_plain_join()) {
+      out.append(error_name(code_of(member)));
+    } else if (speaks_through_members(root)) {
       open.push_back({member, members_in(*node_of(root)), 0, own_parts});
     } else {
       write_root(out, root);
@@ -149,7 +157,9 @@ void write_members(Text& out, const Node& join, MessageParts parts) {
 void write_own_text(Text& out, Rep error, MessageParts parts) {
   parts = parts_for(error, parts);
   const Rep root = root_of(error);
-  if (!speaks_through_members(root)) {
+  if (is_withheld(error, parts)) {
+    out.append(error_name(code_of(error)));
+  } else if (!speaks_through_members(root)) {
     write_root(out, root);
   } else if (parts.members) {
     if (!attempt([&] { write_members(out, *node_of(root), parts); })) out.append(kCutMark);
@@ -175,9 +185,10 @@ UPSHOT_INTERNAL_NOINLINE std::string message_cut_to_fit(Rep error, MessageParts 
 
 UPSHOT_INTERNAL_NOINLINE std::string message_with_layers(Rep error, MessageParts parts) {
   Text out;
-  write_contexts(out, error);
+  if (!parts.to_public) write_contexts(out, error);
   write_own_text(out, error, parts);
-  if (out.full() && find_node(error, Role::kContext) != nullptr) return message_cut_to_fit(error, parts);
+  if (out.full() && !parts.to_public && find_node(error, Role::kContext) != nullptr)
+    return message_cut_to_fit(error, parts);
   return out.to_string();
 }
 
@@ -250,7 +261,7 @@ void write_message(Text& out, Rep error) {
 std::string View::message(MessageParts parts) const noexcept {
   if (ok()) return {};
   const Rep root = root_of(rep_);
-  if (has_role(root, Role::kMessage)) {
+  if (has_role(root, Role::kMessage) && !parts.to_public) {
     if (!has_flag(rep_, kExtended)) return plain_message(*node_of(root));
     if (const Node& top = *node_of(rep_);
         top.head.role() == Role::kHint && top.inner == root && parts.hints == Hints::kAll) {

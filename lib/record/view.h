@@ -30,7 +30,7 @@ class Extra {
   Extra(const Node& node, bool is_the_error) noexcept : node_(&node), is_the_error_(is_the_error) {}
 
   bool is_note() const noexcept;
-  bool is_outside() const noexcept;  // For a note: whether it came from another process.
+  bool is_outside() const noexcept;  // Whether it was read from another process or library.
   bool is_the_error() const noexcept { return is_the_error_; }
   bool is_named() const noexcept;
   bool is_object() const noexcept;  // A named detail that came from elsewhere is only text.
@@ -58,6 +58,9 @@ enum class Hints {
 struct MessageParts {
   Hints hints = Hints::kAll;
   bool members = true;  // If false, a join's own text is the count of its members.
+  // No contexts, hints or what also() added. Of an error that is the server's fault, or whose text came from
+  // outside, only the name of its code.
+  bool to_public = false;
 };
 
 class View {

@@ -4,7 +4,9 @@
 #include <cstdint>
 #include <map>
 
+#include "interop/tree.h"
 #include "interop/wire.h"
+#include "remote/retry_after.h"
 #include "upshot/request.h"
 
 namespace upshot::internal::v1::google_rpc {
@@ -28,7 +30,21 @@ std::optional<T> number_in(const std::string* text) {
   return number;
 }
 
+// Rounded up to milliseconds. Nothing if it is no Duration.
+std::optional<PortableDetail> retry_after_for(std::int64_t seconds, std::int64_t nanos) {
+  if (seconds < -kMostSeconds || seconds > kMostSeconds || nanos < -kMostNanos || nanos > kMostNanos) {
+    return std::nullopt;
+  }
+  return retry_after_detail(seconds * 1000 + (nanos + kNanosPerMillisecond - 1) / kNanosPerMillisecond);
+}
+
 }  // namespace
+
+void add_error_info(PortableDetail detail, PortableError& error) {
+  if (detail.domain == kOwnDomain && code_from_name(detail.reason)) return;
+  if (!error.error_detail) error.error_detail = error.details.size();
+  error.details.push_back(std::move(detail));
+}
 
 std::string write_error_info(const PortableDetail& detail) {
   std::string out;
@@ -107,19 +123,24 @@ std::optional<PortableDetail> read_retry_info(std::string_view bytes) {
     wire::Reader delay(field.bytes);
     for (wire::Field part; delay.next(part);) {
       if (part.is_number(kSeconds)) seconds = static_cast<std::int64_t>(part.number);
-      if (part.is_number(kNanos)) nanos = static_cast<std::int64_t>(part.number);
+      if (part.is_number(kNanos)) nanos = part.int32();
     }
     if (!delay.ok()) return std::nullopt;
   }
-  if (!reader.ok() || seconds < -kMostSeconds || seconds > kMostSeconds || nanos < -kMostNanos ||
-      nanos > kMostNanos) {
-    return std::nullopt;
-  }
-  const std::int64_t milliseconds =
-      seconds * 1000 + (nanos + kNanosPerMillisecond - 1) / kNanosPerMillisecond;
-  return PortableDetail{RetryAfter::spec.domain,
-                        RetryAfter::spec.reason,
-                        {{"milliseconds", std::to_string(std::max<std::int64_t>(milliseconds, 0))}}};
+  return reader.ok() ? retry_after_for(seconds, nanos) : std::nullopt;
+}
+
+std::optional<PortableDetail> read_retry_delay(std::string_view text) {
+  if (!text.ends_with('s')) return std::nullopt;
+  text.remove_suffix(1);
+  const std::string whole(text.substr(0, text.find('.')));
+  std::string fraction(text.substr(std::min(whole.size() + 1, text.size())));
+  if (fraction.size() > 9) return std::nullopt;
+  fraction.resize(9, '0');
+  const auto seconds = number_in<std::int64_t>(&whole);
+  const auto nanos = number_in<std::uint32_t>(&fraction);
+  if (!seconds || !nanos) return std::nullopt;
+  return retry_after_for(*seconds, text.starts_with('-') ? 0 : *nanos);
 }
 
 }  // namespace upshot::internal::v1::google_rpc

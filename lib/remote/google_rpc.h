@@ -10,6 +10,18 @@
 
 namespace upshot::internal::v1::google_rpc {
 
+inline constexpr std::string_view kErrorInfo = "google.rpc.ErrorInfo";
+inline constexpr std::string_view kRetryInfo = "google.rpc.RetryInfo";
+
+// The type that the URL of an Any names. As in protobuf, only what follows the last slash counts.
+inline std::string_view type_in(std::string_view url) { return url.substr(url.rfind('/') + 1); }
+
+// The first ErrorInfo is the error itself, and others are attached. Upshot's stand-in for none is dropped.
+void add_error_info(PortableDetail detail, PortableError& error);
+
+// The RetryAfter for a RetryInfo's delay as JSON has it, such as "1.5s".
+std::optional<PortableDetail> read_retry_delay(std::string_view text);
+
 std::string write_error_info(const PortableDetail& detail);
 std::optional<PortableDetail> read_error_info(std::string_view bytes);
 

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "interop/fit.h"
 #include "interop/wire.h"
 #include "port/attempt.h"
-#include "remote/fit.h"
 #include "remote/google_rpc.h"
+#include "text/ascii.h"
 #include "text/base64.h"
 #include "upshot/interop/internal/grpc_trailers.h"
 #include "upshot/request.h"
@@ -14,14 +15,17 @@
 namespace upshot::internal::v1 {
 namespace {
 
-constexpr std::size_t kMostSent = std::size_t{6} << 10;
+// A proxy such as nginx has 4 KiB for all the headers of a response.
+constexpr std::size_t kMostSent = 3840;
 constexpr std::size_t kMostReceived = std::size_t{256} << 10;
 
 enum StatusField : std::uint8_t { kCode = 1, kMessage, kDetails };
 enum AnyField : std::uint8_t { kTypeUrl = 1, kValue };
 enum DebugInfoField : std::uint8_t { kStackEntries = 1, kDetail };
 
-constexpr std::string_view kErrorInfo = "google.rpc.ErrorInfo";
+using google_rpc::kErrorInfo;
+using google_rpc::type_in;
+
 constexpr std::string_view kDebugInfo = "google.rpc.DebugInfo";
 constexpr std::string_view kOwnType = "upshot.PortableError";
 
@@ -36,12 +40,12 @@ struct Twin {
 constexpr Twin kTwins[] = {
     {"google.rpc.RequestInfo", Request::spec.reason, google_rpc::write_request_info,
      google_rpc::read_request_info},
-    {"google.rpc.RetryInfo", RetryAfter::spec.reason, google_rpc::write_retry_info,
+    {google_rpc::kRetryInfo, RetryAfter::spec.reason, google_rpc::write_retry_info,
      google_rpc::read_retry_info},
 };
 
-// As in protobuf, only what follows the last slash counts.
-std::string_view type_in(std::string_view url) { return url.substr(url.rfind('/') + 1); }
+// A header's value may not begin or end with a space, so the call's message has none there.
+std::string_view for_a_header(std::string_view message) { return ascii::trimmed(message, " "); }
 
 const Twin* twin_of(std::string_view type) {
   const Twin* const twin = std::ranges::find(kTwins, type, &Twin::type);
@@ -146,22 +150,19 @@ std::string encode_status(const PortableError& error) {
 }
 
 // gRPC sends the message percent-encoded, and again inside the details, which are in base64.
-bool fits_in_trailers(const PortableError& error) {
-  if (error.message.size() > kMostSent) return false;
+bool fits_in_trailers(const PortableError& error, std::size_t most) {
+  if (error.message.size() > most) return false;
   std::size_t size = (encode_status(error).size() + 2) / 3 * 4;
   for (const char c : error.message) size += c >= ' ' && c <= '~' && c != '%' ? 1U : 3U;
-  return size <= kMostSent;
+  return size <= most;
 }
 
 // Coming in. Each of these says whether it could read its message.
 
 bool take_error_info(std::string_view value, PortableError& error) {
   std::optional<PortableDetail> detail = google_rpc::read_error_info(value);
-  if (!detail) return false;
-  if (detail->domain == kOwnDomain && code_from_name(detail->reason)) return true;  // The stand-in.
-  if (!error.error_detail) error.error_detail = error.details.size();
-  error.details.push_back(*std::move(detail));
-  return true;
+  if (detail) google_rpc::add_error_info(*std::move(detail), error);
+  return detail.has_value();
 }
 
 // `shown` is what the detail that came exactly, if any, looks like as this message.
@@ -174,12 +175,13 @@ bool take_twin(const Twin& twin, const std::optional<std::string>& shown, std::s
 }
 
 bool take_debug_info(std::string_view value, PortableError& error) {
-  const bool summarised = !error.hint.empty() || !error.cause.empty();
+  std::string_view summary;
   wire::Reader reader(value);
   for (wire::Field field; reader.next(field);) {
-    if (field.is_bytes(kStackEntries) || (field.is_bytes(kDetail) && !summarised))
-      error.debug_lines.emplace_back(field.bytes);
+    if (field.is_bytes(kStackEntries)) error.debug_lines.emplace_back(field.bytes);
+    if (field.is_bytes(kDetail)) summary = field.bytes;
   }
+  if (!summary.empty() && error.hint.empty() && error.cause.empty()) error.debug_lines.emplace_back(summary);
   return reader.ok();
 }
 
@@ -190,28 +192,35 @@ bool take_own(std::string_view value, PortableError& error) {
   return true;
 }
 
-// The type and the value of each Any, or nothing if the bytes are no google.rpc.Status.
-std::optional<std::vector<wire::Pair>> anys_in(std::string_view bytes) {
-  std::vector<wire::Pair> anys;
+struct RpcStatus {
+  int code = 0;
+  std::string_view message;
+  std::vector<wire::Pair> anys;  // The type and the value of each.
+};
+
+std::optional<RpcStatus> read_rpc_status(std::string_view bytes) {
+  RpcStatus status;
   wire::Reader reader(bytes);
   for (wire::Field field; reader.next(field);) {
+    if (field.is_number(kCode)) status.code = field.int32();
+    if (field.is_bytes(kMessage)) status.message = field.bytes;
     if (!field.is_bytes(kDetails)) continue;
     const std::optional<wire::Pair> any = wire::read_pair(field.bytes);
     if (!any) return std::nullopt;
-    anys.push_back(*any);
+    status.anys.push_back(*any);
   }
-  return reader.ok() ? std::optional(std::move(anys)) : std::nullopt;
+  return reader.ok() ? std::optional(std::move(status)) : std::nullopt;
 }
 
-PortableError decode_status(std::string_view bytes) {
+PortableError decode_status(int code, std::string_view bytes) {
   if (bytes.size() > kMostReceived)
     return {.debug_lines = {"sent over 256 KiB of details, which were ignored"}};
-  const std::optional<std::vector<wire::Pair>> anys = anys_in(bytes);
-  if (!anys) return {.debug_lines = {"sent garbled details, which were ignored"}};
+  const std::optional<RpcStatus> status = read_rpc_status(bytes);
+  if (!status) return {.debug_lines = {"sent garbled details, which were ignored"}};
 
   PortableError error;
   const auto take_each = [&](std::string_view type, const auto& take) {
-    for (const auto& [url, value] : *anys) {
+    for (const auto& [url, value] : status->anys) {
       if (type_in(url) == type && !take(value, error))
         error.debug_lines.push_back(upshot::format("sent an unreadable %s, which was ignored", type));
     }
@@ -225,22 +234,26 @@ PortableError decode_status(std::string_view bytes) {
     });
   }
   take_each(kDebugInfo, take_debug_info);
-  for (const auto& [url, value] : *anys) {
+  for (const auto& [url, value] : status->anys) {
     if (is_known(type_in(url))) continue;
     error.details.push_back({std::string(kOwnDomain),
                              std::string(kGrpcDetail),
                              {{"type_url", std::string(url)}, {"value", to_base64(value)}}});
   }
+  // A relay has changed the code and copied the details, which then describe some earlier error.
+  if (status->code != code) error.error_detail.reset();
+  error.message = status->message;
   return error;
 }
 
 }  // namespace
 
-void write_grpc(const Status& error, bool debug, TakeTrailers send) noexcept {
+void write_grpc(const Status& error, SendOptions options, TakeTrailers send) noexcept {
   attempt([&] {
-    PortableError portable = to_portable(error, {.debug = debug});
-    make_fit(portable, fits_in_trailers);
-    send(portable.message, encode_status(portable));
+    PortableError portable = export_to_stranger(error, options);
+    const std::size_t most = options.max_bytes != 0 ? options.max_bytes : kMostSent;
+    make_fit(portable, [&](const PortableError& trial) { return fits_in_trailers(trial, most); });
+    send(for_a_header(portable.message), encode_status(portable));
   });
 }
 
@@ -249,8 +262,8 @@ UPSHOT_INTERNAL_NOINLINE Status read_grpc(int code, Callback<TakeTrailers> recei
   PortableError error;
   attempt([&] {
     receive([&](std::string_view message, std::string_view details) {
-      attempt([&] { error = decode_status(details); });
-      error.message = message;
+      attempt([&] { error = decode_status(code, details); });
+      if (for_a_header(error.message) != message) error.message = message;
     });
   });
   return import_from_stranger(error, standard ? static_cast<Code>(code) : Code::Unknown,

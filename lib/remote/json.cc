@@ -1,6 +1,9 @@
 #include "remote/json.h"
 
+#include <charconv>
 #include <utility>
+
+#include "text/text.h"
 
 namespace upshot::internal::v1 {
 namespace {
@@ -28,6 +31,27 @@ std::size_t count_values(const Json& value) {
   std::size_t count = 1;
   for (const Json& child : value.children) count += count_values(child);
   return count;
+}
+
+// The parser refuses a whole text for one bad character, as Python writes for a file name that is no UTF-8.
+std::string with_valid_characters(std::string_view given) {
+  std::string text(given);
+  make_valid_utf8(text);
+  constexpr std::size_t kEscapeSize = 6;
+  const auto is_surrogate = [&](std::size_t at, unsigned first) {
+    unsigned unit = 0;
+    if (text.size() - at < kEscapeSize || text.compare(at, 2, "\\u") != 0) return false;
+    std::from_chars(&text[at + 2], &text[at + kEscapeSize], unit, 16);
+    return unit >= first && unit < first + 0x400;
+  };
+  for (std::size_t at = 0; (at = text.find('\\', at)) != std::string::npos; at += 2) {
+    if (is_surrogate(at, 0xd800) && is_surrogate(at + kEscapeSize, 0xdc00)) {
+      at += kEscapeSize;
+    } else if (is_surrogate(at, 0xd800) || is_surrogate(at, 0xdc00)) {
+      text.replace(at, kEscapeSize, "\\ufffd");
+    }
+  }
+  return text;
 }
 
 }  // namespace
@@ -60,11 +84,21 @@ bool add_json(JsonBuilder& builder, JsonEvent event, std::string_view text) {
   return builder.add(event, text);
 }
 
-const Json* Json::find(std::string_view wanted, JsonEvent wanted_type) const {
+const Json* Json::find(std::string_view wanted) const {
   for (auto child = children.rbegin(); child != children.rend(); ++child) {
-    if (child->name == wanted) return child->type == wanted_type ? &*child : nullptr;
+    if (child->name == wanted) return &*child;
   }
   return nullptr;
+}
+
+const Json* Json::find(std::string_view wanted, JsonEvent wanted_type) const {
+  const Json* const member = find(wanted);
+  return member != nullptr && member->type == wanted_type ? member : nullptr;
+}
+
+std::span<const Json> Json::children_of(std::string_view wanted, JsonEvent wanted_type) const {
+  const Json* const member = find(wanted, wanted_type);
+  return member != nullptr ? std::span(member->children) : std::span<const Json>();
 }
 
 std::string Json::text_of(std::string_view wanted) const {
@@ -77,10 +111,10 @@ Json& Json::add(std::string_view child_name, JsonEvent child_type, std::string_v
   return children.back();
 }
 
-std::optional<Json> read_object(std::string_view text, JsonLibrary library) {
+std::optional<Json> read_json(std::string_view text, JsonLibrary library) {
+  if (text.size() > kMostBytes) return std::nullopt;
   JsonBuilder builder;
-  if (text.size() > kMostBytes || !library.parse(text, builder) || builder.root().type != JsonEvent::kObject)
-    return std::nullopt;
+  if (!library.parse(with_valid_characters(text), builder)) return std::nullopt;
   return std::move(builder.root());
 }
 
@@ -91,8 +125,9 @@ std::string write_json(const Json& value, JsonLibrary library) {
 }
 
 // An error nests 100 deep at most, with two levels of JSON for each, so its depth needs no check.
-bool within_limits(const Json& value, JsonLibrary library) {
-  return count_values(value) <= kMostValues && write_json(value, library).size() <= kMostBytes;
+bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library) {
+  return count_values(value) <= kMostValues &&
+         write_json(value, library).size() <= (max_bytes != 0 ? max_bytes : kMostBytes);
 }
 
 }  // namespace upshot::internal::v1

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,21 +19,26 @@ struct Json {
   std::string name = {};  // Of a member of an object.
   std::vector<Json> children = {};
 
-  // The last member with that name, if it has that type. RFC 9457 ignores a member of any other.
+  // The last member with that name.
+  const Json* find(std::string_view wanted) const;
+  // The same, if it has that type. RFC 9457 ignores a member of any other.
   const Json* find(std::string_view wanted, JsonEvent wanted_type) const;
-  // Of a string member, or empty.
+  // Of such a member, or empty.
   std::string text_of(std::string_view wanted) const;
+  std::span<const Json> children_of(std::string_view wanted, JsonEvent wanted_type) const;
 
   // The reference lasts until the next one is added.
   Json& add(std::string_view child_name, JsonEvent child_type, std::string_view child_text = {});
 };
 
-// Nothing for a text that is no JSON object, or is past the limits in interop/http.h.
-std::optional<Json> read_object(std::string_view text, JsonLibrary library);
+// Nothing for a text that is no JSON, or is past the limits in interop/http.h. A lone surrogate, or a byte
+// that is no UTF-8, becomes U+FFFD.
+std::optional<Json> read_json(std::string_view text, JsonLibrary library);
 
 std::string write_json(const Json& value, JsonLibrary library);
 
-// Whether read_object() would take what write_json() gives.
-bool within_limits(const Json& value, JsonLibrary library);
+// Whether read_json() would take what write_json() gives, if it took `max_bytes`. 0 stands for what it does
+// take.
+bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library);
 
 }  // namespace upshot::internal::v1

@@ -1,7 +1,5 @@
 #include "remote/portable_json.h"
 
-#include <span>
-
 #include "interop/tree.h"
 
 namespace upshot::internal::v1 {
@@ -9,29 +7,15 @@ namespace {
 
 using enum JsonEvent;
 
-std::span<const Json> children_of(const Json& object, std::string_view name, JsonEvent type) {
-  const Json* const member = object.find(name, type);
-  return member != nullptr ? std::span(member->children) : std::span<const Json>();
-}
-
-// Upshot writes each field as a string. Others may well write a number or a bool as itself.
-PortableDetail read_detail(const Json& object) {
-  PortableDetail detail{object.text_of("domain"), object.text_of("reason")};
-  for (const Json& field : children_of(object, "fields", kObject)) {
-    if (field.type == kString || (field.type == kLiteral && field.text != "null"))
-      detail.fields.emplace_back(field.name, field.text);
-  }
-  return detail;
-}
-
 void read_details(const Json& object, PortableError& error) {
   const Json* const index = object.find("error_detail", kLiteral);
   std::size_t place = 0;
-  for (const Json& detail : children_of(object, "details", kArray)) {
+  for (const Json& detail : object.children_of("details", kArray)) {
     const bool is_error = index != nullptr && index->text == std::to_string(place++);
     if (detail.type != kObject) continue;
     if (is_error) error.error_detail = error.details.size();
-    error.details.push_back(read_detail(detail));
+    error.details.push_back(
+        {detail.text_of("domain"), detail.text_of("reason"), read_fields(detail, "fields")});
   }
 }
 
@@ -41,10 +25,10 @@ bool read_error(const Json& object, PortableError& error, std::size_t depth) {
   error.message = object.text_of("message");
   error.hint = object.text_of("hint");
   read_details(object, error);
-  for (const Json& line : children_of(object, "debug_lines", kArray)) {
+  for (const Json& line : object.children_of("debug_lines", kArray)) {
     if (line.type == kString) error.debug_lines.push_back(line.text);
   }
-  for (const Json& member : children_of(object, "joined", kArray)) {
+  for (const Json& member : object.children_of("joined", kArray)) {
     if (member.type == kObject && !read_error(member, error.joined.emplace_back(), depth + 1)) return false;
   }
   const Json* const cause = object.find("cause", kObject);
@@ -59,6 +43,17 @@ void write_detail(Json& object, const PortableDetail& detail) {
 }
 
 }  // namespace
+
+// Upshot writes each field as a string. Others may well write a number or a bool as itself.
+decltype(PortableDetail::fields) read_fields(const Json& object, std::string_view member) {
+  decltype(PortableDetail::fields) fields;
+  for (const Json& field : object.children_of(member, kObject)) {
+    if (field.type == kString || (field.type == kLiteral && field.text != "null")) {
+      fields.emplace_back(field.name, field.text);
+    }
+  }
+  return fields;
+}
 
 void write_members(Json& object, const PortableError& error) {
   object.add("code", kString, facts(error.code).wire_name);

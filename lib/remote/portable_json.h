@@ -14,4 +14,7 @@ void write_members(Json& object, const PortableError& error);
 // Nothing, if errors nest deeper than a PortableError may. A code that is missing or unknown is Unknown.
 std::optional<PortableError> read_members(const Json& object);
 
+// The fields of a detail, from the object that is that member.
+decltype(PortableDetail::fields) read_fields(const Json& object, std::string_view member);
+
 }  // namespace upshot::internal::v1

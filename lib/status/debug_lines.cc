@@ -12,19 +12,15 @@ namespace {
 constexpr std::size_t kMostHopsShown = 64;
 
 std::string place_line(std::string_view word, const Location& place) {
-  return upshot::format("%-4s %s:%d in %s", word, place.file(), place.line(),
-                        fitted_name(short_name(place.function())));
+  const std::string function = fitted_name(short_name(place.function()));
+  return upshot::format("%-4s %s:%d%s%s", word, place.file(), place.line(), function.empty() ? "" : " in ",
+                        function);
 }
 
 void add_places(View error, std::vector<std::string>& lines) {
   const Location origin = error.origin();
   if (origin.line() != 0) lines.push_back(place_line("at", origin));
-  std::vector<Location> trace = error.return_trace();
-  // A failed check is both the origin and the first hop.
-  if (!trace.empty() && trace[0].line() == origin.line() &&
-      std::string_view(trace[0].file()) == origin.file()) {
-    trace.erase(trace.begin());
-  }
+  const std::vector<Location> trace = hops_after_origin(error);
   const std::size_t skipped = trace.size() - std::min(trace.size(), kMostHopsShown);
   for (std::size_t i = 0; i < trace.size(); ++i) {
     if (i == kMostHopsShown / 2 && skipped != 0) {
@@ -45,6 +41,16 @@ void add_stack_lines(View error, std::vector<std::string>& lines) {
 }
 
 }  // namespace
+
+std::vector<Location> hops_after_origin(View error) {
+  const Location origin = error.origin();
+  std::vector<Location> trace = error.return_trace();
+  if (!trace.empty() && trace[0].line() == origin.line() &&
+      std::string_view(trace[0].file()) == origin.file()) {
+    trace.erase(trace.begin());
+  }
+  return trace;
+}
 
 void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take) {
   for (const Extra& extra : error.extras()) {

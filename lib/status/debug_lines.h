@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "record/view.h"
 
@@ -10,5 +11,8 @@ namespace upshot::internal::v1 {
 
 // Gives `take` the notes, the places and the stack, for as long as it returns true.
 void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take);
+
+// The return trace. A failed check is both the origin and the first hop, and this leaves that hop out.
+std::vector<Location> hops_after_origin(View error);
 
 }  // namespace upshot::internal::v1

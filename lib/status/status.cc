@@ -45,13 +45,8 @@ Status Status::root_cause() const noexcept {
 Status Status::caused_by(const Status& cause) const noexcept {
   Status error = *this;
   if (ok() || cause.ok()) return error;
-  if (View(cause).has_own_request() && !View(error).has_own_request()) {
-    internal::attempt([&] {
-      if (auto request = internal::copy_of_detail<Request>(cause.rep_, internal::Search::kOwn)) {
-        error = error.attach(*std::move(request));
-      }
-    });
-  }
+  if (View(cause).has_own_request() && !View(error).has_own_request())
+    internal::inherit_request(error, cause);
   const Status earlier = this->cause();
   const Status both[] = {earlier, cause};
   const Code code = internal::joined_code(earlier.code(), cause.code());

@@ -10,7 +10,7 @@ void fuzz(std::string_view input) {
 
     const grpc::Status relayed = upshot::to_grpc(error, {.debug = code == grpc::INTERNAL});
     require(relayed.error_code() == code);
-    require(relayed.error_details().size() * 4 / 3 + relayed.error_message().size() <= 6144);
+    require(relayed.error_details().size() * 4 / 3 + relayed.error_message().size() <= 3840);
     require(upshot::from_grpc(relayed).code() == error.code());
 
     // Whatever one relay had to change, the next one changes no more.

@@ -75,4 +75,7 @@ inline void check_from_a_stranger(const upshot::Status& error) {
     require(each.hint.empty() && each.cause.empty() && each.debug_lines.empty());
     require(characters_of(each.message).has_value());
   });
+  for_each_error(upshot::to_portable(error, {.to_public = true}), [](const upshot::PortableError& each) {
+    require(each.message == upshot::error_name(each.code) && each.details.empty());
+  });
 }

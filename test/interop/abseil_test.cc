@@ -23,6 +23,8 @@ using upshot::to_absl;
 
 constexpr char kUrl[] = "type.googleapis.com/upshot.PortableError";
 
+constexpr bool kAbseilHasLocations = upshot::internal::HasLocations<absl::Status>;
+
 int payload_count(const absl::Status& status) {
   int count = 0;
   status.ForEachPayload([&](auto, const auto&) { ++count; });
@@ -79,10 +81,9 @@ TEST_CASE("typed errors, details, causes and joins travel in one payload") {
   const absl::Status out = to_absl(rich_error().with_stack_trace());
   CHECK(out.message() == "loading a.npy: got 3 bytes, need 64");
   CHECK(payload_count(out) == 1);
-  CHECK(!contains(out.ToString(), "abseil_test"));
+  CHECK(!contains(own_payload(rich_error().with_stack_trace()), "abseil_test"));
 
   const Status back = from_absl(out);
-  CHECK(back.origin().line() == __LINE__ - 1);
   CHECK(back == rich_error());
   CHECK(back.cause().errors().at(0).code() == Code::Fatal);
   CHECK(upshot::match(
@@ -227,7 +228,7 @@ TEST_CASE("Abseil's types are operands and return types of the macros") {
   CHECK(new_over_old(std::make_unique<int>(5)) == 5);
   const Status error = new_over_old(absl::NotFoundError("x")).status();
   CHECK(error == upshot::NotFound("x"));
-  CHECK(error.origin().line() == error.return_trace().at(0).line());
+  CHECK((error.origin().line() == error.return_trace().at(0).line()) != kAbseilHasLocations);
   CHECK(contains(error.return_trace().at(0).file(), "abseil_test.cc"));
 
   const auto old_over_old = [](const absl::Status& operand) -> absl::Status {
@@ -250,7 +251,7 @@ TEST_CASE("an error from Abseil has an origin and one stack") {
   for (const absl::Status& foreign : {absl::NotFoundError("x"), joined}) {
     const int line = __LINE__ + 1;
     const Status error = upshot::from_absl(foreign);
-    CHECK(error.origin().line() == line);
+    CHECK((error.origin().line() == line) != (kAbseilHasLocations && foreign != joined));
     CHECK(has_one_stack(error));
   }
 }
@@ -307,3 +308,34 @@ TEST_CASE("equal errors have one Abseil hash") {
   CHECK(hash(upshot::NotFound("c: x %d", 1)) == hash(upshot::NotFound("x 1").context("c")));
   CHECK(hash(upshot::NotFound("x 1")) != hash(upshot::NotFound("x 2")));
 }
+
+#if !defined(ABSL_LTS_RELEASE_VERSION) || ABSL_LTS_RELEASE_VERSION >= 20260526
+TEST_CASE("source locations cross in both directions") {
+  const auto lines_of = [](const absl::Status& status) {
+    std::vector<int> lines;
+    for (const auto& place : status.GetSourceLocations()) {
+      CHECK(std::string_view(place.file_name()).ends_with("abseil_test.cc"));
+      lines.push_back(static_cast<int>(place.line()));
+    }
+    return lines;
+  };
+  const auto places_of = [](const Status& error) {
+    std::vector<int> lines = {error.origin().line()};
+    for (const upshot::Location& hop : error.return_trace()) lines.push_back(hop.line());
+    return lines;
+  };
+  const int line = __LINE__;
+  const absl::Status old = absl::NotFoundError("x");
+  const absl::Status passed = old.WithSourceLocation();
+  const Status converted = from_absl(passed);
+  const auto pass_up = [&]() -> Status {
+    UPSHOT_RETURN_IF_ERROR(old);
+    return {};
+  };
+  CHECK(places_of(converted) == std::vector{line + 1, line + 2, line + 3});
+  CHECK(places_of(pass_up()) == std::vector{line + 1, line + 5});
+  CHECK(contains(converted.report(), upshot::format("abseil_test.cc:%d\n  via ", line + 1)));
+  CHECK(lines_of(to_absl(converted)) == std::vector{line + 1, line + 2, line + 3});
+  CHECK(lines_of(to_absl(check_rank(3))) == std::vector{check_rank(3).origin().line()});
+}
+#endif

@@ -33,7 +33,10 @@ TEST_CASE("a Boost code that is returned through a macro equals the original") {
                                  make_error_code(boost::system::errc::no_such_file_or_directory)}) {
     CHECK(passed_on(code) == code);
   }
-  CHECK(passed_on(error_code(boost::asio::error::eof)).failed());
+  const error_code end = boost::asio::error::eof;
+  CHECK(passed_on(end) == end);
+  CHECK(passed_on(upshot::to_status(end).detached()).value() == end.value());
+  CHECK(passed_on(upshot::ExecutionTimeout("late")) == boost::system::errc::timed_out);
 }
 
 TEST_CASE("an error with no number travels in a Boost code as its Code") {

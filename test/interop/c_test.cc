@@ -31,6 +31,12 @@ TEST_CASE("a handle carries the whole error, detached") {
   CHECK(from_c(upshot_status_create(5, "x")).origin().line() == 0);
 }
 
+TEST_CASE("a handle's text is valid UTF-8, and its error keeps the bytes") {
+  upshot_status* const handle = to_c(upshot::NotFound("no caf\xe9 \u00e9"));
+  CHECK(std::string(upshot_status_message(handle)) == "no caf\ufffd \u00e9");
+  CHECK(from_c(handle).message() == "no caf\xe9 \u00e9");
+}
+
 TEST_CASE("c_guard passes on what f returns") {
   CHECK(c_guard([] {}) == nullptr);
   CHECK(c_guard([] { return upshot::Ok(); }) == nullptr);

@@ -7,6 +7,7 @@
 
 #include "allocations.h"
 #include "support.h"
+#include "upshot/exception.h"
 #include "upshot/interop/portable.h"
 #include "upshot/testing/catch2.h"
 
@@ -74,15 +75,43 @@ TEST_CASE("every number comes back with its category, also from another process"
   }
 }
 
-TEST_CASE("another category leaves its number and text, and is never taken for errno") {
+TEST_CASE("a foreign code passes through with its category, and is never taken for errno") {
   const std::error_code code = std::future_errc::promise_already_satisfied;
   const Status status = from_error_code(code);
   CHECK(status.code() == Code::Unknown);
   CHECK(status.message() == code.message());
-  CHECK(to_error_code(status).value() == code.value());
-  CHECK(std::string(to_error_code(status).category().name()) == "upshot.other");
-  CHECK(to_error_code(status) != static_cast<std::errc>(code.value()));
-  CHECK(to_error_code(from_error_code(to_error_code(status))) == to_error_code(status));
+  const Status thrown = upshot::catching([&] { throw std::system_error(code); });
+  for (const Status& same :
+       {status, status.context("c").with_code(Code::Aborted), upshot::join(status, thrown)}) {
+    CHECK(to_error_code(same) == code);
+  }
+  const Status other = from_error_code({code.value(), std::iostream_category()});
+  for (const Status& less :
+       {status.detached(), upshot::from_portable(upshot::to_portable(status)), upshot::join(status, other)}) {
+    CHECK(to_error_code(less).value() == code.value());
+    CHECK(std::string(to_error_code(less).category().name()) == "upshot.other");
+    CHECK(to_error_code(less) != static_cast<std::errc>(code.value()));
+    CHECK(to_error_code(from_error_code(to_error_code(less))) == to_error_code(less));
+  }
+}
+
+TEST_CASE("a Code equals the portable condition of the same meaning, and no other") {
+  const auto code_for = [](Code code) { return to_error_code(Status(code, "x")); };
+  CHECK(code_for(Code::ExecutionTimeout) == std::errc::timed_out);
+  CHECK(code_for(Code::Cancelled) == std::errc::operation_canceled);
+  CHECK(code_for(Code::NotFound).default_error_condition() == std::errc::no_such_file_or_directory);
+  CHECK(code_for(Code::Unimplemented) == std::errc::not_supported);
+  CHECK(code_for(Code::Unavailable) != std::errc::interrupted);
+  int equal = 0;
+  for (int number = 1; number < 20; ++number) {
+    const auto code = static_cast<Code>(number);
+    for (int condition = 1; condition < 150; ++condition) {
+      if (code_for(code) != static_cast<std::errc>(condition)) continue;
+      ++equal;
+      CHECK(from_errno(condition, "x").code() == (code == Code::InvalidType ? Code::InvalidArgument : code));
+    }
+  }
+  CHECK(equal >= 12);
 }
 
 TEST_CASE("an error with no number travels as its Code, in a category that is known by name") {

@@ -37,6 +37,7 @@ suite = executable(
   '../interop/system_test.cc',
   '../remote/portable_test.cc',
   '../remote/samples.cc',
+  '../remote/sending_test.cc',
   system == 'windows' ? 'windows_test.cc' : [],
   include_directories: '..',
   dependencies: [port_deps, catch2_main, system == 'windows' ? cpp.find_library('ws2_32') : []],

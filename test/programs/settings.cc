@@ -48,7 +48,8 @@ int with_strings() {
   const upshot::internal::JsonLibrary json = {
       [](std::string_view, upshot::internal::JsonBuilder&) { return false; },
       [](std::string_view text) { return std::string(text); }};
-  std::cout << upshot::internal::read_problem(404, upshot::internal::write_problem(load(), false, json), json)
+  std::cout << upshot::internal::read_problem(404, upshot::internal::write_problem(load(), {}, json), "",
+                                              json)
                    .code()
             << '\n';
   return 0;

@@ -2,6 +2,7 @@
 //
 //   grpc_peer               serves until its standard input ends, and prints its port first
 //   grpc_peer PORT METHOD   calls that port on 127.0.0.1, and prints what it finds in the error
+#include <cstdio>
 #include <iostream>
 #include <limits>
 
@@ -22,6 +23,15 @@ grpc::Status answer(const std::string& method) {
   if (method == "Checked") return upshot::to_grpc(checked);
   if (method == "Debug") return upshot::to_grpc(checked, {.debug = true});
   if (method == "Fatal") return upshot::to_grpc(upshot::Fatal("bad \xff byte"));
+  // "Sized_BYTE_COUNT_LIMIT" has a context of that many such bytes, and a limit unless that is 0.
+  int byte = 0;
+  std::size_t count = 0;
+  std::size_t limit = 0;
+  if (std::sscanf(method.c_str(), "Sized_%d_%zu_%zu", &byte, &count, &limit) == 3) {
+    const Status sized =
+        typed.context(std::string(count, static_cast<char>(byte))).attach(upshot::Request{7});
+    return upshot::to_grpc(sized.caused_by(checked), {.debug = true, .max_bytes = limit});
+  }
   // Any other method is a port, whose error is relayed.
   return upshot::to_grpc(upshot::from_grpc(call_loopback(std::stoi(method), "Rich")).context("relaying"));
 }

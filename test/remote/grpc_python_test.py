@@ -1,8 +1,12 @@
 """Python's gRPC, with Google's own message classes and no Upshot, against C++ on loopback, both ways."""
 import concurrent.futures
 import os
+import socket
 import subprocess
+import tempfile
+import time
 import unittest
+from pathlib import Path
 
 import error_details_pb2 as details
 import grpc
@@ -11,6 +15,15 @@ import status_pb2
 PEER = os.environ["UPSHOT_PEER"]
 DETAILS_KEY = "grpc-status-details-bin"
 BAD_REQUEST = details.BadRequest(field_violations=[{"field": "email", "description": "no @"}])
+NGINX_CONF = """
+daemon off; master_process off; pid pid;
+events {}
+http {
+  access_log off;
+  client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+  server { listen 127.0.0.1:%d http2; location / { grpc_pass grpc://127.0.0.1:%d; } }
+}
+"""
 
 
 def packed(*messages):
@@ -65,13 +78,30 @@ class Interop(unittest.TestCase):
         cls.peer.communicate()
         assert cls.peer.returncode == 0
 
-    def call_cpp(self, method):
-        """The call's google.rpc.Status, and its details by the name of their type."""
-        options = [("grpc.enable_http_proxy", 0)]
-        with grpc.insecure_channel(f"ipv4:127.0.0.1:{self.peer_port}", options) as channel:
+    def start_nginx(self):
+        """The port of an nginx with its default buffers, in front of the C++ server."""
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        Path(folder.name, "nginx.conf").write_text(NGINX_CONF % (port, self.peer_port))
+        nginx = subprocess.Popen([os.environ["UPSHOT_NGINX"], "-p", folder.name, "-c", "nginx.conf", "-e", "log"])
+        self.addCleanup(nginx.wait)
+        self.addCleanup(nginx.terminate)
+        # It writes this file once it listens.
+        while nginx.poll() is None and not Path(folder.name, "pid").exists():
+            time.sleep(0.01)
+        return port
+
+    def failed_call(self, method, port):
+        with grpc.insecure_channel(f"ipv4:127.0.0.1:{port}", [("grpc.enable_http_proxy", 0)]) as channel:
             with self.assertRaises(grpc.RpcError) as raised:
                 channel.unary_unary(f"/test.Peer/{method}")(b"", timeout=60)
-        call = raised.exception
+        return raised.exception
+
+    def call_cpp(self, method, port=None):
+        """The call's google.rpc.Status, and its details by the name of their type."""
+        call = self.failed_call(method, port or self.peer_port)
         status = status_pb2.Status.FromString(dict(call.trailing_metadata())[DETAILS_KEY])
         # Python's rich status client raises unless these agree.
         self.assertEqual((status.code, status.message), (call.code().value[0], call.details()))
@@ -99,6 +129,15 @@ class Interop(unittest.TestCase):
         status, found = self.call_cpp("Huge")
         self.assertEqual((status.code, found["ErrorInfo"].reason), (3, "WRONG_BYTE_COUNT"))
         self.assertTrue(status.message.endswith("%%%... [cut]"))
+
+    def test_an_error_of_any_size_keeps_its_code_and_typed_error_through_nginx(self):
+        port = self.start_nginx()
+        for byte in b"x%~\xff":
+            for count in (10, 700, 1300, 1500, 2000, 5000, 200_000):
+                status, found = self.call_cpp(f"Sized_{byte}_{count}_0", port)
+                self.assertEqual((status.code, found["ErrorInfo"].reason), (3, "WRONG_BYTE_COUNT"))
+                self.assertEqual(found["RequestInfo"].request_id, "7")
+        self.assertEqual(self.failed_call("Sized_120_2000_6144", port).code(), grpc.StatusCode.UNAVAILABLE)
 
     def test_debug_info_is_sent_only_when_asked_for(self):
         status, found = self.call_cpp("Checked")

@@ -49,11 +49,11 @@ google::protobuf::Any pack(const google::protobuf::Message& message) {
   return any;
 }
 
-// What a server that knows nothing of Upshot sends. The code and message inside disagree with the call's.
+// What a server that knows nothing of Upshot sends. The message inside disagrees with the call's.
 grpc::Status foreign(const std::vector<google::protobuf::Any>& anys,
                      grpc::StatusCode code = grpc::NOT_FOUND) {
   rpc::Status details;
-  details.set_code(grpc::UNAVAILABLE);
+  details.set_code(code);
   details.set_message("inner");
   for (const google::protobuf::Any& any : anys) *details.add_details() = any;
   return {code, "outer", details.SerializeAsString()};
@@ -62,14 +62,16 @@ grpc::Status foreign(const std::vector<google::protobuf::Any>& anys,
 void check_rules(const grpc::Status& sent) {
   const rpc::Status details = details_of(sent);
   REQUIRE(details.code() == sent.error_code());
-  REQUIRE(details.message() == sent.error_message());
+  std::string trimmed = details.message();
+  trimmed.erase(trimmed.find_last_not_of(' ') + 1).erase(0, trimmed.find_first_not_of(' '));
+  REQUIRE(trimmed == sent.error_message());
   std::set<std::string> types;
   for (const google::protobuf::Any& any : details.details()) REQUIRE(types.insert(any.type_url()).second);
   REQUIRE(find<rpc::ErrorInfo>(sent));
   const std::string message = sent.error_message();
   const auto escaped = std::ranges::count_if(message, [](char c) { return c < ' ' || c > '~' || c == '%'; });
   REQUIRE(message.size() + 2 * static_cast<std::size_t>(escaped) + sent.error_details().size() * 4 / 3 <=
-          6144);
+          3840);
 }
 
 Status over_the_network(const Status& error, upshot::SendOptions options = {}) {
@@ -153,7 +155,7 @@ TEST_CASE("a plain error has a stand-in, which is dropped on the way in") {
   }
 }
 
-TEST_CASE("a foreign server's details are read, and the call's code and message win") {
+TEST_CASE("a foreign server's details are read, and the call's message wins") {
   rpc::ErrorInfo info;
   info.set_domain("acme.com");
   info.set_reason("SHARD");
@@ -169,6 +171,57 @@ TEST_CASE("a foreign server's details are read, and the call's code and message 
   CHECK(contains(error.report(), "peer main.go:12"));
   CHECK_FALSE(contains(upshot::to_grpc(error).error_details(), "main.go"));
   CHECK(contains(upshot::to_grpc(error, {.debug = true}).error_details(), "main.go"));
+}
+
+TEST_CASE("details with another code than the call's are only attached") {
+  const grpc::Status sent = upshot::to_grpc(WrongByteCount{3, 64});
+  rpc::Status without_code = details_of(sent);
+  without_code.clear_code();
+  for (const grpc::Status& changed :
+       {grpc::Status(grpc::UNAVAILABLE, "stale", sent.error_details()),
+        grpc::Status(grpc::INVALID_ARGUMENT, "stale", without_code.SerializeAsString())}) {
+    const Status error = upshot::from_grpc(changed);
+    CHECK(error == Status(static_cast<Code>(changed.error_code()), "stale").attach(WrongByteCount{3, 64}));
+    CHECK(upshot::match(
+              error, [] { return 0; }, [](const WrongByteCount&) { return 1; },
+              [](const Status&) { return 2; }) == 2);
+  }
+}
+
+TEST_CASE("the call's message has no space at either end, and the details have the exact one") {
+  for (const auto& [exact, shown] : {std::pair{"  a b ", "a b"}, {" ", ""}, {"\ta\n", "\ta\n"}}) {
+    const Status error = upshot::NotFound(exact);
+    CHECK(upshot::to_grpc(error).error_message() == shown);
+    CHECK(details_of(upshot::to_grpc(error)).message() == exact);
+    CHECK(over_the_network(error) == error);
+  }
+}
+
+TEST_CASE("max_bytes replaces the limit of the trailers, and the public gets nothing that is relayed") {
+  const Status error = Status(WrongByteCount{3, 64}).context(std::string(2500, 'x'));
+  CHECK(upshot::from_grpc(upshot::to_grpc(error)) != error);
+  CHECK(upshot::from_grpc(upshot::to_grpc(error, {.max_bytes = 6144})) == error);
+  CHECK(upshot::from_grpc(upshot::to_grpc(error, {.max_bytes = 1})) ==
+        upshot::InvalidArgument(std::string(119, 'x') + "... [cut]"));
+  const Status relayed = upshot::from_grpc(foreign({raw("acme.com/x.Y", "secret")}));
+  CHECK(upshot::to_grpc(relayed, {.to_public = true}).error_details() ==
+        upshot::to_grpc(upshot::NotFound("NotFoundError")).error_details());
+}
+
+TEST_CASE("details are read by protobuf's rules for groups, repeats and wide numbers") {
+  using namespace std::string_literals;
+  const std::string group = "\x4b\x08\x01\x53\x54\x4c";
+  // Two pieces of one delay: 2 seconds, and 5,000,000 nanoseconds with bit 32 set.
+  const std::string retry = "\x0a\x02\x08\x02" + group + "\x0a\x06\x10\xc0\x96\xb1\x82\x10";
+  const std::string debug = "\x12\x03old\x12\x03new";
+  rpc::RetryInfo parsed;
+  REQUIRE((parsed.ParseFromString(retry) && parsed.retry_delay().nanos() == 5'000'000));
+  const std::string details =
+      group +
+      foreign({raw("x/google.rpc.RetryInfo", retry), raw("x/google.rpc.DebugInfo", debug)}).error_details();
+  const Status error = upshot::from_grpc({grpc::NOT_FOUND, "m", details});
+  CHECK(error.as<RetryAfter>() == RetryAfter{2005});
+  CHECK((contains(error.report(), "peer new") && !contains(error.report(), "peer old")));
 }
 
 TEST_CASE("a request id is a number only if that loses nothing") {
@@ -277,7 +330,7 @@ TEST_CASE("a 200 KB message arrives cut, with its code and details") {
                          {.debug = true});
     CHECK(arrived.code() == Code::InvalidArgument);
     CHECK(arrived.message().ends_with("... [cut]"));
-    CHECK(arrived.message().size() > (piece == "x" ? 2400 : 1200));
+    CHECK(arrived.message().size() > (piece == "x" ? 1400 : 700));
     CHECK(arrived.as<WrongByteCount>().value().required == 64);
     CHECK(arrived.as<Request>() == Request{7});
     CHECK(arrived.is<Shard>());

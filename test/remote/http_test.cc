@@ -80,8 +80,10 @@ TEST_CASE("without a code that agrees, the status decides, and never for success
       {404, Code::NotFound},        {409, Code::Aborted},         {429, Code::ResourceExhausted},
       {499, Code::Cancelled},       {500, Code::Internal},        {501, Code::Unimplemented},
       {502, Code::Unavailable},     {503, Code::Unavailable},     {504, Code::ExecutionTimeout},
-      {200, Code::Internal},        {204, Code::Unknown},         {418, Code::Unknown},
-      {0, Code::Unknown},           {-1, Code::Unknown},
+      {200, Code::Internal},        {204, Code::Unknown},         {418, Code::InvalidArgument},
+      {408, Code::Unavailable},     {410, Code::NotFound},        {412, Code::PreconditionNotMet},
+      {416, Code::OutOfRange},      {422, Code::InvalidArgument}, {428, Code::PreconditionNotMet},
+      {505, Code::Unknown},         {0, Code::Unknown},           {-1, Code::Unknown},
   };
   for (const auto& [status, code] : cases) {
     for (const char* body :
@@ -110,14 +112,34 @@ TEST_CASE("causes, hints, paths and stacks leave only with debug") {
   CHECK(to_problem_json(arrived) == to_problem_json(error));
 }
 
-TEST_CASE("a foreign problem is read, and passes through a relay unchanged") {
+TEST_CASE("a foreign problem is read, and with debug passes through a relay unchanged") {
   const Status error = from_problem_json(403, kForeign);
   CHECK(error.to_string() == "PermissionDeniedError: Only 2 are left.");
-  json relayed = json::parse(to_problem_json(error));
+  json relayed = json::parse(to_problem_json(error, {.debug = true}));
   relayed.erase("upshot");
   CHECK(relayed == json::parse(kForeign));
-  CHECK(round_trip(error) == error);
+  CHECK(round_trip(error, {.debug = true}) == error);
   CHECK_FALSE(contains(to_problem_json(error.redacted()), "orders"));
+}
+
+TEST_CASE("without debug a relay keeps back a foreign problem's extension members, and from the public all") {
+  const Status error = from_problem_json(403, kForeign);
+  CHECK(to_problem_json(error) ==
+        R"({"type":"https://shop.example/out-of-stock","title":"Out of stock.","instance":"/orders/17",)"
+        R"("status":403,"detail":"Only 2 are left.","upshot":{"code":"PERMISSION_DENIED"}})");
+  const Status stored = upshot::from_portable(upshot::to_portable(upshot::join(error, error.context("c"))));
+  CHECK(contains(to_problem_json(stored, {.debug = true}), "phone"));
+  CHECK_FALSE(contains(to_problem_json(stored), "phone"));
+  CHECK_FALSE(contains(upshot::to_bytes(upshot::to_portable(stored, {})), "phone"));
+  CHECK(to_problem_json(error, {.to_public = true}) ==
+        to_problem_json(upshot::PermissionDenied("PermissionDeniedError")));
+}
+
+TEST_CASE("max_bytes replaces the limit of a document") {
+  const Status error = Status(WrongByteCount{3, 64}).context(std::string(5000, 'x'));
+  CHECK(to_problem_json(error, {.max_bytes = 1000}).size() == 1000);
+  CHECK(round_trip(error, {.max_bytes = 1000}).is<WrongByteCount>());
+  CHECK(round_trip(error, {.max_bytes = 1}) == upshot::InvalidArgument(std::string(119, 'x') + "... [cut]"));
 }
 
 TEST_CASE("the members of a document with no type are for report() alone") {
@@ -131,9 +153,11 @@ TEST_CASE("a peer cannot write a relay's own members") {
   for (const char* members : {R"({"status":200,"detail":"forged","upshot":{}})", R"({},"status":200)"}) {
     const Status error = upshot::from_portable(
         {.message = "m", .details = {{"upshot", "HTTP_PROBLEM", {{"type", "/t"}, {"members", members}}}}});
-    CHECK_FALSE(contains(to_problem_json(error), R"("status":200)"));
-    CHECK(json::parse(to_problem_json(error))["detail"] == "m");
-    CHECK(round_trip(error) == error);
+    for (const bool debug : {false, true}) {
+      CHECK_FALSE(contains(to_problem_json(error, {.debug = debug}), R"("status":200)"));
+      CHECK(json::parse(to_problem_json(error, {.debug = debug}))["detail"] == "m");
+    }
+    CHECK(round_trip(error, {.debug = true}) == error);
   }
 }
 

@@ -13,6 +13,7 @@ has_python_grpc = adapter_tests.require(
   run_command(python, '-c', 'import grpc, google.protobuf', check: false).returncode() == 0,
   error_message: 'install python3-grpcio and python3-protobuf',
 ).allowed()
+nginx = find_program('nginx', '/usr/sbin/nginx', required: adapter_tests)
 has_protobuf = protobuf.found() and protoc.found()
 has_rich_grpc = grpc.found() and has_protobuf and has_google_protos
 
@@ -28,7 +29,7 @@ remote_deps = [test_deps, declare_dependency(link_with: samples)]
 generated = declare_dependency(compile_args: '-isystem' + meson.current_build_dir(), dependencies: protobuf)
 
 # Each test's sources and dependencies, or else the packages that it lacks.
-runnable = {'portable': [['portable_test.cc'], []]}
+runnable = {'portable': [['portable_test.cc', 'sending_test.cc'], []]}
 lacking = {}
 
 if has_protobuf
@@ -71,7 +72,7 @@ if has_rich_grpc
     [google_code[0], google_code[1], google_code[2], google_code[3]],
     dependencies: protobuf,
     cpp_args: '-w',
-    override_options: quick,
+    override_options: quick + ['unity=off'],  # protoc gives each file the same private names.
   )
   loopback_library = static_library('loopback', 'loopback.cc', dependencies: grpc, override_options: quick)
   loopback = declare_dependency(link_with: loopback_library, dependencies: grpc)
@@ -85,22 +86,22 @@ else
   lacking += {'grpc': grpc_packages}
 endif
 
-if has_rich_grpc and has_python_grpc
+if has_rich_grpc and has_python_grpc and nginx.found()
   peer = executable('grpc_peer', 'grpc_peer.cc', dependencies: [remote_deps, loopback], override_options: quick)
   test(
     'grpc_python',
     python,
     args: files('grpc_python_test.py'),
-    env: {'UPSHOT_PEER': peer.full_path(), 'PYTHONPATH': meson.current_build_dir()},
+    env: {'UPSHOT_PEER': peer.full_path(), 'UPSHOT_NGINX': nginx.full_path(), 'PYTHONPATH': meson.current_build_dir()},
     depends: [peer, google_code],
     timeout: 300,
   )
 else
-  lacking += {'grpc_python': 'python3-grpcio, python3-protobuf, ' + grpc_packages}
+  lacking += {'grpc_python': 'nginx, python3-grpcio, python3-protobuf, ' + grpc_packages}
 endif
 
 if nlohmann.found()
-  runnable += {'http': [['http_test.cc'], [nlohmann]]}
+  runnable += {'http': [['http_test.cc', 'http_bodies_test.cc'], [nlohmann]]}
 else
   lacking += {'http': 'nlohmann-json3-dev'}
 endif

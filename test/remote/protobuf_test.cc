@@ -1,6 +1,8 @@
 // The byte encoding against real protobuf, with the schema from docs/formats.md.
 #include <portable_error.pb.h>
 
+#include <algorithm>
+
 #include "samples.h"
 
 using upshot::PortableError;
@@ -29,6 +31,11 @@ upshot::wire::PortableError to_message(const PortableError& error) {
   return message;
 }
 
+bool has_its_codes(const upshot::wire::PortableError& error) {
+  return error.has_code() && (!error.has_cause() || has_its_codes(error.cause())) &&
+         std::all_of(error.joined().begin(), error.joined().end(), has_its_codes);
+}
+
 }  // namespace
 
 TEST_CASE("Upshot writes the very bytes that protobuf does, and reads them") {
@@ -52,21 +59,44 @@ TEST_CASE("Upshot and protobuf refuse the same cuts") {
   }
 }
 
-TEST_CASE("damaged bytes that Upshot reads mean the same to protobuf") {
+TEST_CASE("damaged and spliced bytes are taken or refused as protobuf does, and mean the same") {
+  using namespace std::string_literals;
+  const std::string whole = golden("portable_error.hex");
+  // A group, its two halves, a piece of a cause, a code with bit 32 set, and a tag of five bytes and of six.
+  const std::string pieces[] = {"\x4b\x08\x01\x53\x54\x4c",
+                                "\x4b",
+                                "\x4c",
+                                "\x32\x03\x12\x01y",
+                                "\x32\x02\x08\x05",
+                                "\x08\x85\x80\x80\x80\x10",
+                                "\x88\x80\x80\x80\x70\x05",
+                                "\x88\x80\x80\x80\x80\0\x05"s};
   std::mt19937 random(3);
   int read = 0;
-  const std::string whole = golden("portable_error.hex");
-  for (int i = 0; i < 3000; ++i) {
+  for (int i = 0; i < 6000; ++i) {
     std::string bytes = whole;
-    bytes[random() % bytes.size()] = static_cast<char>(random());
-    const std::optional<PortableError> error = upshot::from_bytes(bytes);
-    if (!error) continue;
-    ++read;
+    if (i % 2 == 0) bytes[random() % bytes.size()] = static_cast<char>(random());
+    for (auto count = random() % 3; count > 0; --count) {
+      const std::size_t places[] = {0, bytes.size(), random() % bytes.size()};
+      bytes.insert(places[random() % 3], pieces[random() % std::size(pieces)]);
+    }
     CAPTURE(i);
     upshot::wire::PortableError message;
-    REQUIRE(message.ParseFromString(bytes));
+    const bool is_valid = message.ParseFromString(bytes) && has_its_codes(message) && message.code() != 0;
+    const std::optional<PortableError> error = upshot::from_bytes(bytes);
+    REQUIRE(error.has_value() == is_valid);
+    if (!error) continue;
+    ++read;
     message.DiscardUnknownFields();
     REQUIRE(upshot::from_bytes(message.SerializeAsString()) == error);
   }
-  CHECK(read > 1000);
+  CHECK(read > 1500);
+}
+
+TEST_CASE("groups nest as deep as protobuf lets them") {
+  for (const std::size_t depth : {100U, 101U, 1'000'000U}) {
+    const std::string bytes = "\x08\x05" + std::string(depth, '\x4b') + std::string(depth, '\x4c');
+    CHECK(upshot::wire::PortableError().ParseFromString(bytes) == (depth == 100));
+    CHECK(upshot::from_bytes(bytes).has_value() == (depth == 100));
+  }
 }

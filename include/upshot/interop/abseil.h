@@ -27,7 +27,8 @@
 namespace upshot {
 
 // A plain error equals its Abseil twin, and a foreign status comes back as it was. Anything more goes in
-// one payload: a code above 16, a hint, details, joined errors, a cause. Origin and traces stay behind.
+// one payload: a code above 16, a hint, details, joined errors, a cause. The origin and the return trace
+// become source locations, where Abseil has those. The stack stays behind.
 [[nodiscard]] inline absl::Status to_absl(const Status& status) noexcept {
   if (status.ok()) return absl::OkStatus();
   absl::Status out = internal::plain_absl(static_cast<int>(internal::canonical(status.code())), "");
@@ -46,8 +47,9 @@ template <class T, class E>
   }
 }
 
-// Undoes to_absl. Other payloads, and a code that Abseil does not know, are kept as details. Where the code
-// or the message of `status` disagrees with Upshot's payload, `status` wins; a garbled one is dropped.
+// Undoes to_absl. The first source location is the origin, if there is one. Other payloads, and a code that
+// Abseil does not know, are kept as details. Where the code or the message of `status` disagrees with
+// Upshot's payload, `status` wins; a garbled one is dropped.
 inline Status from_absl(const absl::Status& status,
                         std::source_location origin = std::source_location::current()) noexcept {
   if (status.ok()) return Ok();

@@ -30,7 +30,8 @@ inline Status from_error_code(const boost::system::error_code& code,
 // std::system_error gives without an arm.
 UPSHOT_INTERNAL_HIDDEN inline constexpr internal::BoostArm boost_errors;
 
-// A system or generic code comes back equal. Any other error leaves as to_error_code() has it.
+// A system or generic code comes back equal, and with RTTI and Boost 1.81, so does any other. Any other error
+// leaves as to_error_code() has it.
 template <>
 struct Adapter<boost::system::error_code> {
   static bool ok(const boost::system::error_code& code) noexcept { return !code; }
@@ -38,7 +39,7 @@ struct Adapter<boost::system::error_code> {
     return upshot::from_error_code(code, {});
   }
   static boost::system::error_code from_status(const Status& status) noexcept {
-    return internal::to_boost(to_error_code(status));
+    return internal::to_boost(status);
   }
 };
 

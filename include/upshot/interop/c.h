@@ -31,7 +31,7 @@ upshot_status* upshot_status_create(int code, const char* text);
 // The number of the upshot::Code, and 0 for null.
 int upshot_status_code(const upshot_status* status);
 
-// Never null, and empty for success. It lasts as long as the handle.
+// Valid UTF-8: each other byte is U+FFFD. Never null, and empty for success. It lasts as long as the handle.
 const char* upshot_status_message(const upshot_status* status);
 
 // Takes null too.

@@ -37,8 +37,10 @@ inline Status from_cuda(cudaError_t error,
   const CudaError detail{static_cast<int>(error)};
   internal::CheckedFormat<2> name_and_text("%s: %s");
   name_and_text.where = origin;
-  return Status(internal::code_for_cuda(detail.value), name_and_text, safe(cudaGetErrorName(error)),
-                safe(cudaGetErrorString(error)))
+  return internal::StatusAccess::adopt(internal::make_error(internal::code_for_cuda(detail.value),
+                                                            internal::Source::kOutside, name_and_text,
+                                                            safe(cudaGetErrorName(error)),
+                                                            safe(cudaGetErrorString(error))))
       .attach(detail);
 }
 

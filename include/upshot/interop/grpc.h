@@ -26,13 +26,13 @@
 
 namespace upshot {
 
-// The trailers take at most 6 KiB, since a client that gets more than 8 KiB sees ResourceExhausted in
-// place of the error. To fit, debug lines, causes, joined errors and unknown details go first; then the
-// message is cut.
+// The trailers take at most 3,840 bytes, since a proxy that gets more than 4 KiB answers Unavailable in place
+// of the error. To fit, debug lines, causes, joined errors and unknown details go first; then the message is
+// cut.
 [[nodiscard]] inline grpc::Status to_grpc(const Status& status, SendOptions options = {}) noexcept {
   grpc::Status sent(static_cast<grpc::StatusCode>(internal::canonical(status.code())), {});
   if (!status.ok()) {
-    internal::write_grpc(status, options.debug, [&](std::string_view message, std::string_view details) {
+    internal::write_grpc(status, options, [&](std::string_view message, std::string_view details) {
       sent = grpc::Status(sent.error_code(), std::string(message), std::string(details));
     });
   }
@@ -40,7 +40,7 @@ namespace upshot {
 }
 
 // OK only for OK, and never Fatal. The call's own code and message win over those in its details, which
-// are ignored if they are garbled or over 256 KiB.
+// are ignored if they are garbled or over 256 KiB. Details with another code are only attached.
 inline Status from_grpc(const grpc::Status& status) noexcept {
   if (status.ok()) return Ok();
   return internal::read_grpc(status.error_code(), [&](internal::TakeTrailers take) {

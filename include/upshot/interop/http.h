@@ -6,31 +6,46 @@
 //   if (response.status >= 400) return upshot::from_problem_json(response.status, response.body);
 //
 // A named typed error gets a `type` URI, and the rest of Upshot's data is under the member "upshot". A
-// document holds at most 4 MiB and 100,000 values, nested at most 256 deep. Neither function throws:
+// document holds at most 4 MiB and 100,000 values, nested at most 256 deep. No function throws:
 // without memory, the error keeps its code.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "upshot/interop/internal/nlohmann.h"
 #include "upshot/interop/portable.h"
+#include "upshot/request.h"
 
 namespace upshot {
 
 // The body of a response whose status is http_status(status.code()). An error that is past the limits
 // loses debug lines, causes, joined errors and unknown details first; then its message is cut.
 [[nodiscard]] inline std::string to_problem_json(const Status& status, SendOptions options = {}) noexcept {
-  return internal::write_problem(status, options.debug, {internal::nlohmann_parse, internal::nlohmann_quote});
+  return internal::write_problem(status, options, {internal::nlohmann_parse, internal::nlohmann_quote});
 }
 
-// The error that a response describes: never OK, and never Fatal. The HTTP status wins over a code in the
-// body that disagrees with it. The body may be anything; one that is no JSON object, or is past the limits,
-// gives an error with the code of the HTTP status, and its start shows in report().
-inline Status from_problem_json(int http_status, std::string_view body) noexcept {
-  return internal::read_problem(http_status, body, {internal::nlohmann_parse, internal::nlohmann_quote});
+// The value for a Retry-After header, in whole seconds rounded up, if the error has a RetryAfter. That of a
+// joined error counts only if all have the same.
+[[nodiscard]] inline std::optional<std::string> retry_after_header(const Status& status) noexcept {
+  const std::optional<RetryAfter> delay = internal::detail_of_whole<RetryAfter>(status);
+  if (!delay) return std::nullopt;
+  return upshot::format("%d", delay->milliseconds <= 0 ? 0 : (delay->milliseconds - 1) / 1000 + 1);
+}
+
+// The error that a response describes: never OK, and never Fatal. The body may be anything. It gives the
+// message if it is a problem, plain text, or JSON with a "detail", "message" or "error"; docs/remote.md has
+// the table. The HTTP status wins over a code in the body that disagrees with it.
+//
+// `retry_after` is the value of that header, in seconds or as a date. It gives a RetryAfter, in place of the
+// body's.
+inline Status from_problem_json(int http_status, std::string_view body,
+                                std::string_view retry_after = {}) noexcept {
+  return internal::read_problem(http_status, body, retry_after,
+                                {internal::nlohmann_parse, internal::nlohmann_quote});
 }
 
 }  // namespace upshot

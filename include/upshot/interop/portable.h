@@ -64,6 +64,14 @@ UPSHOT_INTERNAL_CONTAINER_API Status from_portable(const PortableError& error) n
 struct SendOptions {
   // Also sends causes, hints, source paths, stacks, Abseil payloads and the debug lines of other peers.
   bool debug = false;
+  // For the edge that faces the world, and it overrides `debug`. Contexts, what also() added and all that
+  // came from a peer stay behind. The message is only the name of the code where its HTTP status is 500 or
+  // more, or where the text is an exception's, the system's or a peer's. The same goes for each joined error.
+  // Your own arguments and named details are sent as given.
+  bool to_public = false;
+  // In place of the transport's limit, unless it is 0. For to_portable(), the size of the result's bytes. The
+  // code and the first 128 bytes of the message always go.
+  std::size_t max_bytes = 0;
 };
 
 // For a stranger. All text is valid UTF-8, and nothing about the inside of the program goes without `debug`.
@@ -71,8 +79,8 @@ struct SendOptions {
                                                                       SendOptions options) noexcept;
 
 // From a stranger, and never OK. `transport` is the code that the transport gave, and it wins over the
-// error's own, unless that is a finer form of it, as External is of Internal. Fatal arrives as Internal: a
-// peer cannot stop this process.
+// error's own, unless that is a finer form of it, as External is of Internal. Where it wins, the typed error
+// is only attached. Fatal arrives as Internal: a peer cannot stop this process.
 UPSHOT_INTERNAL_CONTAINER_API Status from_portable(const PortableError& error, Code transport) noexcept;
 
 // The one byte encoding, in protobuf's wire format. It is empty if there was no memory for it.

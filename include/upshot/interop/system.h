@@ -37,9 +37,11 @@ struct SystemError {
 UPSHOT_INTERNAL_API Status from_error_code(
     const std::error_code& code, std::source_location origin = std::source_location::current()) noexcept;
 
-// Zero only for OK. An error with a SystemError gives its number back: in its category if that is generic
-// or system, else in one named "upshot.other". Any other gives its Code in the category "upshot". So
-// does a join, unless all its members have the same SystemError.
+// Zero only for OK. An error with a SystemError gives its code back. After detached(), or from another
+// process, a category other than the generic and the system's has become one named "upshot.other".
+//
+// Any other error gives its Code in the category "upshot", which equals the std::errc of the same meaning, as
+// ExecutionTimeout does timed_out. So does a join, unless all its members have the same SystemError.
 [[nodiscard]] UPSHOT_INTERNAL_API std::error_code to_error_code(const Status& status) noexcept;
 
 // The message is yours, then the system's. Number 0 gives Internal, never success.

@@ -59,6 +59,33 @@ inline bool restore_foreign(const PortableDetail& detail, absl::Status& out) {
   return true;
 }
 
+template <class AbseilStatus>
+concept HasLocations = requires(AbseilStatus status) { status.AddSourceLocation(std::source_location()); };
+
+template <class AbseilStatus>
+void export_places([[maybe_unused]] const Status& status, [[maybe_unused]] AbseilStatus& out) {
+  if constexpr (HasLocations<AbseilStatus>) {
+    internal::for_each_place(status, [&](std::source_location place) { out.AddSourceLocation(place); });
+  }
+}
+
+// The first of Abseil's locations is the origin. The others are hops, and so then is the place of the
+// conversion.
+template <class AbseilStatus>
+Status import_with_places(const PortableError& error, [[maybe_unused]] const AbseilStatus& status,
+                          const Location& here) {
+  if constexpr (HasLocations<AbseilStatus>) {
+    Status imported;
+    for (const auto& each : status.GetSourceLocations()) {
+      const Location place(each.file_name(), static_cast<int>(each.line()), each.function_name());
+      // As a layer, the origin is one that a macro leaves alone.
+      imported = imported.ok() ? import_at(error, {}).with_origin(place) : imported.with_hop(place);
+    }
+    if (!imported.ok()) return here.line() != 0 ? imported.with_hop(here) : imported;
+  }
+  return import_at(error, here);
+}
+
 inline absl::Status export_to_absl(const Status& status) {
   const Code code = canonical(status.code());
   absl::Status out = plain_absl(static_cast<int>(code), status.message());
@@ -70,6 +97,7 @@ inline absl::Status export_to_absl(const Status& status) {
     if (itself == i) error.error_detail = error.details.size();
     error.details.push_back(std::move(details[i]));
   }
+  internal::export_places(status, out);
   if (error == PortableError{.code = code, .message = error.message}) return out;
   if (const std::string bytes = to_bytes(error); !bytes.empty()) {
     out.SetPayload(kPayloadUrl, absl::Cord(absl::string_view(bytes)));
@@ -114,7 +142,7 @@ inline Status import_from_absl(const absl::Status& status, std::source_location 
          std::string(kAbseilPayload),
          {{"type_url", absl::CEscape(url)}, {"value", absl::CEscape(std::string(bytes))}}});
   });
-  return import_at(error, origin);
+  return internal::import_with_places(error, status, origin);
 }
 
 }  // namespace upshot::internal::v1

@@ -6,7 +6,7 @@
 
 #include <string_view>
 
-#include "upshot/status.h"
+#include "upshot/interop/portable.h"
 
 namespace upshot::internal::v1 {
 
@@ -14,7 +14,7 @@ namespace upshot::internal::v1 {
 using TakeTrailers = Callback<std::string_view, std::string_view>;
 
 // Without memory, `send` is not called or does not finish.
-UPSHOT_INTERNAL_API void write_grpc(const Status& error, bool debug, TakeTrailers send) noexcept;
+UPSHOT_INTERNAL_API void write_grpc(const Status& error, SendOptions options, TakeTrailers send) noexcept;
 
 // `receive` hands the call's trailers to the function that it is given.
 UPSHOT_INTERNAL_API Status read_grpc(int code, Callback<TakeTrailers> receive) noexcept;

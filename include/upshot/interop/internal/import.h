@@ -3,6 +3,7 @@
 #pragma push_macro("Status")
 #undef Status
 
+#include <source_location>
 #include <string_view>
 
 #include "upshot/interop/portable.h"
@@ -15,6 +16,9 @@ UPSHOT_INTERNAL_HIDDEN inline constexpr std::string_view kAbseilPayload = "ABSEI
 
 // from_portable(error), with an origin.
 UPSHOT_INTERNAL_CONTAINER_API Status import_at(const PortableError& error, const Location& origin) noexcept;
+
+// Gives `take` the origin, if it is known, and then each hop.
+UPSHOT_INTERNAL_API void for_each_place(const Status& error, Callback<std::source_location> take);
 
 // Runs f, and says whether it finished. The library catches a failed allocation, so that a caller that was
 // built without exceptions survives it too.

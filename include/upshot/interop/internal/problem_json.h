@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "upshot/status.h"
+#include "upshot/interop/portable.h"
 
 namespace upshot::internal::v1 {
 
@@ -24,9 +24,10 @@ struct JsonLibrary {
   std::string (*quote)(std::string_view text);
 };
 
-UPSHOT_INTERNAL_API std::string write_problem(const Status& status, bool debug, JsonLibrary library) noexcept;
+UPSHOT_INTERNAL_API std::string write_problem(const Status& status, SendOptions options,
+                                              JsonLibrary library) noexcept;
 UPSHOT_INTERNAL_STRING_API Status read_problem(int http_status, std::string_view body,
-                                               JsonLibrary library) noexcept;
+                                               std::string_view retry_after, JsonLibrary library) noexcept;
 
 }  // namespace upshot::internal::v1
 

@@ -1,4 +1,4 @@
-#include "remote/fit.h"
+#include "interop/fit.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,16 +1,11 @@
-// What gRPC and HTTP share: the names of relayed details, and making an error fit a limit.
+// Making an error fit the limit of a transport.
 #pragma once
 
 #include <functional>
-#include <string_view>
 
 #include "interop/tree.h"
 
 namespace upshot::internal::v1 {
-
-// The reasons of the details that keep what a peer sent and Upshot does not know.
-inline constexpr std::string_view kGrpcDetail = "GRPC_DETAIL";
-inline constexpr std::string_view kHttpProblem = "HTTP_PROBLEM";
 
 // Removes the details for which drop(detail, is_the_error) holds, and keeps `error_detail` right.
 void drop_details(PortableError& error, const std::function<bool(const PortableDetail&, bool)>& drop);

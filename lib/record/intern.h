@@ -1,0 +1,18 @@
+// Copies that last as long as the process, since a Location may outlive its Status and the code that made it.
+// There is one for each value, so the code that was ever loaded bounds their number.
+#pragma once
+
+#include <source_location>
+#include <string_view>
+
+#include "upshot/location.h"
+
+namespace upshot::internal::v1 {
+
+const char* intern(std::string_view text);
+Location intern(const Location& place);
+
+// For a library that takes a place in no other form.
+std::source_location interned_source_location(const Location& place);
+
+}  // namespace upshot::internal::v1
