@@ -33,6 +33,7 @@ else()
 endif()
 add_library(upshot::upshot ALIAS upshot)
 target_compile_features(upshot PUBLIC cxx_std_20)
+target_compile_options(upshot PRIVATE -UUPSHOT_AUDIT)
 target_include_directories(upshot PRIVATE include lib)
 # Users get system headers, as they do from an installed Upshot.
 target_include_directories(upshot SYSTEM INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")

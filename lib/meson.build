@@ -6,7 +6,8 @@ library_version = '1.0.0'
 system = host_machine.system()
 is_static = get_option('default_library') == 'static' or system == 'emscripten'
 
-library_args = []
+# A parent that audits its own code may define this for all, but the library is the same either way.
+library_args = ['-UUPSHOT_AUDIT']
 private_dependencies = []
 
 # Under Emscripten, threads are the choice of the whole program.

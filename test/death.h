@@ -2,7 +2,9 @@
 
 #include <string>
 
-#if defined(_WIN32) || defined(__wasm__)
+#include "upshot/internal/attributes.h"
+
+#if !UPSHOT_INTERNAL_HAS_FORK
 
 // Tests that use this are tagged [fork], and left out here.
 template <class F>

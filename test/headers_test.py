@@ -13,7 +13,7 @@ LAYERS = [
     ["exception.h"],
     ["interop/portable.h"],
     [f"interop/{name}.h" for name in "abseil system boost expected fmt c cuda pybind11 grpc http".split()],
-    ["testing/catch2.h", "testing/gtest.h"],
+    ["testing/catch2.h", "testing/gtest.h", "testing/audit.h"],
 ]
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer}
 CORE = LAYERS[0] + LAYERS[1] + LAYERS[2]
@@ -21,7 +21,7 @@ CORE = LAYERS[0] + LAYERS[1] + LAYERS[2]
 SELF_SUFFICIENT = CORE + ["exception.h", "interop/portable.h", "interop/system.h", "interop/c.h"]
 BARE = ["-fno-exceptions", "-fno-rtti"]
 
-LIBRARY_LAYERS = ["port", "text", "record", "status", "interop", "remote"]
+LIBRARY_LAYERS = ["port", "text", "record", "status", "interop", "remote", "audit"]
 # Every header and source of the library, by its path from the root.
 SOURCES = {
     str(path.relative_to(toolchain.ROOT)): path.read_text()
@@ -147,7 +147,7 @@ class Layers(unittest.TestCase):
                 self.assertNotIn(target, private, name)
 
     def test_the_core_includes_nothing_of_interop(self):
-        edges = ("include/upshot/interop/", "include/upshot/testing/", "lib/interop/", "lib/remote/")
+        edges = ("include/upshot/interop/", "include/upshot/testing/", "lib/interop/", "lib/remote/", "lib/audit/")
         for name, target in includes_under("lib/", "include/"):
             if not name.startswith(edges):
                 self.assertNotIn("interop/", target, name)

@@ -37,6 +37,7 @@ core_sources = files(
   'status_test.cc',
   'try_test.cc',
 )
+audit_sources = files('audit/steps_test.cc', 'audit/unread_test.cc')
 golden_directory = '-DGOLDEN_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'remote/golden')
 
 if meson.is_cross_build()
@@ -99,6 +100,7 @@ if build_examples
   test('examples', python, args: [files('examples_test.py'), programs], env: script_env, timeout: 300)
 endif
 
+subdir('audit')
 subdir('bench')
 subdir('interop')
 subdir('remote')

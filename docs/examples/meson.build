@@ -10,6 +10,17 @@ foreach name : ['check_npy', 'model_runner', 'batch_server']
   example_programs += {name: program}
 endforeach
 
+if host_machine.system() == 'linux' or host_machine.system() == 'darwin'
+  program = executable(
+    'audit_store',
+    'audit_store.cc',
+    dependencies: upshot_dep,
+    cpp_args: '-DUPSHOT_AUDIT',
+    override_options: ['debug=true', 'optimization=0'],
+  )
+  example_programs += {'audit_store': program}
+endif
+
 # Boost is only headers here.
 if cpp.has_header('boost/asio/co_spawn.hpp', required: get_option('adapter_tests'))
   program = executable(

@@ -15,6 +15,7 @@
 #include "upshot/result.h"
 
 #include "upshot/internal/flow/check.h"
+#include "upshot/internal/flow/steps.h"
 
 #define UPSHOT_ENSURE(condition, ...) \
   UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_RETURN, condition, #condition, __VA_ARGS__)

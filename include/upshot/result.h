@@ -97,7 +97,7 @@ class [[nodiscard]] Result {
     requires internal::Widens<internal::ErrorOf<R>, E>
   UPSHOT_INTERNAL_INLINE constexpr explicit(!internal::ValueConverts<R, T>)
       Result(R&& other, Here origin = Here::current())
-      : held_(other.ok()
+      : held_(UPSHOT_INTERNAL_IS_OK(other)
                   ? internal::convert_value<T, E>(std::forward<R>(other))
                   : Storage(internal::Failed{}, internal::unchecked_error(std::forward<R>(other)), origin)) {}
 
@@ -121,7 +121,7 @@ class [[nodiscard]] Result {
     requires internal::Unassignable<T, E> && internal::BecomesValue<U, T, E>::value &&
              std::is_assignable_v<Ref, U>
   Result& operator=(U&& value) {
-    return ok() ? void(**this = std::forward<U>(value)) : held_.emplace(std::forward<U>(value)), *this;
+    return held_.ok() ? void(**this = std::forward<U>(value)) : held_.emplace(std::forward<U>(value)), *this;
   }
 
   // Replaces what it holds by a value made from `args`, which must not refer to the old one. If that throws,
@@ -150,7 +150,10 @@ class [[nodiscard]] Result {
     return status({});
   }
 
-  [[nodiscard]] constexpr bool ok() const noexcept { return held_.ok(); }
+  [[nodiscard]] constexpr bool ok() const noexcept {
+    UPSHOT_INTERNAL_READ(*this);
+    return held_.ok();
+  }
   [[nodiscard]] constexpr bool has_value() const noexcept { return ok(); }
   // Result<bool> has none, since `if (result)` would read as a test of the value.
   constexpr explicit operator bool() const noexcept
@@ -195,10 +198,10 @@ class [[nodiscard]] Result {
 
   // These are always safe: OK for a success.
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const& noexcept {
-    return ok() ? Status() : internal::open_error(*this, origin);
+    return UPSHOT_INTERNAL_IS_OK(*this) ? Status() : internal::open_error(*this, origin);
   }
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) && noexcept {
-    return ok() ? Status() : internal::open_error(std::move(*this), origin);
+    return UPSHOT_INTERNAL_IS_OK(*this) ? Status() : internal::open_error(std::move(*this), origin);
   }
   [[nodiscard]] constexpr Code code() const noexcept {
     if (ok()) return Code::Ok;
@@ -213,7 +216,7 @@ class [[nodiscard]] Result {
   // Status.
   template <class... Args>
   UPSHOT_INTERNAL_INLINE Result<T> context(const Format<Args...>& format, const Args&... args) && {
-    if (ok()) return internal::succeed<Result<T>>(std::move(*this));
+    if (UPSHOT_INTERNAL_IS_OK(*this)) return internal::succeed<Result<T>>(std::move(*this));
     return internal::fail<Result<T>>(
         internal::open_error(std::move(*this), format.where).context(format, args...), {});
   }
@@ -296,7 +299,7 @@ class [[nodiscard]] Result {
   }
 
   // Discards the outcome on purpose, in a way that a search of the code finds.
-  constexpr void ignore() const noexcept {}
+  constexpr void ignore() const noexcept { UPSHOT_INTERNAL_READ(*this); }
 
   // With another Result, a value, an error or Ok().
   template <internal::ComparesWith<T> U>

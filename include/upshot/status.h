@@ -27,6 +27,7 @@
 #include "upshot/code.h"
 #include "upshot/error_spec.h"
 #include "upshot/format.h"
+#include "upshot/internal/audit_hooks.h"
 #include "upshot/internal/join.h"
 #include "upshot/location.h"
 #include "upshot/stack_trace.h"
@@ -57,15 +58,16 @@ class [[nodiscard]] Status {
   constexpr Status(const Status& other) noexcept : rep_(other.share()) {}
   constexpr Status& operator=(Status&& other) noexcept { return reset(other.take()); }
   constexpr Status& operator=(const Status& other) noexcept { return reset(other.share()); }
-  UPSHOT_INTERNAL_INLINE constexpr ~Status() {
-    if (internal::is_node(rep_)) internal::release(rep_);
+  UPSHOT_INTERNAL_AUDITED UPSHOT_INTERNAL_INLINE constexpr ~Status() {
+    if (internal::is_node(rep_)) UPSHOT_INTERNAL_RELEASE(rep_);
   }
 
-  [[nodiscard]] constexpr bool ok() const noexcept {
+  [[nodiscard]] UPSHOT_INTERNAL_AUDITED constexpr bool ok() const noexcept {
     UPSHOT_INTERNAL_HOST_ONLY();
+    UPSHOT_INTERNAL_READ(rep_);
     return rep_ == 0;
   }
-  [[nodiscard]] constexpr Code code() const noexcept;
+  [[nodiscard]] UPSHOT_INTERNAL_AUDITED constexpr Code code() const noexcept;
 
   // Reading. The text is built on each call.
 
@@ -144,18 +146,20 @@ class [[nodiscard]] Status {
   UPSHOT_INTERNAL_API Status detached() const noexcept;
 
   // Becomes `other` if this is OK, so that the first error wins.
-  constexpr void update(Status other) noexcept {
-    if (ok()) rep_ = other.take();
-  }
+  constexpr void update(Status other) noexcept;
 
   constexpr void swap(Status& other) noexcept { std::swap(rep_, other.rep_); }
   friend constexpr void swap(Status& a, Status& b) noexcept { a.swap(b); }
 
   // Discards the error on purpose, in a way that a search of the code finds.
-  constexpr void ignore() const noexcept {}
+  UPSHOT_INTERNAL_AUDITED constexpr void ignore() const noexcept { UPSHOT_INTERNAL_READ(rep_); }
 
   // By code, message, details in any order, joined errors in order, and cause; never by location or trace.
-  friend bool operator==(const Status& a, const Status& b) { return a.rep_ == b.rep_ || a.equals(b); }
+  friend bool operator==(const Status& a, const Status& b) {
+    UPSHOT_INTERNAL_READ(a.rep_);
+    UPSHOT_INTERNAL_READ(b.rep_);
+    return a.rep_ == b.rep_ || a.equals(b);
+  }
 
   // These print to_string().
   friend std::ostream& operator<<(std::ostream& out, const Status& status) { return status.stream(out); }
@@ -169,7 +173,7 @@ class [[nodiscard]] Status {
   static constexpr Status adopt(Rep rep) noexcept;
   constexpr Rep take() noexcept;
   constexpr Rep share() const noexcept;
-  constexpr Status& reset(Rep rep) noexcept;
+  UPSHOT_INTERNAL_AUDITED constexpr Status& reset(Rep rep) noexcept;
   UPSHOT_INTERNAL_API bool equals(const Status& other) const;
   UPSHOT_INTERNAL_API std::size_t hash() const noexcept;
   UPSHOT_INTERNAL_API std::ostream& stream(std::ostream& out) const;

@@ -18,6 +18,7 @@
 #include "upshot/result.h"
 
 #include "upshot/internal/flow/propagate.h"
+#include "upshot/internal/flow/steps.h"
 
 // An expression: the value, which is an lvalue for Result<T&>. It needs GCC, Clang or nvcc. Keep it out of
 // coroutines, braced initialisers and new-expressions: GCC miscompiles the first and leaks in the others.

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "record/build.h"
+#include "record/marks.h"
 #include "record/stack.h"
 
 namespace upshot {
@@ -117,6 +118,7 @@ RequestErrorCode RequestException::error_code() const { return internal::own_req
 
 UPSHOT_INTERNAL_NOINLINE void rethrow_original(const Status& error) {
   using namespace internal;
+  note_reading(error);
   if (const void* const original = View(error).foreign(kOriginalException)) {
     std::rethrow_exception(*static_cast<const std::exception_ptr*>(original));
   }

@@ -8,6 +8,7 @@
 #include "interop/tree.h"
 #include "port/attempt.h"
 #include "record/build.h"
+#include "record/marks.h"
 
 namespace upshot {
 namespace {
@@ -167,6 +168,7 @@ UPSHOT_INTERNAL_NOINLINE Status from_error_code(const std::error_code& code,
 
 std::error_code to_error_code(const Status& status) noexcept {
   if (status.ok()) return {};
+  internal::note_reading(status);
   const std::optional<SystemError> system = internal::detail_of_whole<SystemError>(status);
   if (!system || system->value == 0) return {static_cast<int>(status.code()), kCodeCategory.category};
   if (system->category == SystemError::Category::Generic) return {system->value, std::generic_category()};

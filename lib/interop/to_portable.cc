@@ -3,6 +3,7 @@
 
 #include "interop/fit.h"
 #include "interop/system.h"
+#include "record/marks.h"
 #include "status/debug_lines.h"
 #include "upshot/request.h"
 
@@ -181,6 +182,7 @@ class Exporter {
 };
 
 PortableError export_for(const Status& status, Audience audience, const KeepStandard& keep_standard) {
+  note_reading(status);
   PortableError error{.code = status.code()};
   if (!status.ok()) attempt([&] { error = Exporter(audience, keep_standard).convert(View(status), 1); });
   return error;

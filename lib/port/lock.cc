@@ -21,7 +21,8 @@ Lock::~Lock() { ReleaseSRWLockExclusive(&locks[which_]); }
 
 namespace {
 
-pthread_mutex_t locks[Lock::kCount] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER};
+pthread_mutex_t locks[Lock::kCount] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
+                                       PTHREAD_MUTEX_INITIALIZER};
 
 void take_all_locks() {
   for (pthread_mutex_t& lock : locks) pthread_mutex_lock(&lock);

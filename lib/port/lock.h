@@ -7,7 +7,7 @@ namespace upshot::internal::v1 {
 class Lock {
  public:
   // A thread that holds one may take only those after it.
-  enum Of { kSymbols, kLoader, kCount };
+  enum Of { kAudit, kSymbols, kLoader, kCount };
 
   explicit Lock(Of which) noexcept;
   Lock(const Lock&) = delete;

@@ -46,9 +46,8 @@ UPSHOT_INTERNAL_INLINE Head link_layer(Node* node, Head head, Rep inner, const c
   node->function = function;
   node->inner = inner;
   node->root = root_of(inner);
-  const bool is_trace =
-      head.role() == Role::kHops || head.role() == Role::kStack || head.role() == Role::kOrigin;
-  head.add((is_node(inner) ? node_of(inner)->head.flags() & kInherited : 0) | (is_trace ? 0U : kExtended),
+  head.add((is_node(inner) ? node_of(inner)->head.flags() & kInherited : 0) |
+               (is_trace(head.role()) ? 0U : kExtended),
            head.role() == Role::kCode ? Code::Ok : code_of(inner));
   return head;
 }
@@ -156,6 +155,8 @@ UPSHOT_INTERNAL_NOINLINE Started start_layer(Rep inner, Head head, const char* f
   Node* const node = pop_cached_node();
   return set_up(node, link_layer(node, head, inner, file, function), format, extent, false);
 }
+
+UPSHOT_INTERNAL_NOINLINE bool is_destroying_an_object() noexcept { return destructor_depth != 0; }
 
 void retain(Rep node) noexcept {
   std::atomic_ref(node_of(node)->state).fetch_add(kOwner, std::memory_order_relaxed);

@@ -45,6 +45,10 @@ inline bool has_role(Rep rep, Role role) noexcept {
   return is_node(rep) && node_of(rep)->head.role() == role;
 }
 
+constexpr bool is_trace(Role role) noexcept {
+  return role == Role::kHops || role == Role::kStack || role == Role::kOrigin;
+}
+
 inline bool has_flag(Rep rep, unsigned flag) noexcept { return is_node(rep) && node_of(rep)->head.has(flag); }
 
 // Whether more than one Status or node refers to it. If not, a walk can reach it in only one way.
@@ -106,6 +110,9 @@ enum JoinArgument : std::size_t { kJoinText, kJoinCount, kJoinWeight, kFirstMemb
 inline std::span<const Argument> members_in(const Node& join) noexcept {
   return arguments_of(join).subspan(kFirstMember);
 }
+
+// Whether this thread is inside the destructor of a typed error that a node held.
+bool is_destroying_an_object() noexcept;
 
 struct Start;
 

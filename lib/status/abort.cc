@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "port/child.h"
 #include "text/text.h"
 #include "upshot/internal/flow/propagate.h"
 
@@ -32,6 +33,7 @@ UPSHOT_INTERNAL_NOINLINE void die(const char* why, const Status& status) noexcep
   Text text(SIZE_MAX);
   append(text, "upshot: %s\n", {to_argument(why)});
   text.append(report.empty() && !status.ok() ? error_name(status.code()) : report);
+  text.append(CrashNote::take());
   const std::string_view words = text.finish();
 
   // If the handler throws, or comes back here, its words go to stderr after all.

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "record/build.h"
+#include "record/marks.h"
 
 namespace upshot {
 namespace internal::v1 {
@@ -55,6 +56,7 @@ UPSHOT_INTERNAL_NOINLINE Status join_parts(Callback<Joiner&> add_parts) noexcept
 
 std::vector<Status> Status::errors() const {
   using namespace internal;
+  note_reading(*this);
   const View error(*this);
   if (error.join().ok()) return ok() ? std::vector<Status>() : std::vector<Status>{*this};
 

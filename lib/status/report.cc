@@ -4,6 +4,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "record/marks.h"
 #include "status/debug_lines.h"
 
 namespace upshot {
@@ -126,6 +127,7 @@ class Reporter {
 
 std::string Status::report() const noexcept {
   if (ok()) return "OK\n";
+  internal::note_reading(*this);
   internal::Text out(internal::kMaxReport - 1);
   const bool whole = internal::attempt([&] { internal::Reporter(out).write(internal::View(*this)); });
   if (!whole) out.append(internal::kCutMark);

@@ -1,6 +1,7 @@
 #include "upshot/status.h"
 
 #include "record/build.h"
+#include "record/marks.h"
 #include "upshot/internal/flow/check.h"
 #include "upshot/request.h"
 
@@ -8,12 +9,22 @@ namespace upshot {
 
 using internal::View;
 
-std::string Status::message() const noexcept { return View(*this).message(); }
+namespace {
+
+// The View for a member by which a user reads the error.
+View reading(const Status& error) noexcept {
+  internal::note_reading(error);
+  return View(error);
+}
+
+}  // namespace
+
+std::string Status::message() const noexcept { return reading(*this).message(); }
 
 std::string Status::to_string() const noexcept {
   internal::Text text(internal::kMaxReport);
   text.append(error_name(code()));
-  for (View error(*this); !error.ok() && !text.full();) {
+  for (View error = reading(*this); !error.ok() && !text.full();) {
     text.append(": ");
     text.append(error.message());
     error = error.cause();
@@ -28,16 +39,16 @@ std::string Status::to_string() const noexcept {
 
 std::ostream& Status::stream(std::ostream& out) const { return internal::stream_text(out, to_string()); }
 
-Location Status::origin() const noexcept { return View(*this).origin(); }
+Location Status::origin() const noexcept { return reading(*this).origin(); }
 
-std::vector<Location> Status::return_trace() const { return View(*this).return_trace(); }
+std::vector<Location> Status::return_trace() const { return reading(*this).return_trace(); }
 
-StackTrace Status::stack_trace() const noexcept { return View(*this).stack_trace(); }
+StackTrace Status::stack_trace() const noexcept { return reading(*this).stack_trace(); }
 
-Status Status::cause() const noexcept { return View(*this).cause().status(); }
+Status Status::cause() const noexcept { return reading(*this).cause().status(); }
 
 Status Status::root_cause() const noexcept {
-  View root(*this);
+  View root = reading(*this);
   while (!root.cause().ok()) root = root.cause();
   return root.status();
 }
@@ -47,7 +58,7 @@ Status Status::caused_by(const Status& cause) const noexcept {
   if (ok() || cause.ok()) return error;
   if (View(cause).has_own_request() && !View(error).has_own_request())
     internal::inherit_request(error, cause);
-  const Status earlier = this->cause();
+  const Status earlier = View(*this).cause().status();
   const Status both[] = {earlier, cause};
   const Code code = internal::joined_code(earlier.code(), cause.code());
   internal::set_cause(error, earlier.ok() ? cause : internal::new_join(code, both, {}));
@@ -82,13 +93,13 @@ Status Status::with_hop(const Location& hop) const noexcept {
   return error;
 }
 
-Status Status::redacted() const noexcept { return internal::redacted_copy(View(*this)); }
+Status Status::redacted() const noexcept { return internal::redacted_copy(reading(*this)); }
 
-Status Status::detached() const noexcept { return internal::detached_copy(View(*this)); }
+Status Status::detached() const noexcept { return internal::detached_copy(reading(*this)); }
 
 bool Status::equals(const Status& other) const { return View(*this).equals(View(other)); }
 
-std::size_t Status::hash() const noexcept { return View(*this).hash(); }
+std::size_t Status::hash() const noexcept { return reading(*this).hash(); }
 
 namespace internal::v1 {
 

@@ -3,6 +3,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "record/marks.h"
 #include "record/view.h"
 
 namespace upshot {
@@ -68,6 +69,7 @@ class Summariser {
 
 std::string Status::summary() const noexcept {
   if (ok()) return {};
+  internal::note_reading(*this);
   internal::Text out(internal::kMaxReport);
   if (!internal::attempt([&] { internal::Summariser(out).write(internal::View(*this)); })) {
     out.append(internal::kCutMark);

@@ -49,6 +49,8 @@
 #define UPSHOT_INTERNAL_NOINLINE __attribute__((noinline))
 #define UPSHOT_INTERNAL_SIGNATURE __PRETTY_FUNCTION__
 #define UPSHOT_INTERNAL_RARELY(condition) (__builtin_expect_with_probability(condition, 0, 0.99) != 0)
+#define UPSHOT_INTERNAL_TAGGED(tag) __attribute__((abi_tag(tag)))
+#define UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE _Pragma("GCC diagnostic ignored \"-Wdangling-else\"")
 // <atomic> alone would cost every user more to parse than the rest of Upshot.
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
 // These two enclose code that applies == to a user's values, which may be floats.
@@ -61,6 +63,8 @@
 #define UPSHOT_INTERNAL_INLINE inline
 #define UPSHOT_INTERNAL_ASSUME(condition) static_cast<void>(0)
 #define UPSHOT_INTERNAL_NOINLINE
+#define UPSHOT_INTERNAL_TAGGED(tag)
+#define UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
 #define UPSHOT_INTERNAL_RARELY(condition) (condition)
 #define UPSHOT_INTERNAL_SIGNATURE std::source_location::current().function_name()
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)
@@ -153,6 +157,12 @@ __host__ __device__ constexpr void host_only() {
 #define UPSHOT_INTERNAL_ON_DEVICE false
 #define UPSHOT_INTERNAL_TRAP_OR(host_call) host_call
 #define UPSHOT_INTERNAL_HOST_ONLY()
+#endif
+
+#if defined(_WIN32) || defined(__wasm__)
+#define UPSHOT_INTERNAL_HAS_FORK false
+#else
+#define UPSHOT_INTERNAL_HAS_FORK true
 #endif
 
 #define UPSHOT_INTERNAL_PASTE(a, b) a##b

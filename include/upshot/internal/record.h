@@ -120,7 +120,8 @@ struct Node {
   Rep root;             // A layer's way to the end of the chain. A root leaves it unset.
   std::uint32_t count;  // Of arguments.
   std::uint16_t first_hop;
-  std::uint16_t marks;  // Zero. It is the one place for what a reader may record, such as having read it.
+  std::uint16_t
+      marks;  // Whether it has been read, in a build with UPSHOT_AUDIT. Nothing else is a reader's to write.
 };
 
 constexpr bool is_node(Rep rep) noexcept {

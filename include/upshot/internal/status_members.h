@@ -22,7 +22,7 @@ constexpr internal::Rep Status::share() const noexcept {
 }
 
 constexpr Status& Status::reset(internal::Rep rep) noexcept {
-  adopt(std::exchange(rep_, rep)).ignore();
+  static_cast<void>(adopt(std::exchange(rep_, rep)));
   return *this;
 }
 
@@ -34,23 +34,33 @@ template <internal::ClosedErrorRef E, bool>
 UPSHOT_INTERNAL_INLINE Status::Status(E&& error, std::source_location origin) noexcept
     : rep_(internal::make_typed(std::forward<E>(error), origin)) {}
 
-constexpr Code Status::code() const noexcept { return internal::code_of(rep_); }
+constexpr Code Status::code() const noexcept {
+  UPSHOT_INTERNAL_READ(rep_);
+  return internal::code_of(rep_);
+}
+
+constexpr void Status::update(Status other) noexcept {
+  if (rep_ == 0) rep_ = other.take();
+  UPSHOT_INTERNAL_READ(other.rep_);
+}
 
 template <internal::TypedError E>
 bool Status::is() const noexcept {
+  UPSHOT_INTERNAL_READ(rep_);
   std::optional<E> parsed;
   return internal::find_detail(rep_, internal::Search::kAnywhere, parsed) != nullptr;
 }
 
 template <internal::TypedError E>
 std::optional<E> Status::as() const {
+  UPSHOT_INTERNAL_READ(rep_);
   return internal::copy_of_detail<E>(rep_, internal::Search::kAnywhere);
 }
 
 template <class... Args>
 UPSHOT_INTERNAL_INLINE Status Status::context(const Format<Args...>& format,
                                               const Args&... args) && noexcept {
-  return adopt(ok() ? 0 : internal::make_context<Args...>(take(), format, args...));
+  return adopt(rep_ == 0 ? 0 : internal::make_context<Args...>(take(), format, args...));
 }
 
 template <class... Args>
@@ -100,8 +110,13 @@ struct StatusAccess {
   }
 };
 
+#if UPSHOT_INTERNAL_AUDITS
+constexpr void note_read(const Status& status) noexcept { note_read(StatusAccess::rep(status)); }
+constexpr bool is_ok(const Status& status) noexcept { return StatusAccess::rep(status) == 0; }
+#endif
+
 UPSHOT_INTERNAL_INLINE Status as_error(Status status, const Location& origin) noexcept {
-  if (status.ok()) [[unlikely]] {
+  if (UPSHOT_INTERNAL_IS_OK(status)) [[unlikely]] {
     return StatusAccess::adopt(known_error(ok_is_no_error(origin.file(), origin.line(), origin.function())));
   }
   return StatusAccess::adopt(StatusAccess::take_error(status));
@@ -111,6 +126,7 @@ UPSHOT_INTERNAL_INLINE Status as_error(Status status, const Location& origin) no
 // join.
 template <class E>
 std::optional<E> detail_of_whole(const Status& error) {
+  UPSHOT_INTERNAL_READ(error);
   return internal::copy_of_detail<E>(StatusAccess::rep(error), Search::kWhole);
 }
 

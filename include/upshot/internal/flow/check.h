@@ -67,7 +67,9 @@ struct Comparison {
 
 template <class A, class B>
 UPSHOT_INTERNAL_MAKER Rep hint_with(const A& a, const B& b) noexcept {
-  return internal::make_hint(bare_error(Code::Internal), {}, "", a, b);
+  const Rep stand_in = internal::make_hint(bare_error(Code::Internal), {}, "", a, b);
+  UPSHOT_INTERNAL_READ(stand_in);
+  return stand_in;
 }
 
 // Pointers are compared as addresses, so they are shown as addresses, and their text is never read.

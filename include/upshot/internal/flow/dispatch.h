@@ -30,6 +30,11 @@ constexpr Arm& arm_at(const Numbered<I, Arm>& numbered) noexcept {
   return numbered.arm;
 }
 
+#if UPSHOT_INTERNAL_AUDITS
+// An arm has handled its error, whether or not it looks at it.
+inline Status as_read(Status error) noexcept { return error.ignore(), std::move(error); }
+#endif
+
 template <class Arm, class E>
 constexpr decltype(auto) call_arm(Arm& arm, const E& error, [[maybe_unused]] std::source_location where) {
   using P = PatternOf<Arm>;
@@ -41,7 +46,11 @@ constexpr decltype(auto) call_arm(Arm& arm, const E& error, [[maybe_unused]] std
     }
   } else if constexpr (OpenError<P> && !OpenError<E>) {
     UPSHOT_INTERNAL_HOST_ONLY();
+#if UPSHOT_INTERNAL_AUDITS
+    return arm(internal::as_read(Status(error, where)));
+#else
     return arm(Status(error, where));
+#endif
   } else {
     return arm(error);
   }

@@ -21,7 +21,7 @@ UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) noexcept(!Foreign
     // With [[unlikely]] alone, g++ does not branch: it computes both outcomes and then picks one.
     return UPSHOT_INTERNAL_RARELY(!operand.ok());
   } else if constexpr (OpenError<T> || kIsResult<T>) {
-    return !operand.ok();
+    return !UPSHOT_INTERNAL_IS_OK(operand);
   } else if constexpr (ClosedError<T> || std::is_same_v<T, Ok>) {
     return ClosedError<T>;
   } else if constexpr (Foreign<T>) {

@@ -78,7 +78,8 @@ auto call_for_outcome(F&& f, [[maybe_unused]] std::source_location origin) {
     if constexpr (Builder<Returned>) {
       Returned builder = std::forward<F>(f)();
       Status error = internal::outcome_in(builder);
-      return error.ok() ? Out(std::in_place, std::forward<Returned>(builder)) : Out(std::move(error));
+      return UPSHOT_INTERNAL_IS_OK(error) ? Out(std::in_place, std::forward<Returned>(builder))
+                                          : Out(std::move(error));
     } else {
       return Out(std::forward<F>(f)());
     }

@@ -25,7 +25,7 @@ constexpr decltype(auto) checked_value(R&& result) {
 
 template <class R>
 constexpr decltype(auto) checked_error(R&& result) {
-  if (result.ok()) {
+  if (UPSHOT_INTERNAL_IS_OK(result)) {
     UPSHOT_INTERNAL_TRAP_OR(internal::die("read the error of a Result that holds a value", Status()));
   }
   return internal::unchecked_error(std::forward<R>(result));
@@ -43,7 +43,7 @@ UPSHOT_INTERNAL_INLINE Result<ValueOf<R>> extend_error(R&& result, const Locatio
   static_assert(std::is_constructible_v<std::remove_cvref_t<R>, R>,
                 "this would copy the value: std::move the Result");
   using Out = Result<ValueOf<R>>;
-  if (result.ok()) return internal::succeed<Out>(std::forward<R>(result));
+  if (UPSHOT_INTERNAL_IS_OK(result)) return internal::succeed<Out>(std::forward<R>(result));
   Status error = extend(internal::open_error(std::forward<R>(result), origin));
   return Inside::make<Out>(Adopted{StatusAccess::take_error(error)});
 }

@@ -68,7 +68,8 @@ constexpr auto and_then(R&& result, F&& f, std::source_location where) {
   using Next = Returned<F, R>;
   static_assert(kIsResult<Next> || OpenError<Next>, "and_then's function must return a Result or a Status");
   const auto run = [&]<class Out>(std::type_identity<Out>) -> Out {
-    if (!result.ok()) return internal::fail<Out>(internal::unchecked_error(std::forward<R>(result)), where);
+    if (!UPSHOT_INTERNAL_IS_OK(result))
+      return internal::fail<Out>(internal::unchecked_error(std::forward<R>(result)), where);
     return internal::call_with_value(std::forward<F>(f), std::forward<R>(result));
   };
   if constexpr (kIsResult<Next>) {
@@ -81,7 +82,8 @@ constexpr auto and_then(R&& result, F&& f, std::source_location where) {
 template <class R, class F>
 constexpr auto transform(R&& result, F&& f, std::source_location where) {
   using Out = Result<Returned<F, R>, ErrorOf<R>>;
-  if (!result.ok()) return internal::fail<Out>(internal::unchecked_error(std::forward<R>(result)), where);
+  if (!UPSHOT_INTERNAL_IS_OK(result))
+    return internal::fail<Out>(internal::unchecked_error(std::forward<R>(result)), where);
   if constexpr (std::is_void_v<ValueOf<Out>>) {
     internal::call_with_value(std::forward<F>(f), std::forward<R>(result));
     return Out();

@@ -149,7 +149,7 @@ struct Storage<V, Status, Cases<Status>> {
     status = std::move(error);
   }
 
-  constexpr bool ok() const noexcept { return status.ok(); }
+  constexpr bool ok() const noexcept { return UPSHOT_INTERNAL_IS_OK(status); }
 
   template <class Self>
   static constexpr auto&& value(Self&& self) noexcept {
@@ -196,7 +196,7 @@ struct Storage<Unit, Status, Cases<Status>> {
   void emplace() noexcept { status = Status(); }
   void set_error(Status error) noexcept { status = std::move(error); }
 
-  constexpr bool ok() const noexcept { return status.ok(); }
+  constexpr bool ok() const noexcept { return UPSHOT_INTERNAL_IS_OK(status); }
   static constexpr Unit value(const Storage&) noexcept { return {}; }
   template <class Self>
   static constexpr auto&& error(Self&& self) noexcept {
@@ -205,6 +205,17 @@ struct Storage<Unit, Status, Cases<Status>> {
 
   Status status;
 };
+
+#if UPSHOT_INTERNAL_AUDITS
+template <class T, class E>
+constexpr void note_read([[maybe_unused]] const Result<T, E>& result) noexcept {
+  if constexpr (OpenError<E>) internal::note_read(Inside::of(result).status);
+}
+template <class T, class E>
+constexpr bool is_ok(const Result<T, E>& result) noexcept {
+  return Inside::of(result).ok();
+}
+#endif
 
 // The value or the error of a Result that is known to have one, with the Result's value category.
 template <class R>

@@ -79,9 +79,10 @@ Status import_with_places(const PortableError& error, [[maybe_unused]] const Abs
     for (const auto& each : status.GetSourceLocations()) {
       const Location place(each.file_name(), static_cast<int>(each.line()), each.function_name());
       // As a layer, the origin is one that a macro leaves alone.
-      imported = imported.ok() ? import_at(error, {}).with_origin(place) : imported.with_hop(place);
+      imported = UPSHOT_INTERNAL_IS_OK(imported) ? import_at(error, {}).with_origin(place)
+                                                 : imported.with_hop(place);
     }
-    if (!imported.ok()) return here.line() != 0 ? imported.with_hop(here) : imported;
+    if (!UPSHOT_INTERNAL_IS_OK(imported)) return here.line() != 0 ? imported.with_hop(here) : imported;
   }
   return import_at(error, here);
 }

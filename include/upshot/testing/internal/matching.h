@@ -39,7 +39,7 @@ inline std::string not_ok(const char* expression, const Status& error) {
 template <class T, class F>
 bool holds_value(const T& outcome, F f) {
   static_assert(!std::is_void_v<Kept<T>>, "this has no value for IsOkAndHolds to match: use IsOk");
-  return !internal::failed(outcome) && f(internal::value_in(outcome));
+  return internal::status_in(outcome, {}).ok() && f(internal::value_in(outcome));
 }
 
 }  // namespace upshot::internal::v1

@@ -1,0 +1,58 @@
+// What testing/audit.h shares with the library, which is built without UPSHOT_AUDIT.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <cstddef>
+#include <cstdint>
+#include <iosfwd>
+
+#include "upshot/status.h"
+
+namespace upshot::testing {
+
+// What became of the error with which a step was failed.
+enum class Fate {
+  Returned,    // The outcome holds it: as itself, a cause, a joined error or what also() added.
+  Replaced,    // The run failed without it.
+  Swallowed,   // The run succeeded.
+  NotReached,  // This run took another way.
+  Crashed,     // The child process ended before the function did.
+  Hung,        // The child process was killed at the limit.
+};
+
+UPSHOT_INTERNAL_API std::ostream& operator<<(std::ostream& out, Fate fate);
+
+struct Step {
+  Location where;
+  Fate fate = Fate::NotReached;
+  Status outcome = {};
+  // For Replaced and Swallowed, where the error's last copy ended. It is empty if one outlived the run.
+  StackTrace dropped = {};
+};
+
+}  // namespace upshot::testing
+
+namespace upshot::internal::v1 {
+
+struct AuditPlan {
+  Callback<Status&> run;  // It sets its argument to the outcome.
+  Code code;
+  bool forks = false;
+  std::int64_t limit_in_milliseconds = 0;
+};
+
+// Returns the outcome of the first run.
+UPSHOT_INTERNAL_API Status run_audit(const AuditPlan& plan, Callback<const testing::Step&> take);
+
+UPSHOT_INTERNAL_API std::ostream& print_audit(std::ostream& out, const testing::Step* steps,
+                                              std::size_t count, const Status& clean);
+
+struct UnreadList;
+UPSHOT_INTERNAL_API UnreadList* start_collecting() noexcept;
+UPSHOT_INTERNAL_API void stop_collecting(UnreadList* list) noexcept;
+UPSHOT_INTERNAL_API void for_each_collected(const UnreadList& list, Callback<const Status&> take);
+
+}  // namespace upshot::internal::v1
+
+#pragma pop_macro("Status")
