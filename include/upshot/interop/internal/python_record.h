@@ -1,0 +1,35 @@
+// What the Python adapter needs of the library, which knows nothing of Python itself.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <memory>
+#include <string_view>
+#include <system_error>
+
+#include "upshot/internal/callback.h"
+#include "upshot/status.h"
+
+namespace upshot::internal::v1::python {
+
+// It stands for a Python object, and python_keeper.h defines it.
+struct UPSHOT_INTERNAL_HIDDEN Token;
+
+// Has the error and its copies share the token. detached() and redacted() leave it out.
+UPSHOT_INTERNAL_API void add_token(Status& error, const std::shared_ptr<Token>& token) noexcept;
+// The one that was added last, or null.
+UPSHOT_INTERNAL_API const Token* token_of(const Status& error) noexcept;
+// Visits the error's token. If it has none, does the same for each distinct member and then for the cause.
+UPSHOT_INTERNAL_API void for_each_token(const Status& error, Callback<const Token&> visit);
+
+UPSHOT_INTERNAL_API void add_outside_context(Status& error, std::string_view text) noexcept;
+
+// These spare the adapter interop/system.h, whose names and Adapter may clash with those of a program that
+// did not ask for it. The first gives the error the errno's code and a SystemError, and the second is
+// to_error_code().
+UPSHOT_INTERNAL_API Status with_errno(const Status& error, int number) noexcept;
+UPSHOT_INTERNAL_API std::error_code error_code_of(const Status& error) noexcept;
+
+}  // namespace upshot::internal::v1::python
+
+#pragma pop_macro("Status")
