@@ -2,9 +2,16 @@
 #include "upshot/interop/pybind11.h"
 // It comes first, to show that it stands alone.
 
+#include <pybind11/functional.h>
+
+#include <cstdio>
+#include <functional>
 #include <memory>
 #include <stdexcept>
 #include <thread>
+#include <utility>
+
+#include "upshot/interop/system.h"
 
 namespace {
 
@@ -47,12 +54,104 @@ Status call(const py::function& callback) {
   }
 }
 
+using Step = std::function<Status()>;
+
+// Calls f with the GIL, without it, or on a thread that Python has never seen.
+template <class F>
+auto call_from(const std::string& where, const F& f) {
+  if (where == "here") return f();
+  const py::gil_scoped_release released;
+  if (where == "released") return f();
+  decltype(f()) outcome;
+  std::thread([&] { outcome = f(); }).join();
+  return outcome;
+}
+
+struct Sink {
+  virtual ~Sink() = default;
+  virtual Status write(int row) = 0;
+  virtual Result<int> size() { return 7; }
+  virtual std::pair<int, int> shape() = 0;
+  virtual void close() {}
+};
+
+struct PythonSink : Sink {
+  Status write(int row) override { PYBIND11_OVERRIDE_PURE(Status, Sink, write, row); }
+  Result<int> size() override { PYBIND11_OVERRIDE(PYBIND11_TYPE(Result<int, Status>), Sink, size); }
+  std::pair<int, int> shape() override {
+    PYBIND11_OVERRIDE_PURE(PYBIND11_TYPE(std::pair<int, int>), Sink, shape);
+  }
+  void close() override { PYBIND11_OVERRIDE(void, Sink, close); }
+};
+
+// It is destroyed after the interpreter has ended.
+struct Survivor {
+  Step step;
+  Status error;
+
+  ~Survivor() {
+    if (step) std::printf("%s\n%s\n", Status(error).to_string().c_str(), step().to_string().c_str());
+  }
+} survivor;
+
+void bind_calls(py::module_& m) {
+  m.def("step",
+        [](const std::string& where, const Step& step) { return call_from(where, step).to_string(); });
+  m.def("apply", [](const std::string& where, const std::function<Result<int>(int)>& f) {
+    return upshot::format("%v", call_from(where, [&] { return f(20); }));
+  });
+  m.def("count_of",
+        [](const std::function<Result<Counter>()>& f) -> Result<int> { return UPSHOT_TRY(f()).count; });
+  m.def("give_unbound", [](const std::function<Status(WrongByteCount)>& f) { return f({1, 2}).to_string(); });
+  m.def("is_set", [](const Step& step) { return step != nullptr; });
+  m.def("make_step", []() -> Step { return rich; });
+  m.def("cast", [](const py::object& value) { return value.cast<Result<int>>(); });
+
+  py::class_<Sink, PythonSink>(m, "Sink", py::module_local()).def(py::init());
+  m.def("write", [](const std::string& where, Sink& sink) {
+    return call_from(where, [&] { return sink.write(3); }).to_string();
+  });
+  m.def("size", [](const std::string& where, Sink& sink) {
+    return upshot::format("%v", call_from(where, [&] { return sink.size(); }));
+  });
+  m.def("close", [](Sink& sink) { return sink.close(), sink.shape(); });
+}
+
+void bind_originals(py::module_& m) {
+  m.def("on_thread", [](const Step& step) { return call_from("thread", step); });
+  m.def("as_cause",
+        [](const Step& step) { return upshot::Aborted("gave up").caused_by(step().context("first")); });
+  m.def("join", [](const Step& a, const Step& b) { return upshot::join(a(), b()); });
+  m.def("member", [](const Step& step, std::size_t index) { return step().errors().at(index); });
+  m.def("members", [](const Step& step) { return step().errors().size(); });
+  m.def("code", [](const Step& step) { return std::string(upshot::error_name(step().code())); });
+  m.def("detached", [](const Step& step) { return step().detached(); });
+  m.def("redacted", [](const Step& step) { return step().redacted(); });
+  m.def("same", [](const Step& a, const Step& b) { return a() == b(); });
+  m.def("store", [](const Step& step) { survivor.error = step(); });
+  m.def("clear_on_thread", [] { std::thread([] { survivor.error = Status(); }).join(); });
+  m.def("call_at_exit", [](const Step& step) { survivor.step = step; });
+
+  m.def("errno", [](int number) { return upshot::from_errno(number, "opening"); });
+  m.def("numbered", [](int code, int number, int category) {
+    return make(code, "x").attach(
+        upshot::SystemError{number, static_cast<upshot::SystemError::Category>(category)});
+  });
+  m.def("number", [](const Step& step) {
+    return step().as<upshot::SystemError>().value_or(upshot::SystemError{}).value;
+  });
+}
+
 }  // namespace
 
 PYBIND11_MODULE(errors, m) {
   upshot::register_python_errors(m);
   upshot::register_python_errors(m.def_submodule("inner"));
-  py::class_<Counter>(m, "Counter", py::module_local()).def_readwrite("count", &Counter::count);
+  py::class_<Counter>(m, "Counter", py::module_local())
+      .def(py::init())
+      .def_readwrite("count", &Counter::count);
+  bind_calls(m);
+  bind_originals(m);
 
   m.def("status", &make);
   m.def("result", [](int code, const std::string& text) -> Result<std::string> {

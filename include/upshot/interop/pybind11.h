@@ -10,8 +10,15 @@
 //   except models.NotFoundError as e:  # Or models.Error, or LookupError.
 //       print(e, e.code, e.details)
 //
-// A bound function may return a Status (None for OK) or a Result, or throw an upshot::Exception. Include
-// this header in every file that binds one.
+// A bound function may return a Status (None for OK) or a Result, or throw an upshot::Exception.
+//
+// Python code may stand behind a std::function, or a PYBIND11_OVERRIDE or PYBIND11_OVERRIDE_PURE, that gives
+// a Status or an open Result. Any thread may call it, with or without the GIL. What it returns is the value,
+// None is OK, and what it raises is the error that from_python() gives. A value of the wrong type gives
+// InvalidType, and a missing override Unimplemented. KeyboardInterrupt and SystemExit are thrown on to the
+// thread's Python caller, and give Cancelled if it has none.
+//
+// Include this header in every file that does either.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -19,12 +26,15 @@
 #include <pybind11/pybind11.h>
 
 #include <exception>
+#include <optional>
 #include <source_location>
 #include <type_traits>
 #include <utility>
 
 #include "upshot/exception.h"
+#include "upshot/interop/internal/python_calls.h"
 #include "upshot/interop/internal/python_classes.h"
+#include "upshot/interop/internal/python_export.h"
 #include "upshot/interop/internal/python_import.h"
 
 #pragma GCC visibility push(hidden)
@@ -35,18 +45,23 @@ namespace upshot {
 // UnknownError for Unknown. Each is also the builtin that fits: ValueError for InvalidArgument, LookupError
 // for NotFound, IndexError for OutOfRange, TypeError for InvalidType, MemoryError for ResourceExhausted,
 // NotImplementedError for Unimplemented, OSError for External, SystemError for Fatal, else RuntimeError.
+// An error with an errno is of a subclass that is also that errno's OSError, such as FileNotFoundError.
 //
 //   str(e)                      the message
 //   e.code                      the number of the Code
 //   e.request_id, e.error_code  those of the Request, or None; a join's members must all have the same
 //   e.details                   the named ones, each a dict of "domain", "reason" and "fields"
-//   e.__cause__                 the cause
+//   e.errno, e.strerror         those of an error with an errno; a join's members must all have the same
+//   e.report()                  the report of its detached() copy
+//   e.__cause__                 the Python exception that the error was made from, or else its cause
 //
 // The exceptions pickle. Further modules in the same shared library get the classes of the first.
 inline void register_python_errors(const pybind11::module_& module) {
   namespace python = internal::python;
   if (!python::classes()) {
-    pybind11::set_shared_data(python::classes_key(), python::make_classes(module).release().ptr());
+    pybind11::list classes = python::make_classes(module);
+    python::add_methods(classes[0]);
+    pybind11::set_shared_data(python::classes_key(), classes.release().ptr());
     // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 chooses the signature.
     pybind11::register_local_exception_translator([](std::exception_ptr thrown) {
       try {
@@ -61,15 +76,19 @@ inline void register_python_errors(const pybind11::module_& module) {
 }
 
 // An Error of any module gives its Status back. Any other exception becomes "<type>: <text>", by the table
-// above read backwards, but with Internal for SystemError and Unknown for the rest. __cause__ becomes the
-// cause, and report() shows the traceback. This takes the GIL, and the Status never needs it.
+// above read backwards, but with ExecutionTimeout for TimeoutError, Internal for SystemError and Unknown for
+// the rest. A builtin OSError with an errno has that errno's code and an upshot::SystemError, and an
+// ExceptionGroup is a join. __cause__ becomes the cause, and report() shows the traceback.
+//
+// This takes the GIL. The Status keeps the exception alive, yet never needs the GIL or the interpreter. The
+// collector cannot see through it, so an object that the traceback may lead to should store it detached().
 //
 // What is no Exception, such as KeyboardInterrupt and SystemExit, is thrown on.
 inline Status from_python(const pybind11::error_already_set& error,
                           std::source_location origin = std::source_location::current()) {
   const pybind11::gil_scoped_acquire gil;
   if (!error.matches(PyExc_Exception)) throw error;
-  return internal::python::import_chain(error, origin);
+  return internal::python::import_raised(error, origin);
 }
 
 }  // namespace upshot
@@ -100,6 +119,20 @@ class type_caster<Outcome> {
       return Caster::cast(upshot::internal::value_in(std::forward<Given>(outcome)), policy, parent);
     }
   }
+
+  bool load(handle source, bool /*convert*/) {
+    static_assert(upshot::internal::python::OpenOutcome<Outcome>,
+                  "Python may raise anything, so it can give only a Status or an open Result");
+    return loaded_.emplace(upshot::internal::python::outcome_of<Outcome>(reinterpret_borrow<object>(source)))
+        .ok();
+  }
+
+  template <class>
+  using cast_op_type = Outcome;
+  operator Outcome() { return *std::move(loaded_); }
+
+ private:
+  std::optional<Outcome> loaded_;
 };
 
 }  // namespace detail

@@ -1,17 +1,15 @@
-// The Python exception classes of one extension module, and the making of their instances.
+// The Python exception classes of one extension module, and what their instances carry.
 #pragma once
 #pragma push_macro("Status")
 #undef Status
 
 #include <pybind11/pybind11.h>
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "upshot/interop/portable.h"
-#include "upshot/request.h"
 
 // Each extension module has its own copy of all this, or one would raise another's classes.
 #pragma GCC visibility push(hidden)
@@ -20,9 +18,15 @@ namespace upshot::internal::v1::python {
 
 namespace py = pybind11;
 
-// The attribute with the whole error as bytes, which is None if Python code made the exception. Pickles
-// depend on the name.
+// Pickles depend on these three names. The first attribute has the whole error as bytes, and str() of the
+// second is its report. Both are None if Python code made the exception. The third calls subclass_with().
 inline constexpr char kBytes[] = "_upshot_bytes";
+inline constexpr char kReport[] = "_upshot_report";
+inline constexpr char kSubclassWith[] = "_upshot_subclass_with";
+
+// An attribute of the report, so that pickles leave it out. It repeats the exception's __cause__ if that is
+// an original which passed through C++, or leads to one.
+inline constexpr char kWayToOriginal[] = "way_to_original";
 
 inline py::handle builtin_for(Code code) {
   switch (code) {
@@ -69,42 +73,45 @@ inline std::optional<PortableError> portable_in(py::handle exception) {
   return py::isinstance<py::bytes>(bytes) ? from_bytes(bytes.cast<std::string>()) : std::nullopt;
 }
 
-inline void add_details(const PortableError& error, py::list& details) {
-  for (const PortableDetail& detail : error.details) {
-    const py::dict fields;
-    for (const auto& [name, value] : detail.fields) fields[to_str(name)] = to_str(value);
-    details.append(py::dict(py::arg("domain") = to_str(detail.domain),
-                            py::arg("reason") = to_str(detail.reason), py::arg("fields") = fields));
-  }
-  for (const PortableError& member : error.joined) add_details(member, details);
+inline py::object new_class(py::handle metaclass, const py::object& name, const py::tuple& bases,
+                            const py::object& module_name) {
+  return metaclass(name, bases, py::dict(py::arg("__module__") = module_name));
 }
 
-inline py::object make_exception(const Status& status);
-
-// A PortableError limits the depth of this recursion.
-inline void set_cause(py::handle exception, const PortableError& error) {
-  if (!error.cause.empty()) exception.attr("__cause__") = make_exception(from_portable(error.cause[0]));
+// The class that is both a code's class and `os_error`, which is OSError or a builtin subclass. There are
+// some 300 such pairs, so each is made when it is first needed. It has the name of the code's class.
+inline py::object subclass_with(const py::type& of_code, const py::type& os_error) {
+  const py::dict subclasses = of_code.attr("_upshot_subclasses");
+  const py::tuple bases = py::make_tuple(of_code, os_error);
+  if (subclasses.contains(bases)) return subclasses[bases];
+  const py::object made = new_class(of_code.attr("_upshot_metaclass"), of_code.attr("__name__"), bases,
+                                    of_code.attr("__module__"));
+  // OSError's own would put the errno in the place of the message.
+  made.attr("__str__") = py::handle(PyExc_BaseException).attr("__str__");
+  return subclasses.attr("setdefault")(bases, made);
 }
 
-inline py::object make_exception(const Status& status) {
-  const PortableError error = to_portable(status);
-  py::object exception = classes()[py::int_(static_cast<int>(status.code()))](to_str(status.message()));
-  exception.attr(kBytes) = py::bytes(to_bytes(error));
-  py::list details;
-  add_details(error, details);
-  exception.attr("details") = details;
-  if (const std::optional<Request> request = detail_of_whole<Request>(status)) {
-    if (request->id != kUnknownRequestId) exception.attr("request_id") = request->id;
-    exception.attr("error_code") = static_cast<std::uint32_t>(request->error_code);
-  }
-  set_cause(exception, error);
-  return exception;
-}
-
-// Python pickles the attributes of an exception, but not its cause.
-inline void unpickle(py::handle exception, const py::dict& attributes) {
-  exception.attr("__dict__").attr("update")(attributes);
-  if (const std::optional<PortableError> error = portable_in(exception)) set_cause(exception, *error);
+// Pickle finds a class by its name, which these share and a fresh process has not made yet. Their metaclass
+// has it write a call of subclass_with() instead.
+inline void allow_subclasses_with_errno(const py::object& base) {
+  const py::handle type(reinterpret_cast<PyObject*>(&PyType_Type));
+  const py::object metaclass =
+      new_class(type, py::str("ErrorWithErrnoType"), py::make_tuple(type), base.attr("__module__"));
+  const py::cpp_function reduce([](const py::type& made) -> py::object {
+    const py::tuple bases = made.attr("__bases__");
+    if (!made.attr("_upshot_subclasses").contains(bases)) return made.attr("__qualname__");  // A user's own.
+    return py::make_tuple(
+        py::module_::import("operator").attr("methodcaller")(kSubclassWith, bases[1].attr("__name__")),
+        py::make_tuple(bases[0]));
+  });
+  py::module_::import("copyreg").attr("pickle")(metaclass, reduce);
+  base.attr("_upshot_metaclass") = metaclass;
+  base.attr("_upshot_subclasses") = py::dict();
+  // It takes a name, since protocols before 3 write any subclass of OSError as OSError.
+  const py::cpp_function by_name([](const py::type& of_code, const py::str& name) {
+    return subclass_with(of_code, py::module_::import("builtins").attr(name));
+  });
+  base.attr(kSubclassWith) = checked(PyClassMethod_New(by_name.ptr()));
 }
 
 inline py::list make_classes(const py::module_& module) {
@@ -115,10 +122,9 @@ inline py::list make_classes(const py::module_& module) {
     return made;
   };
   const py::object base = make("Error", Code::Unknown, PyExc_Exception);
-  for (const char* name : {kBytes, "request_id", "error_code"}) base.attr(name) = py::none();
+  for (const char* name : {kBytes, kReport, "request_id", "error_code"}) base.attr(name) = py::none();
   base.attr("details") = py::tuple();
-  // It has no py::name, since pybind11 takes a function of this name for a constructor.
-  base.attr("__setstate__") = py::cpp_function(unpickle, py::is_method(base));
+  allow_subclasses_with_errno(base);
 
   py::list all;
   all.append(base);

@@ -1,18 +1,23 @@
-// Copies a Python exception as text, so that the Status holds none of the interpreter's objects.
+// From a Python exception to a Status. All that the Status shows is copied as text, so reading it needs no
+// GIL.
 #pragma once
 #pragma push_macro("Status")
 #undef Status
 
 #include <pybind11/pybind11.h>
 
-#include <algorithm>
+#include <climits>
 #include <optional>
 #include <source_location>
 #include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "upshot/interop/internal/import.h"
 #include "upshot/interop/internal/python_classes.h"
+#include "upshot/interop/internal/python_keeper.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -27,8 +32,21 @@ inline std::string from_str(py::handle object) {
   }
 }
 
-// IndexError is tried before its base, LookupError. A SystemError is no reason to stop the process.
+// The errno of a builtin OSError, or 0. Other classes, such as ssl.SSLError, put their own numbers there.
+inline int errno_of(py::handle exception) {
+  PyTypeObject* const type = Py_TYPE(exception.ptr());
+  const bool is_builtin = PyType_HasFeature(type, Py_TPFLAGS_HEAPTYPE) == 0 &&
+                          std::string_view(type->tp_name).find('.') == std::string_view::npos;
+  if (!is_builtin || !py::isinstance(exception, PyExc_OSError)) return 0;
+  const py::object number = exception.attr("errno");
+  int overflow = 0;
+  const long value = PyLong_Check(number.ptr()) ? PyLong_AsLongAndOverflow(number.ptr(), &overflow) : 0;
+  return value > 0 && value <= INT_MAX ? static_cast<int>(value) : 0;
+}
+
+// Each class is tried before its base. A SystemError is no reason to stop the process.
 inline Code code_for_builtin(py::handle exception) {
+  if (py::isinstance(exception, PyExc_TimeoutError)) return Code::ExecutionTimeout;
   for (const Code code : {Code::InvalidArgument, Code::OutOfRange, Code::NotFound, Code::InvalidType,
                           Code::ResourceExhausted, Code::Unimplemented, Code::External}) {
     if (py::isinstance(exception, builtin_for(code))) return code;
@@ -36,11 +54,8 @@ inline Code code_for_builtin(py::handle exception) {
   return py::isinstance(exception, PyExc_SystemError) ? Code::Internal : Code::Unknown;
 }
 
-// One exception, without its __cause__.
-inline Status import_one(py::handle exception, std::source_location origin) {
-  if (const std::optional<PortableError> own = portable_in(exception); own && own->code != Code::Ok) {
-    return import_at(*own, origin);
-  }
+// An exception that C++ did not raise, without its __cause__ or its members.
+inline Status import_text(py::handle exception, std::source_location origin) {
   const std::string text = from_str(exception);
   if (py::hasattr(exception, kBytes)) {
     const py::object number = py::getattr(exception, "code", py::none());
@@ -52,16 +67,31 @@ inline Status import_one(py::handle exception, std::source_location origin) {
   }
   CheckedFormat<3> type_and_text("%s%s%s");
   type_and_text.where = origin;
-  return StatusAccess::adopt(make_error(code_for_builtin(exception), Source::kOutside, type_and_text,
-                                        safe(Py_TYPE(exception.ptr())->tp_name),
-                                        safe(text.empty() ? "" : ": "), text));
+  const Status error = StatusAccess::adopt(make_error(code_for_builtin(exception), Source::kOutside,
+                                                      type_and_text, safe(Py_TYPE(exception.ptr())->tp_name),
+                                                      safe(text.empty() ? "" : ": "), text));
+  const int number = errno_of(exception);
+  return number != 0 ? with_errno(error, number) : error;
+}
+
+inline py::tuple members_of([[maybe_unused]] py::handle exception) {
+#if PY_VERSION_HEX >= 0x030B0000
+  if (PyErr_GivenExceptionMatches(exception.ptr(), PyExc_BaseExceptionGroup) != 0) {
+    // A subclass may hide the attribute.
+    return py::handle(PyExc_BaseExceptionGroup).attr("exceptions").attr("__get__")(exception);
+  }
+#endif
+  return py::tuple();
 }
 
 // As lines for report(), innermost first. They hold source paths, so they count as a peer's lines, which are
 // sent on only with `debug`.
-inline void add_traceback(Status& error, py::object traceback) {
+inline void add_traceback(Status& error, py::handle exception) {
   std::vector<std::string> lines;
-  for (; traceback && !traceback.is_none(); traceback = traceback.attr("tb_next")) {
+  // The traceback of an object grows each time that it is raised, and the newest part comes first.
+  for (py::object traceback = exception.attr("__traceback__");
+       !traceback.is_none() && std::ssize(lines) < Py_GetRecursionLimit();
+       traceback = traceback.attr("tb_next")) {
     const py::object code = traceback.attr("tb_frame").attr("f_code");
     lines.push_back(upshot::format("%s:%s in %s", from_str(code.attr("co_filename")),
                                    from_str(traceback.attr("tb_lineno")), from_str(code.attr("co_name"))));
@@ -71,20 +101,89 @@ inline void add_traceback(Status& error, py::object traceback) {
   }
 }
 
-inline Status import_chain(const py::error_already_set& raised, std::source_location origin) {
-  std::vector<py::object> seen;
-  std::vector<Status> errors;
-  for (py::object exception = raised.value(); !exception.is_none(); exception = exception.attr("__cause__")) {
-    // __cause__ may form a cycle.
-    if (std::any_of(seen.begin(), seen.end(), [&](py::handle each) { return each.is(exception); })) break;
-    Status& error = errors.emplace_back(import_one(exception, origin));
-    add_traceback(error, seen.empty() ? raised.trace() : py::object(exception.attr("__traceback__")));
-    seen.push_back(exception);
-    if (!error.cause().ok()) break;  // One of Upshot's own has brought its causes along.
+// Converts each exception once, after its members and its cause. It does not recurse, since they may be
+// nested to any depth, be shared, or form a cycle.
+class Importer {
+ public:
+  explicit Importer(std::source_location origin) : origin_(origin) {}
+
+  Status import(py::handle outermost) {
+    for (pending_.emplace_back(outermost, false); !pending_.empty();) {
+      const auto [exception, parts_are_done] = pending_.back();
+      pending_.pop_back();
+      if (parts_are_done) {
+        finish(entries_.at(exception.ptr()));
+      } else if (!entries_.contains(exception.ptr())) {
+        start(exception);
+      }
+    }
+    return result_for(outermost);
   }
-  Status chain;
-  for (auto error = errors.rbegin(); error != errors.rend(); ++error) chain = error->caused_by(chain);
-  return chain;
+
+ private:
+  struct Entry {
+    py::object exception;
+    py::tuple members;
+    py::object cause;     // Null if there is none to follow.
+    py::object original;  // What is to be the __cause__ if the error goes back to Python, or null.
+    Status alone;
+    Status result;  // It is OK until the entry is finished, which is what cuts a cycle.
+  };
+
+  void start(py::handle exception) {
+    Entry& entry = entries_[exception.ptr()];
+    entry.exception = entry.original = py::reinterpret_borrow<py::object>(exception);
+    entry.cause = py::reinterpret_steal<py::object>(PyException_GetCause(exception.ptr()));
+    if (entry.cause && !PyExceptionInstance_Check(entry.cause.ptr())) entry.cause = {};
+    if (const std::optional<PortableError> own = portable_in(exception); own && own->code != Code::Ok) {
+      start_own(entry, *own);
+    } else {
+      entry.alone = import_text(exception, origin_);
+      entry.members = members_of(exception);
+    }
+    pending_.emplace_back(exception, true);
+    if (entry.cause) pending_.emplace_back(entry.cause, false);
+    for (const py::handle member : entry.members) pending_.emplace_back(member, false);
+  }
+
+  // An exception that C++ raised has brought its causes along, and goes back with the ones that it has.
+  void start_own(Entry& entry, const PortableError& own) const {
+    entry.alone = import_at(own, origin_);
+    const py::object report = py::getattr(entry.exception, kReport, py::none());
+    if (entry.cause.is(py::getattr(report, kWayToOriginal, py::none()))) {
+      entry.original = std::exchange(entry.cause, {});
+    } else if (!own.cause.empty()) {
+      entry.original = entry.cause = {};
+    } else if (entry.cause) {
+      entry.original = {};
+    }
+  }
+
+  void finish(Entry& entry) const {
+    std::vector<Status> members;
+    for (const py::handle member : entry.members) members.push_back(result_for(member));
+    Status error = upshot::join(members).with_origin(origin_);
+    if (error.ok()) {
+      error = entry.alone;
+    } else {
+      add_outside_context(error, entry.alone.message());
+    }
+    add_traceback(error, entry.exception);
+    if (entry.original) add_token(error, Keeper::keep(entry.original));
+    entry.result = entry.cause ? error.caused_by(result_for(entry.cause)) : error;
+  }
+
+  const Status& result_for(py::handle exception) const { return entries_.at(exception.ptr()).result; }
+
+  std::source_location origin_;
+  std::unordered_map<PyObject*, Entry> entries_;
+  std::vector<std::pair<py::handle, bool>> pending_;  // The entries keep these alive.
+};
+
+inline Status import_raised(const py::error_already_set& raised, std::source_location origin) {
+  // Before 3.12, Python gives an exception its traceback only when an except clause catches it.
+  if (raised.trace()) PyException_SetTraceback(raised.value().ptr(), raised.trace().ptr());
+  return Importer(origin).import(raised.value());
 }
 
 }  // namespace upshot::internal::v1::python

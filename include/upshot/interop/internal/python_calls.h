@@ -1,0 +1,164 @@
+// Calls from C++ into Python that give a Status or a Result: callbacks, and overrides of virtual functions.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <pybind11/pybind11.h>
+
+#include <exception>
+#include <functional>
+#include <memory>
+#include <source_location>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+#include "upshot/exception.h"
+#include "upshot/interop/internal/python_import.h"
+#include "upshot/interop/internal/python_keeper.h"
+
+#pragma GCC visibility push(hidden)
+
+namespace upshot::internal::v1::python {
+
+template <class T>
+concept OpenOutcome = OpenError<T> || (kIsResult<T> && OpenError<typename T::error_type>);
+
+template <OpenOutcome Outcome>
+Outcome outcome_of(py::object&& returned) {
+  using Value = Kept<Outcome>;
+  const py::object type = py::type::of(returned);
+  std::string needed = "None";
+  if constexpr (std::is_void_v<Value>) {
+    if (returned.is_none()) return Ok();
+  } else {
+    try {
+      return Outcome(std::in_place, py::cast<Value>(std::move(returned)));
+    } catch (const py::builtin_exception&) {
+      needed = py::type_id<Value>();
+    }
+  }
+  CheckedFormat<2> format("Python returned %s, which does not convert to %s");
+  format.where = {};
+  return StatusAccess::adopt(internal::make_error(Code::InvalidType, Source::kOutside, format,
+                                                  safe(reinterpret_cast<PyTypeObject*>(type.ptr())->tp_name),
+                                                  safe(needed)));
+}
+
+// For the handler of what a call into Python threw.
+inline Status current_error(std::source_location origin = std::source_location::current()) {
+  try {
+    throw;
+  } catch (const py::error_already_set& raised) {
+    const py::gil_scoped_acquire gil;
+    if (raised.matches(PyExc_Exception)) return import_raised(raised, origin);
+    // An interrupt or an exit must reach the Python code that called C++. On a thread that has none, throwing
+    // it would end the process.
+    if (PyEval_GetFrame() != nullptr) throw;
+    return import_raised(raised, origin).with_code(Code::Cancelled);
+  } catch (...) {
+    // pybind11 may leave a TypeError pending when it cannot convert an argument.
+    const py::gil_scoped_acquire gil;
+    PyErr_Clear();
+    return from_exception(std::current_exception(), origin);
+  }
+}
+
+// The macros below expand for every return type, but call this only for ours.
+template <class Return>
+Return as_return([[maybe_unused]] const Status& error) {
+  if constexpr (OpenOutcome<Return>) {
+    return error;
+  } else {
+    std::terminate();
+  }
+}
+
+template <class Outcome, class... Args>
+struct Callable {
+  std::shared_ptr<Token> function;
+
+  Outcome operator()(Args... args) const {
+    if (function->keeper->has_ended()) return PreconditionNotMet("the Python interpreter has ended");
+    const py::gil_scoped_acquire gil;
+    try {
+      return python::outcome_of<Outcome>(py::handle(function->object)(std::forward<Args>(args)...));
+    } catch (const std::exception&) {
+      return current_error({});
+    }
+  }
+};
+
+}  // namespace upshot::internal::v1::python
+
+#pragma GCC visibility pop
+
+namespace PYBIND11_NAMESPACE {
+namespace detail {
+
+// It takes the place of the one in pybind11/functional.h, whose functions throw.
+template <class Return, class... Args>
+  requires upshot::internal::python::OpenOutcome<Return>
+struct type_caster<std::function<Return(Args...)>> {
+  PYBIND11_TYPE_CASTER(std::function<Return(Args...)>,
+                       const_name("Callable[[") + concat(make_caster<Args>::name...) + const_name("], ") +
+                           make_caster<Return>::name + const_name("]"));
+
+  bool load(handle source, bool convert) {
+    namespace python = upshot::internal::python;
+    if (source.is_none()) return convert;
+    if (!isinstance<function>(source)) return false;
+    value = python::Callable<Return, Args...>{python::Keeper::keep(source)};
+    return true;
+  }
+
+  template <class Function>
+  static handle cast(Function&& given, return_value_policy policy, handle /*parent*/) {
+    return given ? cpp_function(std::forward<Function>(given), policy).release() : none().release();
+  }
+};
+
+// PYBIND11_OVERRIDE_IMPL converts what an override returned with this.
+template <class T>
+  requires upshot::internal::python::OpenOutcome<T>
+T cast_safe(object&& returned) {
+  return upshot::internal::python::outcome_of<T>(std::move(returned));
+}
+
+}  // namespace detail
+}  // namespace PYBIND11_NAMESPACE
+
+// pybind11 has no hook for what an override raises, so the two macros in which all its others end are defined
+// again. For any other return type they do what they did.
+#define UPSHOT_INTERNAL_OVERRIDE(Return, Class, name, ...)                                               \
+  if constexpr (::upshot::internal::python::OpenOutcome<Return>) {                                       \
+    try {                                                                                                \
+      PYBIND11_OVERRIDE_IMPL(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__);            \
+    } catch (const ::std::exception&) {                                                                  \
+      return ::upshot::internal::python::as_return<Return>(::upshot::internal::python::current_error()); \
+    }                                                                                                    \
+  } else {                                                                                               \
+    PYBIND11_OVERRIDE_IMPL(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__);              \
+  }
+
+#undef PYBIND11_OVERRIDE_NAME
+#define PYBIND11_OVERRIDE_NAME(Return, Class, name, function, ...)                           \
+  do {                                                                                       \
+    UPSHOT_INTERNAL_OVERRIDE(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__) \
+    return Class::function(__VA_ARGS__);                                                     \
+  } while (false)
+
+#undef PYBIND11_OVERRIDE_PURE_NAME
+#define PYBIND11_OVERRIDE_PURE_NAME(Return, Class, name, function, ...)                      \
+  do {                                                                                       \
+    UPSHOT_INTERNAL_OVERRIDE(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__) \
+    const char* const upshot_missing =                                                       \
+        "Tried to call pure virtual function \"" PYBIND11_STRINGIFY(Class) "::" name "\"";   \
+    if constexpr (::upshot::internal::python::OpenOutcome<Return>) {                         \
+      return ::upshot::internal::python::as_return<Return>(                                  \
+          ::upshot::Unimplemented("%s", ::upshot::safe(upshot_missing)));                    \
+    }                                                                                        \
+    ::pybind11::pybind11_fail(upshot_missing);                                               \
+  } while (false)
+
+#pragma pop_macro("Status")
