@@ -2,13 +2,14 @@
 
 import io
 import os
+import re
 import sys
 import unittest
 
 import toolchain
 
-CHECK_NPY, MODEL_RUNNER, BATCH_SERVER = sys.argv[1:4]
-ASIO_LOOKUP = sys.argv[4:]
+CHECK_NPY, MODEL_RUNNER, BATCH_SERVER, AUDIT_STORE = sys.argv[1:5]
+ASIO_LOOKUP = sys.argv[5:]
 SHAPE = (1, 3, 224, 224)
 
 try:
@@ -104,6 +105,20 @@ class Examples(toolchain.Case):
             ],
         )
         self.assertNotIn("request 7", done.stdout)
+
+    def test_the_audit_finds_each_mistake_in_the_store_as_the_manual_shows(self):
+        output = self.succeeds(toolchain.run(AUDIT_STORE))
+        table = re.sub(r"\S*/(?=audit_store.cc)", "", output)
+        source = (toolchain.ROOT / "docs/examples/audit_store.cc").read_text().splitlines()
+        for number, function in enumerate(["put", "get", "add_one"], start=1):
+            self.assertIn(f"dropped by store::{function}", table)
+            if os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true":
+                line = int(re.search(rf"dropped by store::{function} at audit_store.cc:(\d+)", table)[1])
+                self.assertIn(f"Mistake {number}", "".join(source[line - 4:line]))
+        self.assertRegex(table, r"Crashed .*\n.* in store::backup_name\n")
+        if os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true":
+            self.assertIn(table, (toolchain.ROOT / "docs/audit.md").read_text())
+            self.assertIn(table[:table.index("Returned  ")], (toolchain.ROOT / "README.md").read_text())
 
     @unittest.skipUnless(ASIO_LOOKUP, "Boost is not installed")
     def test_the_asio_client_meets_each_outcome(self):

@@ -82,6 +82,10 @@ class Headers(toolchain.Case):
         done = toolchain.check_syntax(toolchain.CXX, "#include <upshot/upshot.h>\n", "-std=c++17")
         self.assertIn("Upshot needs C++20", "\n".join(done.stderr.splitlines()[:12]))
 
+    def test_the_audit_says_that_it_needs_its_flag(self):
+        done = toolchain.check_syntax(toolchain.CXX, "#include <upshot/testing/audit.h>\n")
+        self.assertIn("needs -DUPSHOT_AUDIT", "\n".join(done.stderr.splitlines()[:3]))
+
     def test_the_core_works_without_exceptions_or_rtti_among_hostile_macros(self):
         def build_and_run(job):
             number, (compiler, order) = job

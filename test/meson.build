@@ -94,6 +94,7 @@ if not sanitized and get_option('default_library') != 'static'
 endif
 if build_examples
   programs = [example_programs['check_npy'], example_programs['model_runner'], example_programs['batch_server']]
+  programs += example_programs['audit_store']
   if 'asio_lookup' in example_programs
     programs += example_programs['asio_lookup']
   endif

@@ -10,7 +10,8 @@ foreach name : ['check_npy', 'model_runner', 'batch_server']
   example_programs += {name: program}
 endforeach
 
-if host_machine.system() == 'linux' or host_machine.system() == 'darwin'
+# It forks.
+if host_machine.system() not in ['windows', 'emscripten']
   program = executable(
     'audit_store',
     'audit_store.cc',

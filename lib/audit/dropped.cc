@@ -42,8 +42,10 @@ Dropper dropper_in(const StackTrace& stack) {
   const std::vector<StackTrace::Frame> frames = stack.frames();
   const auto frame = std::ranges::find_if_not(frames, is_a_librarys);
   if (frame == frames.end()) return {};
-  return {frame->function.empty() ? upshot::format("%s+%#x", frame->module, frame->offset)
-                                  : fitted_name(frame->function),
+  // A lambda counts as the function that it is in.
+  const std::string_view name = short_name(frame->function);
+  return {name.empty() ? upshot::format("%s+%#x", frame->module, frame->offset)
+                       : fitted_name(name.substr(0, name.find("::{lambda"))),
           frame->file.empty() ? "" : upshot::format("%s:%d", frame->file, frame->line)};
 }
 

@@ -86,8 +86,8 @@ Status new_message(Code code, Source source, const char* format, Arguments argum
   return StatusAccess::adopt(new_root(Role::kMessage, flags_for(source), code, format, arguments, start));
 }
 
-UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, const void* object, bool move,
-                                       const char* file, int line, const char* function) noexcept {
+UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, void* object, bool move, const char* file,
+                                       int line, const char* function) noexcept {
   const Head head(Role::kTyped, flags_for(type), type.spec.code, line);
   const auto [error, arguments] =
       start_error(head, nullptr, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);

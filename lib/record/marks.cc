@@ -25,9 +25,10 @@ void mark_read(Rep node) noexcept {
 }
 
 bool ends_unread(Rep node) noexcept {
+  if (is_destroying_an_object()) mark_read(node);
   for (const Node& each : Chain(node)) {
     if (is_shared(rep_of(each))) return false;
-    if (!is_trace(each.head.role())) return !is_marked(rep_of(each)) && !is_destroying_an_object();
+    if (!is_trace(each.head.role())) return !is_marked(rep_of(each));
   }
   return false;
 }

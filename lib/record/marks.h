@@ -19,8 +19,8 @@ inline void note_reading(const Status& error) noexcept {
   }
 }
 
-// Whether the error will end unread with this reference. One in the field of a typed error shares that one's
-// fate.
+// Whether the error will end unread with this reference. One in the field of a typed error has handed its
+// duty to that one.
 bool ends_unread(Rep node) noexcept;
 
 // These two look in the whole error: in causes, joined errors and what also() added too.

@@ -71,6 +71,6 @@ TEST_CASE("the Asio client and server each return every error") {
                    });
           io.run();
           return outcome;
-        }) == 7);
+        }) == 6);
 }
 #endif

@@ -147,7 +147,8 @@ TEST_CASE("a place costs one run, however often a loop or the instances of a tem
   const Audit audit = fail_each_step([&]() -> Status {
     ++runs;
     for (int i = 0; i < 1000; ++i) {
-      const Status outcome = upshot::join(in_a_template(closed_one()), in_a_template(one()), in_a_template(fine()));
+      const Status outcome =
+          upshot::join(in_a_template(closed_one()), in_a_template(one()), in_a_template(fine()));
       if (!outcome.ok()) return i == 0 && outcome.errors().size() == 1 ? outcome : Status();
     }
     return {};
@@ -258,21 +259,22 @@ TEST_CASE("the table has the worst first, and the steps that one function drops 
   const std::string file = audit.steps[2].dropped.frames().at(0).file;
   const int last = audit.steps[3].where.line();
   CHECK(file.ends_with("steps_test.cc"));
-  CHECK(table_of(audit) == upshot::format("4 steps: 2 Swallowed, 1 Replaced, 1 Returned\n"
-                                          "Swallowed   dropped by steps::swallow_both() at %s:%d\n"
-                                          "              %s in steps::two_steps\n"
-                                          "              %s in steps::two_steps\n"
-                                          "Replaced    dropped by steps::replace() at %s:%d\n"
-                                          "              %s in steps::one_step, giving NotFoundError: other\\n\n"
-                                          "Returned    %s in steps::with_mistakes\n",
-                                          file, last + 3, at(2), at(3), file, last + 4, at(1), at(0)));
+  CHECK(table_of(audit) ==
+        upshot::format("4 steps: 2 Swallowed, 1 Replaced, 1 Returned\n"
+                       "Swallowed   dropped by steps::swallow_both at %s:%d\n"
+                       "              %s in steps::two_steps\n"
+                       "              %s in steps::two_steps\n"
+                       "Replaced    dropped by steps::replace at %s:%d\n"
+                       "              %s in steps::one_step, giving NotFoundError: other\\n\n"
+                       "Returned    %s in steps::with_mistakes\n",
+                       file, last + 3, at(2), at(3), file, last + 4, at(1), at(0)));
 }
 
 TEST_CASE("the dropping function is the user's, also for an unread error that is collected", "[lines]") {
   const UnreadErrors unread;
   const std::string table = table_of(fail_each_step(drop_unread_in_a_container));
   CAPTURE(table);
-  CHECK(contains(table, "dropped by steps::drop_unread_in_a_container() at "));
+  CHECK(contains(table, "dropped by steps::drop_unread_in_a_container at "));
   CHECK(unread.errors().size() == 1);
 }
 
@@ -280,15 +282,19 @@ TEST_CASE("the table says when the first run failed, and when an error was kept"
   Status kept;
   const Audit audit = fail_each_step([&] { return kept = one_step(), upshot::Aborted("always"); });
   kept.ignore();
-  CHECK(table_of(audit).starts_with("1 step: 1 Replaced\n"
-                                    "Even with no step failed, the outcome was AbortedError: always\n"
-                                    "Replaced    the error outlived the run"));
+  CHECK(
+      table_of(audit).starts_with("1 step: 1 Replaced\n"
+                                  "Even with no step failed, the outcome was AbortedError: always\n"
+                                  "Replaced    the error outlived the run"));
 }
 
 TEST_CASE("the last words of a run that aborts name its step", "[fork]") {
-  const auto words_of = [](void (*work)()) { return last_words([&] { static_cast<void>(fail_each_step(work)); }); };
-  const std::string note = upshot::format("steps_test.cc:%d in this run. To go on after a crash, use fail_each_step_forked.\n",
-                                          fail_each_step(one_step).steps.at(0).where.line());
+  const auto words_of = [](void (*work)()) {
+    return last_words([&] { static_cast<void>(fail_each_step(work)); });
+  };
+  const std::string note =
+      upshot::format("steps_test.cc:%d in this run. To go on after a crash, use fail_each_step_forked.\n",
+                     fail_each_step(one_step).steps.at(0).where.line());
   const std::string checked = words_of([] { UPSHOT_CHECK_OK(one_step()); });
   CHECK((checked.starts_with("upshot: UPSHOT_CHECK_OK(") && checked.ends_with(note)));
   CHECK(checked.find("upshot: the audit") == checked.rfind("upshot: the audit"));
@@ -319,7 +325,8 @@ TEST_CASE("in a child, a crash, an exit or a hang is a finding, and no side effe
   CHECK(unread.errors()[0].origin().line() == audit.steps[2].where.line());
 
   const auto sleep = [] { std::this_thread::sleep_for(1h); };
-  CHECK(fail_each_step_forked(sleep, 20ms).clean == upshot::ExecutionTimeout("the run was killed after 20 ms"));
+  CHECK(fail_each_step_forked(sleep, 20ms).clean ==
+        upshot::ExecutionTimeout("the run was killed after 20 ms"));
   CHECK(fates_in(fail_each_step_forked([&] { one_step().ok() ? void() : sleep(); }, 2s)) == Fates{Hung});
 }
 

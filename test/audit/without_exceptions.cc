@@ -15,5 +15,8 @@ int main() {
   const UnreadErrors unread;
   const Audit returned = fail_each_step([] { return half(2); });
   const Audit swallowed = fail_each_step([] { const upshot::Result<int> dropped = half(2); });
-  return returned.count(Fate::Returned) == 1 && swallowed.count(Fate::Swallowed) == 1 && unread.errors().size() == 1 ? 0 : 1;
+  return returned.count(Fate::Returned) == 1 && swallowed.count(Fate::Swallowed) == 1 &&
+                 unread.errors().size() == 1
+             ? 0
+             : 1;
 }

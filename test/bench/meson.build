@@ -17,6 +17,17 @@ if fmt.found() and cpp.has_header('boost/leaf.hpp')
 endif
 
 bench_options = ['cpp_std=none', 'optimization=2', 'b_ndebug=true']
+foreach name, flags : {'plain_cost': [], 'audit_cost': ['-DUPSHOT_AUDIT']}
+  executable(
+    name,
+    'audit_cost.cc',
+    cpp_args: ['-std=c++2b', flags],
+    dependencies: upshot_dep,
+    override_options: bench_options,
+    build_by_default: false,
+  )
+endforeach
+
 rows = []
 foreach name, contender : contenders
   rows += static_library(

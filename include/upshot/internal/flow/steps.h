@@ -30,10 +30,28 @@ UPSHOT_INTERNAL_API Rep reach_step(StepState& state, std::source_location where,
 
 namespace upshot::internal::v1 {
 
-// Whether a macro is a step depends on a type that is known only after its operand, since decltype cannot
-// take a co_await. So the code there instantiates `opened`, which sets the flag before main.
+// One macro, in one instance of its function, which declares the Tag.
+//
+// Whether it is a step depends on a type that is known only after its operand, since decltype cannot take a
+// co_await. So the code there instantiates `opened`, which sets the flag before main.
 template <class Tag>
-struct UPSHOT_INTERNAL_HIDDEN StepOf {
+struct UPSHOT_INTERNAL_HIDDEN StepAt {
+  static constexpr Rep reach(const char* text,
+                             std::source_location where = std::source_location::current()) noexcept {
+    return std::is_constant_evaluated() || !state.is_open ? 0 : reach_step(state, where, text);
+  }
+
+  template <class Operand>
+  static constexpr void has_operand(const Operand& /*operand*/) noexcept {
+    if constexpr (OpenError<ErrorIn<Operand>>) static_cast<void>(&opened);
+  }
+
+  template <class AnyFailure>
+  static constexpr AnyFailure&& has_failure(AnyFailure&& failure) noexcept {
+    if constexpr (std::is_same_v<AnyFailure, Failure>) static_cast<void>(&opened);
+    return static_cast<AnyFailure&&>(failure);
+  }
+
   static inline constinit StepState state = {};
   static inline const bool opened = state.is_open = true;
 };
@@ -67,77 +85,59 @@ class Injected : FailureTag {
   Failure failure_;
 };
 
-// One pass through one macro. The type of a lambda there is its Tag.
-template <class Tag>
-struct Step {
-  constexpr Step(Tag /*tag*/, const char* text,
-                 std::source_location where = std::source_location::current()) noexcept {
-    if (!std::is_constant_evaluated() && StepOf<Tag>::state.is_open)
-      error = reach_step(StepOf<Tag>::state, where, text);
-  }
-
-  template <class Operand>
-  constexpr void has_operand(const Operand& /*operand*/) const noexcept {
-    if constexpr (OpenError<ErrorIn<Operand>>) static_cast<void>(&StepOf<Tag>::opened);
-  }
-
-  template <class AnyFailure>
-  constexpr AnyFailure&& has_failure(AnyFailure&& failure) const noexcept {
-    if constexpr (std::is_same_v<AnyFailure, Failure>) static_cast<void>(&StepOf<Tag>::opened);
-    return static_cast<AnyFailure&&>(failure);
-  }
-
-  Rep error = 0;
-};
-
 }  // namespace upshot::internal::v1
 
 // g++ 12 miscompiles a co_await in one arm of ?:, so a step is an `if`. Its `else` makes the macro one
 // statement that pieces can follow, and is harmless under a user's own `if`.
 UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
 
-#define UPSHOT_INTERNAL_STEP(name) UPSHOT_INTERNAL_PASTE(name, _step)
+#define UPSHOT_INTERNAL_TAG(name) \
+  struct UPSHOT_INTERNAL_PASTE(name, _tag) {}
+#define UPSHOT_INTERNAL_STEP(name) ::upshot::internal::StepAt<UPSHOT_INTERNAL_PASTE(name, _tag)>
+#define UPSHOT_INTERNAL_ERROR(name) UPSHOT_INTERNAL_PASTE(name, _error)
+// A const number would be initialised while compiling, where reach() gives 0.
 #define UPSHOT_INTERNAL_REACH(name, text) \
-  const ::upshot::internal::Step UPSHOT_INTERNAL_STEP(name)([] {}, text)
+  ::upshot::internal::Rep UPSHOT_INTERNAL_ERROR(name) = UPSHOT_INTERNAL_STEP(name)::reach(text)
 #define UPSHOT_INTERNAL_INJECTED(name, ...) \
-  ::upshot::internal::Injected(UPSHOT_INTERNAL_STEP(name).error __VA_OPT__(, ) __VA_ARGS__)
+  ::upshot::internal::Injected(UPSHOT_INTERNAL_ERROR(name) __VA_OPT__(, ) __VA_ARGS__)
 
-// These four are those of propagate.h and check.h, with the step before them.
+// The rest are the macros of propagate.h and check.h, with the step before them.
 // clang-format off
 
-#define UPSHOT_INTERNAL_HOLD_STEP(action, name, context, ...)                                                \
-  UPSHOT_INTERNAL_REACH(name, #__VA_ARGS__);                                                                 \
-  if (UPSHOT_INTERNAL_STEP(name).error != 0) action(UPSHOT_INTERNAL_INJECTED(name, UPSHOT_INTERNAL_ALL context)); \
-  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                                                   \
-  UPSHOT_INTERNAL_STEP(name).has_operand(name);                                                              \
-  if (::upshot::internal::failed(name)) action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context))
+#define UPSHOT_INTERNAL_HOLD_STEP(action, name, context, ...)                                                 \
+  UPSHOT_INTERNAL_TAG(name);                                                                                  \
+  if (UPSHOT_INTERNAL_REACH(name, #__VA_ARGS__))                                                              \
+    action(UPSHOT_INTERNAL_INJECTED(name, UPSHOT_INTERNAL_ALL context));                                      \
+  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                                                    \
+  UPSHOT_INTERNAL_STEP(name)::has_operand(name);                                                              \
+  if (::upshot::internal::failed(name)) { action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); }
 
 #undef UPSHOT_INTERNAL_TRY
-#define UPSHOT_INTERNAL_TRY(name, context, ...)                                    \
-  ::upshot::internal::arrive(__extension__({                                       \
-    UPSHOT_INTERNAL_HOLD_STEP(UPSHOT_INTERNAL_RETURN, name, context, __VA_ARGS__); \
-    ::upshot::internal::carry(name);                                               \
+#define UPSHOT_INTERNAL_TRY(name, context, ...)                                   \
+  ::upshot::internal::arrive(__extension__({                                      \
+    UPSHOT_INTERNAL_HOLD_STEP(UPSHOT_INTERNAL_RETURN, name, context, __VA_ARGS__) \
+    ::upshot::internal::carry(name);                                              \
   }))
 
 #undef UPSHOT_INTERNAL_ASSIGN_OR_RETURN
 #define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...) \
-  UPSHOT_INTERNAL_HOLD_STEP(action, name, context, __VA_ARGS__);          \
+  UPSHOT_INTERNAL_HOLD_STEP(action, name, context, __VA_ARGS__)           \
   UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
 
 #undef UPSHOT_INTERNAL_RETURN_IF_ERROR
-#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                    \
-  if (UPSHOT_INTERNAL_REACH(name, #__VA_ARGS__); UPSHOT_INTERNAL_STEP(name).error != 0)                \
-    action(UPSHOT_INTERNAL_INJECTED(name, UPSHOT_INTERNAL_ALL context));                               \
+#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                       \
+  if (UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_REACH(name, #__VA_ARGS__))                               \
+    action(UPSHOT_INTERNAL_INJECTED(name, UPSHOT_INTERNAL_ALL context));                                  \
   else for (auto name = ::upshot::internal::without_value(__VA_ARGS__); ::upshot::internal::failed(name); \
-            UPSHOT_INTERNAL_STEP(name).has_operand(name))                                              \
+            UPSHOT_INTERNAL_STEP(name)::has_operand(name))                                                \
     action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context))
 
 #undef UPSHOT_INTERNAL_CHECK_AS
-#define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)                  \
-  if (UPSHOT_INTERNAL_REACH(name, text); UPSHOT_INTERNAL_STEP(name).error != 0)  \
-    action(UPSHOT_INTERNAL_INJECTED(name));                                      \
-  else for (auto name = test; !name.holds;)                                      \
-    action(UPSHOT_INTERNAL_STEP(name).has_failure(                               \
+#define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)     \
+  if (UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_REACH(name, text)) \
+    action(UPSHOT_INTERNAL_INJECTED(name));                         \
+  else for (auto name = test; !name.holds;)                         \
+    action(UPSHOT_INTERNAL_STEP(name)::has_failure(                 \
         ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(name __VA_OPT__(, ) __VA_ARGS__)))
 
 // clang-format on

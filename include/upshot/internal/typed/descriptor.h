@@ -122,8 +122,9 @@ template <class T>
 inline constexpr bool kMovable =
     !std::is_lvalue_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>;
 
-UPSHOT_INTERNAL_API Rep new_typed(const DetailType& type, const void* object, bool move, const char* file,
-                                  int line, const char* function) noexcept;
+// The object changes only if it is moved. Were it const here, g++ would take an empty one for uninitialised.
+UPSHOT_INTERNAL_API Rep new_typed(const DetailType& type, void* object, bool move, const char* file, int line,
+                                  const char* function) noexcept;
 UPSHOT_INTERNAL_API Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move) noexcept;
 
 // Where to look for a detail. No search enters a cause.

@@ -95,8 +95,8 @@ struct EraseCase {
 template <class E>
 UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, const Location& origin) noexcept {
   const ErasedCase erased = internal::with_case(error, EraseCase{});
-  return internal::new_typed(*erased.type, erased.object, kMovable<E>, origin.file(), origin.line(),
-                             origin.function());
+  return internal::new_typed(*erased.type, const_cast<void*>(erased.object), kMovable<E>, origin.file(),
+                             origin.line(), origin.function());
 }
 
 }  // namespace internal::v1
