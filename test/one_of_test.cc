@@ -130,7 +130,7 @@ TEST_CASE("a typed error may have 16 fields, or any fields and describe()") {
   CHECK(Status(rich) != Status(other));
 }
 
-TEST_CASE("a typed error is found after a thread, a future and a container") {
+TEST_CASE("a typed error is found after a thread, a future and a container", "[threads]") {
   const auto fail = []() -> Result<int> { return UPSHOT_TRY(exactly_four(9).context("c")); };
   const std::vector<Status> errors = {std::async(std::launch::async, fail).get().status()};
   CHECK(errors[0].as<WrongByteCount>()->provided == 9);
