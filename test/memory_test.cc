@@ -191,6 +191,8 @@ TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends
   CHECK(leaked == 0);
 #ifdef SANITIZED
   CHECK((kept == 0 && reused == 0));  // So that AddressSanitizer sees each use after free.
+#elif defined(_WIN32)
+  CHECK((kept == 0 && reused == 0));  // See at_thread_exit().
 #else
   CHECK((kept == 32 && reused == 1));
 #endif
