@@ -186,7 +186,8 @@ class Installed(unittest.TestCase):
 
         for kind in ("shared", "static"):
             self.assertEqual(files("cmake", kind), files("meson", kind))
-            self.assertIn("share/upshot/upshot_gdb.py", files("cmake", kind))
+            for module in ("break", "gdb", "record"):
+                self.assertIn(f"share/upshot/upshot_{module}.py", files("cmake", kind))
         for tool in TOOLS:
             prefix = installed(tool, "shared")
             script = prefix / f"share/gdb/auto-load{shared_library(tool).resolve()}-gdb.py"

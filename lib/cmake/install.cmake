@@ -37,7 +37,8 @@ if(NOT is_shared)
   list(JOIN pc_libs " " pc_libs)
 endif()
 
-install(FILES lib/gdb/upshot_gdb.py DESTINATION "${CMAKE_INSTALL_DATADIR}/upshot")
+install(FILES lib/gdb/upshot_break.py lib/gdb/upshot_gdb.py lib/gdb/upshot_record.py
+  DESTINATION "${CMAKE_INSTALL_DATADIR}/upshot")
 
 configure_file(lib/cmake/install_with_prefix.cmake.in "${written}/install_with_prefix.cmake" @ONLY)
 install(SCRIPT "${written}/install_with_prefix.cmake")

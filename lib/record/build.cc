@@ -89,8 +89,9 @@ Status new_message(Code code, Source source, const char* format, Arguments argum
 UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, const void* object, bool move,
                                        const char* file, int line, const char* function) noexcept {
   const Head head(Role::kTyped, flags_for(type), type.spec.code, line);
+  // A typed error has no use for a format, so a debugger that stops in start_error finds its name there.
   const auto [error, arguments] =
-      start_error(head, nullptr, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);
+      start_error(head, type.signature, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);
   if (arguments == nullptr || construct_in(*node_of(root_of(error)), arguments, type, object, move))
     return error;
   release(error);

@@ -84,7 +84,7 @@ endif
 
 # Python, gdb and nvcc bring programs and objects that were built without the sanitizers.
 if sanitized
-  foreach name : ['pybind11', 'gdb', 'cuda']
+  foreach name : ['pybind11', 'gdb', 'gdb_break', 'cuda']
     skipped += {name: 'this build is sanitized'}
   endforeach
 else
@@ -128,8 +128,30 @@ else
     )
     gdb_args = [files('gdb_test.py'), gdb.full_path(), gdb_printer, gdb_program]
     test('gdb', python, args: gdb_args, kwargs: interop)
+
+    break_programs = []
+    foreach level : ['0', '2']
+      break_programs += executable(
+        'gdb_break_program' + level,
+        'gdb_break_program.cc',
+        dependencies: upshot_dep,
+        override_options: ['optimization=' + level, 'debug=true'],
+      )
+    endforeach
+    # The library's own objects stand for a static one, so that nothing is compiled twice.
+    break_programs += executable(
+      'gdb_break_program_static',
+      objects: [
+        break_programs[1].extract_all_objects(recursive: false),
+        libupshot.extract_all_objects(recursive: false),
+      ],
+      dependencies: private_dependencies,
+      link_language: 'cpp',
+    )
+    break_args = [files('gdb_break_test.py'), gdb.full_path(), gdb_printer, libupshot, break_programs]
+    test('gdb_break', python, args: break_args, kwargs: interop)
   else
-    skipped += {'gdb': 'gdb is missing'}
+    skipped += {'gdb': 'gdb is missing', 'gdb_break': 'gdb is missing'}
   endif
 
   # Few machines have nvcc, so it is never required. It uses the system's g++.
