@@ -8,7 +8,7 @@ import toolchain
 INCLUDE = toolchain.ROOT / "include" / "upshot"
 LAYERS = [
     ["code.h", "format.h", "location.h", "stack_trace.h", "error_spec.h", "version.h"],
-    ["status.h", "one_of.h", "result.h", "request.h"],
+    ["status.h", "one_of.h", "result.h", "request.h", "log.h"],
     ["adapter.h", "try.h", "ensure.h", "match.h", "collect.h", "upshot.h"],
     ["exception.h"],
     ["interop/portable.h"],

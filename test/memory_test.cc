@@ -1,6 +1,7 @@
 // Counts allocations, and fails each in turn. It is a program of its own, since it replaces operator new.
 #include <algorithm>
 #include <new>
+#include <set>
 
 #include "allocations.h"
 #include "support.h"
@@ -306,3 +307,12 @@ Status located(const NoSuchKey& key) {
   return upshot::join(first, second).caused_by(cause).attach(WrongByteCount{1, 2});
 }
 }  // namespace
+
+TEST_CASE("without memory a fingerprint is whole, or that of the code alone", "[allocations]") {
+  Status error = upshot::NotFound("no tensor %s", "x").with_origin({"model.cc", 12, "f"});
+  for (int i = 0; i < 100; ++i) error = error.context("again");
+  std::uint64_t fingerprint = 0;
+  std::set<std::uint64_t> seen;
+  with_each_allocation_failing([&] { fingerprint = error.fingerprint(); }, [&] { seen.insert(fingerprint); });
+  CHECK(seen == std::set<std::uint64_t>{0x6787d4c54e76fe74, 0xff0632952949f367});
+}

@@ -26,8 +26,10 @@ core_sources = files(
   'ensure_test.cc',
   'exception_test.cc',
   'extending_test.cc',
+  'fingerprint_test.cc',
   'format_test.cc',
   'join_test.cc',
+  'log_test.cc',
   'match_test.cc',
   'nesting_test.cc',
   'one_of_test.cc',
@@ -85,7 +87,7 @@ script_env = {
 }
 if not sanitized and get_option('default_library') != 'static'
   scripts = ['compile_fail', 'exports', 'headers', 'identity', 'migration', 'mixed', 'names', 'settings']
-  foreach name : scripts + ['process', 'stack_trace', 'surroundings', 'unloading']
+  foreach name : scripts + ['process', 'spdlog', 'stack_trace', 'surroundings', 'unloading']
     test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
   endforeach
   docs_args = [files('docs_test.py'), adapter_tests.enabled() ? ['--all'] : []]

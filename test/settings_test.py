@@ -22,7 +22,8 @@ Invalid
 NotFoundError
 """
 # Functions by name, with an entry for each overload.
-PASS_BOTH = "frames from_bytes from_portable from_portable import_at to_bytes to_portable to_portable".split()
+PASS_BOTH = """frames from_bytes from_portable from_portable import_at log_fields to_bytes to_portable
+    to_portable""".split()
 PASS_VECTORS = ["errors", "return_trace"]
 PASS_STRINGS = """demangle describe message print read_problem report summary to_string to_string
     write_problem""".split()

@@ -13,6 +13,7 @@
 #undef Status
 
 #include <cstddef>
+#include <cstdint>
 #include <iosfwd>
 #include <optional>
 #include <source_location>
@@ -80,6 +81,12 @@ class [[nodiscard]] Status {
   // newline at the end. It has no places, and a check's hint only if the check was given no error. Control
   // characters are escaped. Success gives nothing.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string summary() const noexcept;
+
+  // A number that is equal for repeats of one fault and differs between faults, to count and group errors by.
+  // It comes from the code, the format or type, the origin's file, the cause and the set of joined errors,
+  // and never from arguments, contexts or attached details. It stays the same in redacted() and detached()
+  // copies, and with another run, compiler or release. Only success gives 0.
+  [[nodiscard]] UPSHOT_INTERNAL_API std::uint64_t fingerprint() const noexcept;
 
   // Where the error was created, and the macros that it passed since, innermost first.
   [[nodiscard]] UPSHOT_INTERNAL_API Location origin() const noexcept;

@@ -45,12 +45,15 @@ std::exception_ptr nested_in(const std::exception_ptr& exception) {
 
 // One exception, without those nested in it, by the built-in table.
 Status convert_by_table(const std::exception_ptr& exception, const Start& start) {
-  const auto foreign = [&](Code code, const char* format, const auto& what) {
-    const std::string type = attempt(current_exception_type, std::string("an exception"));
-    Status error =
-        new_message(code, Source::kOutside, format, {to_argument(safe(type)), to_argument(what)}, start);
+  const auto type = [] { return attempt(current_exception_type, std::string("an exception")); };
+  const auto with_original = [&](Status error) {
     add_foreign(error, kOriginalException, &exception);
     return error;
+  };
+  const auto foreign = [&](Code code, const char* format, const auto& what) {
+    const std::string name = type();
+    return with_original(
+        new_message(code, Source::kOutside, format, {to_argument(safe(name)), to_argument(what)}, start));
   };
   constexpr const char* kTypeAndWhat = "%s: %s";
   try {
@@ -64,7 +67,9 @@ Status convert_by_table(const std::exception_ptr& exception, const Start& start)
   } catch (const std::bad_alloc& e) {
     return foreign(Code::ResourceExhausted, kTypeAndWhat, e.what());
   } catch (const std::system_error& e) {
-    return with_number(foreign(code_for(e.code()), kTypeAndWhat, e.what()), e.code());
+    const std::string name = type();
+    return with_original(
+        error_with_code(e.code(), kTypeAndWhat, {to_argument(safe(name)), to_argument(e.what())}, start));
   } catch (const std::exception& e) {
     return foreign(Code::Unknown, kTypeAndWhat, e.what());
   } catch (const char* text) {

@@ -57,9 +57,10 @@ void add_outside_context(Status& error, std::string_view text) noexcept {
   add_context(error, Source::kOutside, text);
 }
 
-Status with_errno(const Status& error, int number) noexcept {
-  const std::error_code code(number, std::generic_category());
-  return with_number(error.with_code(code_for(code)), code);
+UPSHOT_INTERNAL_NOINLINE Status os_error(int number, const char* type, std::string_view text,
+                                         const Location& origin) noexcept {
+  return error_with_code({number, std::generic_category()}, text.empty() ? "%s%s" : "%s: %s",
+                         {to_argument(safe(type)), to_argument(text)}, {origin, UPSHOT_INTERNAL_CALLER});
 }
 
 std::error_code error_code_of(const Status& error) noexcept { return to_error_code(error); }

@@ -128,41 +128,56 @@ void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexc
   }
 }
 
-Status with_number(const Status& error, const std::error_code& code) noexcept {
-  if (!code || holds_a_code(code)) return error;
-  Status numbered = error.attach(SystemError{code.value(), category_of(code)});
-  if (category_of(code) == SystemError::Category::Other) add_foreign(numbered, kOriginalCode, &code);
-  return numbered;
-}
-
 namespace {
 
-Status system_error(const std::error_code& code, const Start& start) {
+ErrorNumber number_of(const std::error_code& code, SystemError::Category category, bool from_errno) {
+  const SystemNumber sent = number_to_send({code.value(), static_cast<int>(category)});
+  if (sent.category == SystemNumber::kOther) return {code.category().name(), sent.value, from_errno};
+  return {sent.category == SystemNumber::kWindows ? "windows" : "errno", sent.value, from_errno};
+}
+
+Status numbered_error(const std::error_code& code, const char* format, Arguments arguments, bool from_errno,
+                      const Start& start) {
+  if (!code || holds_a_code(code))
+    return new_message(code_for(code), Source::kOutside, format, arguments, start);
+  const SystemError detail{code.value(), category_of(code)};
+  Status error =
+      new_numbered(code_for(code), format, arguments, number_of(code, detail.category, from_errno), start);
+  error = StatusAccess::adopt(
+      add_detail(StatusAccess::take(error), Descriptor<SystemError>::kType, &detail, false));
+  if (detail.category == SystemError::Category::Other) add_foreign(error, kOriginalCode, &code);
+  return error;
+}
+
+Status system_error(const std::error_code& code, bool from_errno, const Start& start) {
   if (!code) return Ok();
   std::string text;
   attempt([&] { text = code.message(); });
-  return with_number(new_message(code_for(code), Source::kOutside, "%s", {to_argument(text)}, start), code);
+  return numbered_error(code, "%s", {to_argument(text)}, from_errno, start);
 }
 
 }  // namespace
 
+Status error_with_code(const std::error_code& code, const char* format, Arguments arguments,
+                       const Start& start) noexcept {
+  return numbered_error(code, format, arguments, false, start);
+}
+
 UPSHOT_INTERNAL_NOINLINE Status error_of_exception(const std::error_code& code, const char* type,
                                                    const char* what) noexcept {
-  return with_number(
-      new_message(code_for(code), Source::kOutside, "%s: %s", {to_argument(safe(type)), to_argument(what)},
-                  {.caller = UPSHOT_INTERNAL_CALLER}),
-      code);
+  return error_with_code(code, "%s: %s", {to_argument(safe(type)), to_argument(what)},
+                         {.caller = UPSHOT_INTERNAL_CALLER});
 }
 
 UPSHOT_INTERNAL_NOINLINE Status errno_error(int number, const Location& origin) noexcept {
-  return system_error({number, std::generic_category()}, {origin, UPSHOT_INTERNAL_CALLER});
+  return system_error({number, std::generic_category()}, true, {origin, UPSHOT_INTERNAL_CALLER});
 }
 
 }  // namespace internal::v1
 
 UPSHOT_INTERNAL_NOINLINE Status from_error_code(const std::error_code& code,
                                                 std::source_location origin) noexcept {
-  return internal::system_error(code, {origin, UPSHOT_INTERNAL_CALLER});
+  return internal::system_error(code, false, {origin, UPSHOT_INTERNAL_CALLER});
 }
 
 std::error_code to_error_code(const Status& status) noexcept {

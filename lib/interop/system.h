@@ -2,6 +2,7 @@
 #pragma once
 
 #include "port/system_errors.h"
+#include "record/build.h"
 #include "upshot/interop/portable.h"
 #include "upshot/interop/system.h"
 
@@ -9,8 +10,10 @@ namespace upshot::internal::v1 {
 
 Code code_for(const std::error_code& code) noexcept;
 
-// The error with a SystemError attached, unless the code is zero or one of Upshot's own.
-Status with_number(const Status& error, const std::error_code& code) noexcept;
+// The error for an exception that holds a code, as new_numbered() makes it. It has a SystemError, unless the
+// code is zero or one of Upshot's own.
+Status error_with_code(const std::error_code& code, const char* format, Arguments arguments,
+                       const Start& start) noexcept;
 
 // If the detail is a SystemError, applies number_to_send or number_received to it.
 void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept);

@@ -1,5 +1,6 @@
 #include "record/build.h"
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -84,6 +85,16 @@ Status join_root(Code code, std::span<const Status> members, unsigned flags, con
 Status new_message(Code code, Source source, const char* format, Arguments arguments,
                    const Start& start) noexcept {
   return StatusAccess::adopt(new_root(Role::kMessage, flags_for(source), code, format, arguments, start));
+}
+
+Status new_numbered(Code code, const char* format, Arguments arguments, const ErrorNumber& number,
+                    const Start& start) noexcept {
+  Argument all[4];
+  Argument* end = std::copy(arguments.begin(), arguments.end(), all);
+  *end++ = to_argument(safe(number.table));
+  *end++ = to_argument(safe(number.value));
+  const unsigned flags = kOutsideText | kNumbered | (number.from_errno ? kFromErrno : 0U);
+  return StatusAccess::adopt(new_root(Role::kMessage, flags, code, format, {all, end}, start));
 }
 
 UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, const void* object, bool move,

@@ -27,6 +27,17 @@ Status or_bare_error(Code code, Make make) noexcept {
 Status new_message(Code code, Source source, const char* format, Arguments arguments,
                    const Start& start) noexcept;
 
+// An errno or another std::error_code, in terms that are the same on every platform.
+struct ErrorNumber {
+  std::string_view table;
+  int value;
+  bool from_errno;  // The context that comes next is no addition, but the format that the program gave.
+};
+
+// A message from outside, with at most two arguments, which keeps a number for its fingerprint.
+Status new_numbered(Code code, const char* format, Arguments arguments, const ErrorNumber& number,
+                    const Start& start) noexcept;
+
 // The code of a join that has `so_far`, which is Ok at first, and gains a member with `next`.
 Code joined_code(Code so_far, Code next) noexcept;
 

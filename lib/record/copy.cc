@@ -26,7 +26,7 @@ class Copier {
         break;
       case Role::kTyped:
         copy_text(copy, node, Role::kMessage);
-        if (is_named(node)) copy_named(copy, node);
+        is_named(node) ? copy_named(copy, node) : keep_type(copy, {to_argument(name_of(type_of(node)))});
         break;
       case Role::kDetail:
       case Role::kNamed:
@@ -50,6 +50,9 @@ class Copier {
       case Role::kAlso:
         add_also(copy, copy_for(error_in(arguments_of(node)[0])));
         break;
+      case Role::kWasType:
+        push(copy, Head(role), nullptr, arguments_of(node));
+        break;
       case Role::kHops:
       case Role::kForeign:
         break;
@@ -63,15 +66,22 @@ class Copier {
     copy = StatusAccess::adopt(new_node(StatusAccess::take(copy), head, format, arguments));
   }
 
+  static void keep_type(Status& copy, Arguments names) { push(copy, Head(Role::kWasType), nullptr, names); }
+
   static Source source_of(const Node& node) { return static_cast<Source>(node.head.flags() & kOutsideText); }
   static Start start_of(const Node& root) { return {intern(place_of(root))}; }
 
   void copy_text(Status& copy, const Node& node, Role role) const {
-    with_format_of(node, [&](const char* format, std::span<const Argument> given) {
-      std::vector<Argument> arguments(given.begin(), given.end());
-      if (hide_) redact(format, arguments);
+    with_format_of(node, [&](const char* format, std::span<const Argument> arguments) {
+      std::vector<Argument> hidden;
+      if (hide_) {
+        hidden.assign(arguments.begin(), arguments.end());
+        redact(format, hidden);
+        arguments = hidden;
+      }
       // A typed error keeps whole fields, of which its format may print only part.
-      const unsigned flags = (node.head.flags() & kOutsideText) | (holds_object(node) ? kPartial : 0U);
+      const unsigned flags = (node.head.flags() & (kOutsideText | kNumbered | kFromErrno)) |
+                             (holds_object(node) ? kPartial : 0U);
       if (role != Role::kMessage) return push(copy, Head(role, flags), intern(format), arguments);
       copy = StatusAccess::adopt(
           new_root(role, flags | kCopy, node.head.code(), intern(format), arguments, start_of(node)));
@@ -87,7 +97,10 @@ class Copier {
       });
     } else if (hide_) {
       // Upshot's other details say nothing once hidden, and the names of some are a peer's data.
-      if (detail.domain == Request::spec.domain) return;
+      if (detail.domain == Request::spec.domain) {
+        if (gives_the_type(node)) keep_type(copy, {to_argument(detail.domain), to_argument(detail.reason)});
+        return;
+      }
       for (auto& field : detail.fields) field.second = "<redacted>";
     }
     add_named(copy, source_of(node), detail, is_the_error(node));

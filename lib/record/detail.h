@@ -18,6 +18,11 @@ inline bool is_the_error(const Node& node) noexcept {
   return node.head.role() == Role::kTyped || node.head.has(kIsError);
 }
 
+// A peer may claim that a join is a typed error too, but its fingerprint comes from its members.
+inline bool gives_the_type(const Node& node) noexcept {
+  return is_the_error(node) && !has_role(root_of(rep_of(node)), Role::kJoin);
+}
+
 // These take nodes that are details.
 
 inline bool is_named(const Node& node) noexcept {

@@ -17,7 +17,8 @@ using RepPair = std::pair<Rep, Rep>;
 // Whether == takes no notice of the newest node. Codes are compared before the chains are.
 bool is_ignored(Rep rep) {
   return has_role(rep, Role::kHops) || has_role(rep, Role::kStack) || has_role(rep, Role::kNote) ||
-         has_role(rep, Role::kForeign) || has_role(rep, Role::kOrigin) || has_role(rep, Role::kCode);
+         has_role(rep, Role::kForeign) || has_role(rep, Role::kOrigin) || has_role(rep, Role::kCode) ||
+         has_role(rep, Role::kWasType);
 }
 
 // In any order.

@@ -52,14 +52,18 @@ std::vector<Location> hops_after_origin(View error) {
   return trace;
 }
 
+std::vector<std::string> trace_lines(View error) {
+  std::vector<std::string> lines;
+  add_places(error, lines);
+  if (error.has_stack()) add_stack_lines(error, lines);
+  return lines;
+}
+
 void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take) {
   for (const Extra& extra : error.extras()) {
     if (extra.is_note() && !take((extra.is_outside() ? "peer " : "with ") + extra.text())) return;
   }
-  std::vector<std::string> lines;
-  add_places(error, lines);
-  if (error.has_stack()) add_stack_lines(error, lines);
-  for (const std::string& line : lines) {
+  for (const std::string& line : trace_lines(error)) {
     if (!take(line)) return;
   }
 }

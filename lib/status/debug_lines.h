@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,6 +12,9 @@ namespace upshot::internal::v1 {
 
 // Gives `take` the notes, the places and the stack, for as long as it returns true.
 void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take);
+
+// The same without the notes.
+std::vector<std::string> trace_lines(View error);
 
 // The return trace. A failed check is both the origin and the first hop, and this leaves that hop out.
 std::vector<Location> hops_after_origin(View error);

@@ -1,6 +1,7 @@
 #include "upshot/interop/boost.h"
 
 #include <boost/asio/error.hpp>
+#include <boost/throw_exception.hpp>
 
 #include "support.h"
 #include "upshot/exception.h"
@@ -53,4 +54,10 @@ TEST_CASE("boost_errors reads a system_error") {
   CHECK(error.message().starts_with("boost::system::system_error: read: Operation canceled"));
   CHECK(passed_on(error) == boost::asio::error::operation_aborted);
   CHECK_THROWS_AS(upshot::rethrow_original(error), boost::system::system_error);
+}
+
+TEST_CASE("the wrapper that Boost throws is no part of a fingerprint") {
+  const upshot::Status wrapped = upshot::catching([] { boost::throw_exception(std::out_of_range("far")); });
+  CHECK(wrapped.message() == "boost::wrapexcept<std::out_of_range>: far");
+  CHECK(wrapped.with_origin({"model.cc", 12, "f"}).fingerprint() == 0x731ca3c4c222eff8);
 }

@@ -4,6 +4,7 @@
 #include <upshot/interop/internal/import.h>
 #include <upshot/interop/internal/problem_json.h>
 #include <upshot/interop/system.h>
+#include <upshot/log.h>
 
 #include <iostream>
 #include <string>
@@ -62,6 +63,7 @@ int with_vectors() {
                upshot::internal::import_at(portable, {}))
       .ignore();
   std::cout << load().errors().size() << load().return_trace().size() << upshot::StackTrace().frames().size();
+  std::cout << upshot::log_fields(load()).size();
   return 0;
 }
 }

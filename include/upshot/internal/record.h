@@ -66,6 +66,7 @@ enum class Role : std::uint8_t {
   kOrigin,   // None. Its place is the error's origin.
   kCode,     // None. Its code is the error's, and a typed error under it is only a detail.
   kAlso,     // An error, whose text ends the message.
+  kWasType,  // What fingerprint() needs of a typed error that a copy dropped: its name, or domain and reason.
 };
 
 // Flags about one node.
@@ -77,6 +78,9 @@ inline constexpr unsigned kIsError = 1U << 3;
 // The text is not the program's own: it is an exception's, the system's or a peer's.
 inline constexpr unsigned kOutsideText = 1U << 4;
 inline constexpr unsigned kCopy = 1U << 5;  // detached() or redacted() made this root.
+// Two arguments that this root never prints follow the others: the table and the value of an ErrorNumber.
+inline constexpr unsigned kNumbered = 1U << 6;
+inline constexpr unsigned kFromErrno = 1U << 7;  // The oldest context over this root has from_errno's format.
 // Flags about the whole chain from here to the root. Each layer inherits these.
 inline constexpr unsigned kHasStack = 1U << 8;
 inline constexpr unsigned kHasRequest = 1U << 9;
@@ -161,7 +165,8 @@ struct Started {
   Argument* arguments;  // Null if there was no memory.
 };
 
-// Every error begins in start_error, and everything that is added to one in start_layer.
+// Every error begins in start_error, and everything that is added to one in start_layer. The gdb command
+// upshot-break stops in the first, and reads its parameters.
 UPSHOT_INTERNAL_API Started start_error(Head head, const char* format, const char* file, const char* function,
                                         Extent extent, const void* caller) noexcept;
 UPSHOT_INTERNAL_API Started start_layer(Rep inner, Head head, const char* format, const char* file,

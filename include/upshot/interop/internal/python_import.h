@@ -65,13 +65,12 @@ inline Status import_text(py::handle exception, std::source_location origin) {
       }
     }
   }
+  const char* const type = Py_TYPE(exception.ptr())->tp_name;
+  if (const int number = errno_of(exception); number != 0) return os_error(number, type, text, origin);
   CheckedFormat<3> type_and_text("%s%s%s");
   type_and_text.where = origin;
-  const Status error = StatusAccess::adopt(make_error(code_for_builtin(exception), Source::kOutside,
-                                                      type_and_text, safe(Py_TYPE(exception.ptr())->tp_name),
-                                                      safe(text.empty() ? "" : ": "), text));
-  const int number = errno_of(exception);
-  return number != 0 ? with_errno(error, number) : error;
+  return StatusAccess::adopt(make_error(code_for_builtin(exception), Source::kOutside, type_and_text,
+                                        safe(type), safe(text.empty() ? "" : ": "), text));
 }
 
 inline py::tuple members_of([[maybe_unused]] py::handle exception) {

@@ -25,9 +25,10 @@ UPSHOT_INTERNAL_API void for_each_token(const Status& error, Callback<const Toke
 UPSHOT_INTERNAL_API void add_outside_context(Status& error, std::string_view text) noexcept;
 
 // These spare the adapter interop/system.h, whose names and Adapter may clash with those of a program that
-// did not ask for it. The first gives the error the errno's code and a SystemError, and the second is
+// did not ask for it. The first makes an error with the errno's code and a SystemError, and the second is
 // to_error_code().
-UPSHOT_INTERNAL_API Status with_errno(const Status& error, int number) noexcept;
+UPSHOT_INTERNAL_API Status os_error(int number, const char* type, std::string_view text,
+                                    const Location& origin) noexcept;
 UPSHOT_INTERNAL_API std::error_code error_code_of(const Status& error) noexcept;
 
 }  // namespace upshot::internal::v1::python

@@ -1,0 +1,39 @@
+// An error as keys and values, for any structured logger.
+//
+//   for (const auto& [key, value] : upshot::log_fields(status)) record.set_attribute(key, value);
+//
+// The first six keys are OpenTelemetry's:
+//
+//   error.type            the typed error's reason, else its type's qualified name, else error_name(code)
+//   exception.message     to_string()
+//   exception.stacktrace  the lines of report() that have the origin, the return trace and the stack
+//   code.file.path        the origin's file,
+//   code.line.number      its line,
+//   code.function.name    and its function, without the return type and parameters
+//   upshot.code           error_name(code)
+//   upshot.fingerprint    fingerprint(), as 16 lower-case hex digits
+//   upshot.request_id     the Request's name, else its id. A join has one that all its members share
+//   upshot.field.NAME     each field of a named typed error
+#pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
+
+#include <string>
+#include <vector>
+
+#include "upshot/status.h"
+
+namespace upshot {
+
+struct LogField {
+  std::string key;
+  std::string value;
+};
+
+// In the order above, as valid UTF-8. A key whose value would be empty is left out, and success gives none.
+// To keep arguments and fields out of a log, pass status.redacted().
+[[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::vector<LogField> log_fields(const Status& status);
+
+}  // namespace upshot
+
+#pragma pop_macro("Status")

@@ -1,0 +1,69 @@
+#include "upshot/log.h"
+
+#include <optional>
+#include <utility>
+
+#include "status/debug_lines.h"
+#include "status/function_names.h"
+#include "upshot/request.h"
+
+namespace upshot {
+namespace internal::v1 {
+namespace {
+
+// A reason of a named typed error, with its fields, or whatever else names the error best.
+NamedDetail type_for_log(View error) {
+  for (const Extra& extra : error.extras()) {
+    if (!extra.is_the_error()) continue;
+    NamedDetail type = extra.is_named() ? extra.named() : NamedDetail{{}, std::string(extra.type_name()), {}};
+    if (!type.reason.empty()) return type;
+  }
+  return {{}, std::string(error_name(error.code())), {}};
+}
+
+std::string trace_for_log(View error) {
+  Text out(kMaxReport);
+  for (const std::string& line : trace_lines(error)) {
+    if (!out.view().empty()) out.append("\n");
+    append_escaped(out, line);
+  }
+  return std::string(out.finish());
+}
+
+std::string request_for_log(const Status& error) {
+  const std::optional<Request> request = detail_of_whole<Request>(error);
+  if (!request) return {};
+  return request->name.empty() && request->id != kUnknownRequestId ? std::to_string(request->id)
+                                                                   : request->name;
+}
+
+}  // namespace
+}  // namespace internal::v1
+
+std::vector<LogField> log_fields(const Status& status) {
+  using namespace internal;
+  std::vector<LogField> fields;
+  if (status.ok()) return fields;
+  const auto add = [&](std::string key, std::string value) {
+    if (value.empty()) return;
+    make_valid_utf8(key);  // A peer chooses the names of its fields.
+    make_valid_utf8(value);
+    fields.push_back({std::move(key), std::move(value)});
+  };
+
+  NamedDetail type = type_for_log(View(status));
+  add("error.type", std::move(type.reason));
+  add("exception.message", status.to_string());
+  add("exception.stacktrace", trace_for_log(View(status)));
+  const Location origin = status.origin();
+  add("code.file.path", origin.file());
+  if (origin.line() != 0) add("code.line.number", std::to_string(origin.line()));
+  add("code.function.name", std::string(short_name(origin.function())));
+  add("upshot.code", std::string(error_name(status.code())));
+  add("upshot.fingerprint", upshot::format("%016x", status.fingerprint()));
+  add("upshot.request_id", request_for_log(status));
+  for (auto& [name, value] : type.fields) add("upshot.field." + name, std::move(value));
+  return fields;
+}
+
+}  // namespace upshot
