@@ -1,5 +1,6 @@
 #include "record/build.h"
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -86,11 +87,22 @@ Status new_message(Code code, Source source, const char* format, Arguments argum
   return StatusAccess::adopt(new_root(Role::kMessage, flags_for(source), code, format, arguments, start));
 }
 
+Status new_numbered(Code code, const char* format, Arguments arguments, const ErrorNumber& number,
+                    const Start& start) noexcept {
+  Argument all[4];
+  Argument* end = std::copy(arguments.begin(), arguments.end(), all);
+  *end++ = to_argument(safe(number.table));
+  *end++ = to_argument(safe(number.value));
+  const unsigned flags = kOutsideText | kNumbered | (number.from_errno ? kFromErrno : 0U);
+  return StatusAccess::adopt(new_root(Role::kMessage, flags, code, format, {all, end}, start));
+}
+
 UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, void* object, bool move, const char* file,
                                        int line, const char* function) noexcept {
   const Head head(Role::kTyped, flags_for(type), type.spec.code, line);
+  // A typed error has no use for a format, so a debugger that stops in start_error finds its name there.
   const auto [error, arguments] =
-      start_error(head, nullptr, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);
+      start_error(head, type.signature, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);
   if (arguments == nullptr || construct_in(*node_of(root_of(error)), arguments, type, object, move))
     return error;
   release(error);
