@@ -28,7 +28,8 @@ def compile_page(page):
     source = (README_PRELUDE if page.name == "README.md" else "") + "\n".join(code_blocks(page))
     flags = shlex.split(toolchain.run("pkg-config", "--cflags", "absl_status").stdout)
     flags += shlex.split(toolchain.run("pkg-config", "--cflags", "python3").stdout)
-    return toolchain.check_syntax(toolchain.CXX, source, "-std=c++2b", *flags, *["-DUPSHOT_AUDIT"] * (page.name == "audit.md"))
+    flags += ["-DUPSHOT_AUDIT"] if "testing/audit.h" in source else []
+    return toolchain.check_syntax(toolchain.CXX, source, "-std=c++2b", *flags)
 
 
 def anchors(page):

@@ -151,7 +151,8 @@ class Layers(unittest.TestCase):
                 self.assertNotIn(target, private, name)
 
     def test_the_core_includes_nothing_of_interop(self):
-        edges = ("include/upshot/interop/", "include/upshot/testing/", "lib/interop/", "lib/remote/", "lib/audit/")
+        edges = ("include/upshot/interop/", "include/upshot/testing/")
+        edges += ("lib/interop/", "lib/remote/", "lib/audit/")
         for name, target in includes_under("lib/", "include/"):
             if not name.startswith(edges):
                 self.assertNotIn("interop/", target, name)

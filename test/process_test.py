@@ -80,7 +80,8 @@ class Processes(toolchain.Case):
     def test_a_change_of_directory_leads_to_no_other_file(self):
         name_only = OLD[0] if HAS_ABSEIL else "", 0
         for folder in ("new", "/"):
-            self.assertEqual(self.frames(f"load:./plugin.so chdir:{folder} plugin print host print"), [name_only, HOST])
+            steps = f"load:./plugin.so chdir:{folder} plugin print host print"
+            self.assertEqual(self.frames(steps), [name_only, HOST])
             self.assertEqual(self.modules[0], str(self.scratch / "plugin.so"))
         self.assertEqual(self.frames(f"load:{self.scratch}/plugin.so chdir:new plugin print"), [OLD])
 

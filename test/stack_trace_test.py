@@ -44,7 +44,9 @@ class StackTraces(toolchain.Case):
             self.assertIn(function, first.function, way)
             self.assertEqual((os.path.basename(first.file), int(first.line)), PLACES[way], way)
         self.assertEqual(traces["inlined"][1].function, "app::outer(int)")
-        self.assertRegex(self.long_name, r"^\d{4}: #0 std::.{,60} app::long_name<.{,60}\) at .*/trace_host.cc:\d+$")
+        size, line = self.long_name.split(": ", 1)
+        self.assertGreater(int(size), 1000)
+        self.assertRegex(line, r"^#0 std::.{,60} app::long_name<.{,60}\) at .*/trace_host.cc:\d+$")
 
     def check_names(self):
         traces = self.traces("--strip-debug")
@@ -95,11 +97,13 @@ class StackTraces(toolchain.Case):
         def first_line(job):
             compiler, path = job
             program = self.scratch / str(jobs.index(job))
-            self.succeeds(toolchain.compile_with(compiler, "-g", path, "-o", program, *toolchain.LINK, cwd=work))
+            flags = ["-g", path, "-o", program, *toolchain.LINK]
+            self.succeeds(toolchain.compile_with(compiler, *flags, cwd=work))
             return self.succeeds(toolchain.run(program, cwd=work)).splitlines()[0]
 
         work = self.scratch / "work"
-        paths = ["src//a.cc", f"{self.scratch}/b.cc", f"{self.scratch}//lib/c.cc", "include/upshot/d.cc", "é \n/e.cc"]
+        paths = ["src//a.cc", f"{self.scratch}/b.cc", f"{self.scratch}//lib/c.cc"]
+        paths += ["include/upshot/d.cc", "é \n/e.cc"]
         for path in paths:
             (work / path).parent.mkdir(parents=True, exist_ok=True)
             (work / path).write_text(PRINTS_ITS_TRACE)

@@ -5,6 +5,7 @@
 #include "port/plain_names.h"
 #include "record/build.h"
 #include "record/detail.h"
+#include "record/marks.h"
 #include "record/message.h"
 #include "record/walk.h"
 #include "text/format.h"
@@ -214,6 +215,7 @@ std::uint64_t fingerprint_of(Rep error) {
 std::uint64_t Status::fingerprint() const noexcept {
   using namespace internal::fingerprints;
   if (ok()) return 0;
+  internal::note_reading(*this);
   const std::uint64_t whole = internal::attempt([&] { return fingerprint_of(rep_); }, std::uint64_t{0});
   return whole != 0 ? whole : Fault{.code = code()}.fingerprint();
 }

@@ -8,6 +8,7 @@
 #include "upshot/interop/c.h"
 #include "upshot/interop/portable.h"
 #include "upshot/interop/system.h"
+#include "upshot/log.h"
 #include "upshot/testing/audit.h"
 
 namespace reading {
@@ -62,6 +63,7 @@ TEST_CASE("asking anything about an error reads it") {
   READS(drop(error().message(), error().to_string(), error().report(), error().summary()));
   READS(drop(error().origin(), error().return_trace(), error().stack_trace(), error().errors()));
   READS(drop(error().cause(), error().root_cause(), std::hash<Status>{}(error())));
+  READS(drop(error().fingerprint(), upshot::log_fields(error())));
   READS(drop(error() == error("other"), upshot::format("%v %v", error(), failed())));
   READS(drop(failed().ok(), !failed(), failed().code(), failed().value_or(1)));
   READS(drop(failed() == 1, failed() == failed(), failed() == error(), failed() == NotReady{}));

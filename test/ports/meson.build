@@ -53,6 +53,17 @@ if system == 'windows'
   static_library('after_windows_h', 'after_windows_h.cc', dependencies: upshot_dep, override_options: quick)
 endif
 
+audit = executable(
+  'audit',
+  audit_sources,
+  include_directories: '..',
+  dependencies: [port_deps, catch2_main],
+  cpp_args: ['-DUPSHOT_AUDIT', cpp.get_supported_arguments('-Wno-subobject-linkage')],
+  link_args: program_link_args,
+  override_options: quick,
+)
+test('audit', audit, args: filter + '~[lines]', timeout: 300)
+
 # As users ship them: optimised, and without frame pointers. Windows has every line only without inlining.
 levels = {'2': {'emscripten': 'nothing', 'windows': 'names'}.get(system, has_libbacktrace ? 'lines' : 'offsets')}
 if system == 'windows'

@@ -13,6 +13,7 @@ import grpc
 import status_pb2
 
 PEER = os.environ["UPSHOT_PEER"]
+NGINX = os.environ["UPSHOT_NGINX"]
 DETAILS_KEY = "grpc-status-details-bin"
 BAD_REQUEST = details.BadRequest(field_violations=[{"field": "email", "description": "no @"}])
 NGINX_CONF = """
@@ -85,7 +86,7 @@ class Interop(unittest.TestCase):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         Path(folder.name, "nginx.conf").write_text(NGINX_CONF % (port, self.peer_port))
-        nginx = subprocess.Popen([os.environ["UPSHOT_NGINX"], "-p", folder.name, "-c", "nginx.conf", "-e", "log"])
+        nginx = subprocess.Popen([NGINX, "-p", folder.name, "-c", "nginx.conf", "-e", "log"])
         self.addCleanup(nginx.wait)
         self.addCleanup(nginx.terminate)
         # It writes this file once it listens.

@@ -30,7 +30,7 @@ store_code = custom_target(
 store_api = declare_dependency(
   sources: [store_code[0], store_code[1]],
   include_directories: include_directories('.', is_system: true),
-  link_with: static_library('store', store_code, dependencies: rpc_deps, cpp_args: '-w', override_options: ['optimization=0']),
+  link_with: static_library('store', store_code, dependencies: rpc_deps, cpp_args: '-w', override_options: ['optimization=0', 'unity=off']),
   dependencies: [rpc_deps, upshot_dep, dependency('threads')],
 )
 
