@@ -111,6 +111,9 @@ std::optional<PortableError> read_document(const HttpStatus& status, Json docume
       read_googles_envelope(*envelope, status, *error);
   }
 
+  if (const Json* const detail = document.find("detail", kObject)) {
+    error->debug_lines.push_back("sent the detail " + excerpt(write_json(*detail, library)));
+  }
   if (auto detail = keep_foreign_problem(document, library); detail && !error->error_detail) {
     error->details.push_back(*std::move(detail));
   } else if (std::ranges::any_of(document.children, [](const Json& each) { return each.name != "title"; })) {

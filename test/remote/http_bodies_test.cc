@@ -64,6 +64,14 @@ TEST_CASE("each common shape of body gives its message") {
   }
 }
 
+TEST_CASE("the report shows a detail that is an object") {
+  for (const char* body :
+       {R"({"detail": {"reason": "taken"}})", R"({"detail": {"msg": "m", "why": "taken"}})"}) {
+    const Status error = from_problem_json(409, body);
+    CHECK((contains(error.report(), "taken") && !contains(error.message(), "taken")));
+  }
+}
+
 TEST_CASE("markup, cut JSON and binary data are no message") {
   using namespace std::string_literals;
   for (const std::string& body :
