@@ -49,7 +49,7 @@ has_libbacktrace = false
 if backtrace.found()
   header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: false).stdout().strip()
   header_args = ['-idirafter', import('fs').parent(header)]
-  if cpp.has_header('backtrace.h', args: header_args, required: backtrace_option)
+  if cpp.check_header('backtrace.h', args: header_args, required: backtrace_option)
     library_args += header_args + ['-DUPSHOT_HAVE_LIBBACKTRACE']
     private_dependencies += backtrace
     has_libbacktrace = true
