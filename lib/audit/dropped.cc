@@ -20,7 +20,8 @@ bool is_a_librarys(const StackTrace::Frame& frame) {
   };
   constexpr std::string_view kNames[] = {"upshot::", "std::", "__", "_Unwind_"};
   constexpr std::string_view kFiles[] = {"include/upshot/", "include/c++/"};
-  constexpr std::string_view kModules[] = {"libupshot", "libstdc++", "libc++", "libgcc", "libunwind"};
+  constexpr std::string_view kModules[] = {"libupshot", "libstdc++", "libc++",
+                                           "libgcc",    "libunwind", "libc.so"};
   return std::ranges::any_of(kNames, in_name) || std::ranges::any_of(kFiles, in_file) ||
          std::ranges::any_of(kModules, in_module);
 }

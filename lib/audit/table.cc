@@ -23,6 +23,9 @@ constexpr std::pair<Fate, std::string_view> kWorstFirst[] = {
 
 constexpr std::size_t kLongestOutcome = 200;
 
+constexpr std::string_view kNoSteps =
+    "Nothing was tested. A step is a macro such as UPSHOT_TRY, in code compiled with -DUPSHOT_AUDIT.\n";
+
 // The steps of one fate that have one explanation.
 struct Finding {
   std::string key;
@@ -89,7 +92,8 @@ std::ostream& print_audit(std::ostream& out, const testing::Step* steps, std::si
   }
   Text warning;
   if (!clean.ok()) append_escaped(warning, "Even with no step failed, the outcome was " + outcome_of(clean));
-  return out << totals << '\n' << warning.view() << (clean.ok() ? "" : "\n") << rows.view();
+  return out << totals << '\n'
+             << (count == 0 ? kNoSteps : "") << warning.view() << (clean.ok() ? "" : "\n") << rows.view();
 }
 
 }  // namespace internal::v1

@@ -139,7 +139,23 @@ TEST_CASE("closed errors, UPSHOT_CHECK_OK and a plain return are no steps") {
     UPSHOT_ENSURE(evaluated > 0, NotReady{});
     return UPSHOT_TRY(no_steps(1)) + UPSHOT_TRY(closed_one());
   };
-  CHECK(fail_each_step(work).steps.empty());
+  const Audit audit = fail_each_step(work);
+  CHECK(audit.steps.empty());
+  CHECK(table_of(audit).starts_with("0 steps\nNothing was tested."));
+}
+
+extern "C" int steps_in_a_c_function() {
+  return []() -> Status {
+    UPSHOT_RETURN_IF_ERROR(fine());
+    return {};
+  }()
+                         .ok()
+                     ? 0
+                     : 1;
+}
+
+TEST_CASE("a function with C linkage has steps too") {
+  CHECK(fates_in(fail_each_step([] { steps_in_a_c_function(); })) == Fates{Swallowed});
 }
 
 TEST_CASE("a place costs one run, however often a loop or the instances of a template pass it") {

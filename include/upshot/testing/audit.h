@@ -3,6 +3,7 @@
 //
 //   const upshot::testing::Audit audit = upshot::testing::fail_each_step([&] { return save(model, path); });
 //   std::cout << audit;
+//   CHECK(!audit.steps.empty());
 //   CHECK(audit.count(upshot::testing::Fate::Swallowed) == 0);
 //
 // A step is a macro of try.h whose operand can give a Status, or a check whose error is a Status.

@@ -91,8 +91,11 @@ class Injected : FailureTag {
 // statement that pieces can follow, and is harmless under a user's own `if`.
 UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
 
-#define UPSHOT_INTERNAL_TAG(name) \
-  struct UPSHOT_INTERNAL_PASTE(name, _tag) {}
+// Clang warns of an empty struct in an extern "C" function.
+#define UPSHOT_INTERNAL_TAG(name)            \
+  struct UPSHOT_INTERNAL_PASTE(name, _tag) { \
+    char byte;                               \
+  }
 #define UPSHOT_INTERNAL_STEP(name) ::upshot::internal::StepAt<UPSHOT_INTERNAL_PASTE(name, _tag)>
 #define UPSHOT_INTERNAL_ERROR(name) UPSHOT_INTERNAL_PASTE(name, _error)
 // A const number would be initialised while compiling, where reach() gives 0.
