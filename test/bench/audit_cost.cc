@@ -1,5 +1,5 @@
-// What a run costs under the audit. `./dev bench` builds this with UPSHOT_AUDIT and without, and each prints the
-// nanoseconds for a success and for an error that go up through 8 calls.
+// What a run costs under the audit. `./dev bench` builds this with UPSHOT_AUDIT and without, and each prints
+// the nanoseconds for a success and for an error that go up through 8 calls.
 #include <algorithm>
 #include <chrono>
 #include <cstdio>

@@ -16,8 +16,10 @@ if system == 'windows'
   left_out += ['[fork]', is_shared ? '[allocations]' : '']
   program_link_args = is_shared ? [] : ['-static']
 elif system == 'emscripten'
-  left_out += ['[fork]', '[threads]']
+  # Allocations are failed on a thread of their own.
+  left_out += ['[fork]', '[threads]', '[allocations]']
   program_link_args = ['-O1', '-sALLOW_MEMORY_GROWTH', '-sNODERAWFS', '-sSTACK_SIZE=1MB', '-sEXIT_RUNTIME']
+  program_link_args += '-sPRINTF_LONG_DOUBLE'
 endif
 filter = ''
 foreach tag : left_out
