@@ -82,7 +82,9 @@ void find_files(Listing& listing) {
   for (std::size_t i = 0; i < listing.modules.size(); ++i) {
     Module& module = listing.modules[i];
     std::string mapped = paths ? (*paths)[i] : "";
-    if (!module.path.starts_with('/') && !mapped.empty()) module.path = mapped;
+    // musl calls a static program by the link, which means nothing to one who reads a log.
+    if ((!module.path.starts_with('/') || module.path == kOwnProgram) && !mapped.empty())
+      module.path = mapped;
     if (i == 0) {
       // The link works even if the program was replaced. But if a command named the loader, it is the loader.
       std::error_code ignored;
