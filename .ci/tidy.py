@@ -12,6 +12,7 @@ from pathlib import Path
 
 # For the files that tests compile themselves, which Meson does not know.
 PLAIN = ["-std=c++20", "-Iinclude", "-Ilib", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic"]
+CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
 Job = tuple[Path, list[str]]
 
 
@@ -23,9 +24,10 @@ def flags_by_file(build: Path) -> dict[Path, list[list[str]]]:
         words = shlex.split(re.sub(only_gcc, "", entry["command"]))
         flags = [word for word in words[: words.index("-MD")] if not word.startswith("-fdiagnostics")]
         flags = list(dropwhile(lambda word: not word.startswith("-"), flags))
-        known.setdefault((build / entry["file"]).resolve(), []).append(
-            [f"-working-directory={build}", *flags]
-        )
+        source = build / entry["file"]
+        included = re.findall(r"#include<(.+)>", source.read_text()) if "-unity" in source.name else []
+        for path in included or [source]:
+            known.setdefault((build / path).resolve(), []).append([f"-working-directory={build}", *flags])
     return known
 
 
@@ -45,7 +47,7 @@ def merged(jobs: list[Job], stem: Path) -> list[Job]:
 
 
 def tidy(job: Job) -> bool:
-    command = ["clang-tidy-19", "--quiet", "--config-file=.clang-tidy", str(job[0]), "--", *job[1]]
+    command = ["clang-tidy-19", "--quiet", f"--config-file={CONFIG}", str(job[0]), "--", *job[1]]
     command.append("-Wno-unknown-warning-option")
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:

@@ -80,19 +80,19 @@ ChildEnd wait_for(pid_t child, int descriptor, std::chrono::milliseconds limit) 
   std::string bytes;
   int status = 0;
   bool killed = false;
-  for (bool running = true; running;) {
+  for (bool alive = true; alive;) {
     pollfd readable = {descriptor, POLLIN, 0};
     poll(&readable, 1, 5);
     if (!killed && std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() -
                                                                          start) >= limit) {
       killed = kill(child, SIGKILL) == 0;
     }
-    running = waitpid(child, &status, WNOHANG) == 0;
+    alive = waitpid(child, &status, WNOHANG) == 0;
     char buffer[4096];
     ssize_t size = 0;
     while ((size = read(descriptor, buffer, sizeof buffer)) > 0)
       bytes.append(buffer, static_cast<std::size_t>(size));
-    if (size == 0 && running) usleep(200);  // At the end of the pipe, poll() does not wait.
+    if (size == 0 && alive) usleep(200);  // At the end of the pipe, poll() does not wait.
   }
   std::size_t size = SIZE_MAX;
   if (bytes.size() >= sizeof size) std::memcpy(&size, bytes.data(), sizeof size);

@@ -61,7 +61,7 @@ std::optional<std::vector<std::string>> mapped_paths(std::span<const Module> mod
   const auto close = [](std::FILE* file) { std::fclose(file); };
   const std::unique_ptr<std::FILE, decltype(close)> maps(std::fopen("/proc/self/maps", "re"));
   if (maps == nullptr) return is_shortage(errno) ? std::nullopt : std::optional(paths);
-  std::string line(2 * PATH_MAX, 0);
+  std::string line(std::size_t{2} * PATH_MAX, 0);
   while (std::fgets(line.data(), static_cast<int>(line.size()), maps.get()) != nullptr) {
     std::uintptr_t begin = 0;
     std::uintptr_t end = 0;

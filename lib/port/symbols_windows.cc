@@ -30,7 +30,7 @@ std::string utf8_of(const std::filesystem::path& path) {
 HANDLE session() {
   static constinit HANDLE handle = nullptr;
   if (handle != nullptr) return handle;
-  const HANDLE self = GetCurrentProcess();
+  HANDLE self = GetCurrentProcess();
   if (DuplicateHandle(self, self, self, &handle, 0, FALSE, DUPLICATE_SAME_ACCESS) &&
       !SymInitialize(handle, nullptr, FALSE)) {
     CloseHandle(std::exchange(handle, nullptr));

@@ -161,8 +161,9 @@ bool fits_in_trailers(const PortableError& error, std::size_t most) {
 
 bool take_error_info(std::string_view value, PortableError& error) {
   std::optional<PortableDetail> detail = google_rpc::read_error_info(value);
-  if (detail) google_rpc::add_error_info(*std::move(detail), error);
-  return detail.has_value();
+  if (!detail) return false;
+  google_rpc::add_error_info(*std::move(detail), error);
+  return true;
 }
 
 // `shown` is what the detail that came exactly, if any, looks like as this message.

@@ -56,7 +56,7 @@ TEST_CASE("errno maps by Abseil's table, and 0 is no success") {
   CHECK(from_errno(ECONNRESET, "x").code() == Code::Unavailable);
   CHECK(from_errno(99999, "x").code() == Code::Unknown);
   CHECK(from_errno(0, "kept %d", 1) == upshot::Internal("kept 1"));
-  CHECK(from_error_code({}).ok());
+  CHECK(from_error_code(std::error_code()).ok());
   CHECK(from_error_code({0, std::future_category()}).ok());
   CHECK(!to_error_code(upshot::Ok()));
 }

@@ -67,7 +67,7 @@ TEST_CASE("a thread that made errors leaves no memory behind") {
       return upshot::NotFound("a").context("b").message() == "b: a" ? 0 : 1;
     };
     while (count-- > 0) {
-      const HANDLE thread = CreateThread(nullptr, 0, work, nullptr, 0, nullptr);
+      HANDLE thread = CreateThread(nullptr, 0, work, nullptr, 0, nullptr);
       WaitForSingleObject(thread, INFINITE);
       CloseHandle(thread);
     }
