@@ -229,6 +229,7 @@ TEST_CASE("steps are found on any thread, and one place fails once", "[threads]"
       UPSHOT_ENSURE(std::this_thread::get_id() != std::thread::id());
       return {};
     };
+    threads.reserve(std::size(outcomes));
     for (Status& outcome : outcomes) threads.emplace_back([&outcome, work] { outcome = work(); });
     for (std::thread& thread : threads) thread.join();
     for (const Status& outcome : outcomes) failures += outcome.ok() ? 0 : 1;
@@ -347,7 +348,7 @@ TEST_CASE("in a child, a crash, an exit or a hang is a finding, and no side effe
 }
 
 TEST_CASE("a large outcome comes back from a child whole") {
-  const Status large = upshot::Aborted(std::string(500'000, 'x'));
+  Status large = upshot::Aborted(std::string(500'000, 'x'));
   CHECK((fail_each_step_forked([&] { return large; }, std::chrono::minutes(10)).clean == large));
 }
 #endif

@@ -55,7 +55,8 @@ struct Wrapper {
   static std::string describe() { return "wrapper"; }
 };
 
-#define READS(...) CHECK(unread_after([] { __VA_ARGS__; }) == Messages())
+const Messages kNone;
+#define READS(...) CHECK(unread_after([] { __VA_ARGS__; }) == kNone)
 #define LEAVES(message, ...) CHECK(unread_after([] { __VA_ARGS__; }) == Messages{message})
 
 TEST_CASE("asking anything about an error reads it") {
