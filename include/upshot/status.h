@@ -73,7 +73,11 @@ class [[nodiscard]] Status {
   // Reading. The text is built on each call.
 
   // Contexts, outermost first, then the error's own text: "loading a.npy: no tensor x".
+#if UPSHOT_INTERNAL_AUDITS
+  [[nodiscard]] UPSHOT_INTERNAL_AUDITED std::string message() const noexcept { return read_message(); }
+#else
   [[nodiscard]] UPSHOT_INTERNAL_API std::string message() const noexcept;
+#endif
   // "NotFoundError: " + message(), then "; caused by " + the same for its cause. Success is "OK".
   [[nodiscard]] UPSHOT_INTERNAL_API std::string to_string() const noexcept;
   // Everything, for people, on several lines that each end in a newline. Control characters are escaped.
@@ -181,6 +185,7 @@ class [[nodiscard]] Status {
   constexpr Rep take() noexcept;
   constexpr Rep share() const noexcept;
   UPSHOT_INTERNAL_AUDITED constexpr Status& reset(Rep rep) noexcept;
+  UPSHOT_INTERNAL_API std::string read_message() const noexcept;
   UPSHOT_INTERNAL_API bool equals(const Status& other) const;
   UPSHOT_INTERNAL_API std::size_t hash() const noexcept;
   UPSHOT_INTERNAL_API std::ostream& stream(std::ostream& out) const;

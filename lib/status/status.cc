@@ -19,7 +19,10 @@ View reading(const Status& error) noexcept {
 
 }  // namespace
 
-std::string Status::message() const noexcept { return reading(*this).message(); }
+// Everyday code calls this one, so only an audited build pays for noting it.
+std::string Status::message() const noexcept { return View(*this).message(); }
+
+std::string Status::read_message() const noexcept { return reading(*this).message(); }
 
 std::string Status::to_string() const noexcept {
   internal::Text text(internal::kMaxReport);

@@ -12,7 +12,7 @@
 
 namespace upshot::internal::v1 {
 
-// From now on the library's own readers, such as message(), mark what they read.
+// From now on the library's own readers, such as report(), mark what they read.
 UPSHOT_INTERNAL_API bool start_marking() noexcept;
 UPSHOT_INTERNAL_API void mark_read(Rep node) noexcept;
 // release(), which first reports the error if this is its last copy and nobody has read it.
