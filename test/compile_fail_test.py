@@ -31,6 +31,13 @@ def diagnose(compiler, path, *flags):
     return toolchain.compile_with(compiler, *toolchain.STRICT, "-fsyntax-only", *flags, path)
 
 
+def lines_to_read(compiler, mistake):
+    """g++ 15 lists each macro around a bad format before it says what is wrong."""
+    if mistake != "BRACES_IN_A_CONTEXT" or "clang" in compiler[0]:
+        return 12
+    return 26 if int(toolchain.run(*compiler, "-dumpversion").stdout.split(".")[0]) >= 15 else 12
+
+
 class CompileFail(toolchain.Case):
     def with_standard_headers(self, compiler):
         """The command for that compiler with STANDARD_HEADERS precompiled."""
@@ -53,7 +60,7 @@ class CompileFail(toolchain.Case):
             compiler, _, name, wanted = job
             with self.subTest(name, compiler=compiler[0]):
                 self.assertNotEqual(done.returncode, 0)
-                first_lines = "\n".join(done.stderr.splitlines()[:12])
+                first_lines = "\n".join(done.stderr.splitlines()[: lines_to_read(compiler, name)])
                 for words in wanted:
                     self.assertTrue(re.search(words, first_lines), f"no '{words}' in\n{first_lines}")
 

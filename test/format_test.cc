@@ -76,6 +76,16 @@ void check_against_printf(const std::string& spec, Args... args) {
 
 }  // namespace
 
+TEST_CASE("a subnormal number in hex is what printf prints", "[glibc]") {
+  for (const std::uint64_t bits :
+       {0x1ULL, 0x18ULL, 0x28ULL, 0x8000000000000ULL, 0x8000000000001ULL, 0xfffffffffffffULL}) {
+    for (int precision = -1; precision < 16; ++precision) {
+      const auto number = std::bit_cast<double>(bits);
+      check_against_printf("%.*a %#.*A", precision, number, precision, -number);
+    }
+  }
+}
+
 TEST_CASE("any conversion that printf defines prints what printf prints", "[glibc]") {
   std::mt19937_64 random(20261225);
   const auto pick = [&](std::string_view letters) {

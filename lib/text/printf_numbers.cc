@@ -1,6 +1,7 @@
 #include "text/printf_numbers.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -69,6 +70,21 @@ char* write_general_with_zeros(std::span<char> room, Real number, int precision)
   return real_to_chars(begin, begin + room.size(), number, std::chars_format::fixed, digits - 1 - exponent);
 }
 
+// A newer libstdc++ writes 1p-1074, where printf has 0.0000000000001p-1022.
+char* write_subnormal_in_hex(char* out, double number, int precision) {
+  constexpr int kDigits = 13;
+  auto bits = std::bit_cast<std::uint64_t>(number);
+  if (precision < 0) precision = kDigits - std::countr_zero(bits) / 4;
+  if (const int dropped = 4 * (kDigits - std::min(precision, kDigits)); dropped > 0) {
+    bits += (std::uint64_t{1} << (dropped - 1)) - 1 + (bits >> dropped & 1);  // A tie goes to the even digit.
+  }
+  for (int i = 0; i <= precision; ++i) {
+    if (i == 1) *out++ = '.';
+    *out++ = i <= kDigits ? "0123456789abcdef"[bits >> 4 * (kDigits - i) & 15] : '0';
+  }
+  return std::ranges::copy(std::string_view("p-1022"), out).out;
+}
+
 template <class Real>
 char* write_digits(std::span<char> room, const Conversion& conversion, Real number) {
   char* const begin = room.data();
@@ -77,7 +93,10 @@ char* write_digits(std::span<char> room, const Conversion& conversion, Real numb
   const int given = conversion.precision.value;
   const int precision = given < 0 ? 6 : given;
   const std::chars_format style = style_for(letter);
-  char* end = letter == 'a' && given < 0              ? real_to_chars(begin, limit, number, style)
+  const bool is_subnormal_hex =
+      letter == 'a' && std::is_same_v<Real, double> && std::fpclassify(number) == FP_SUBNORMAL;
+  char* end = is_subnormal_hex             ? write_subnormal_in_hex(begin, static_cast<double>(number), given)
+              : letter == 'a' && given < 0 ? real_to_chars(begin, limit, number, style)
               : letter == 'g' && conversion.alternate ? write_general_with_zeros(room, number, precision)
                                                       : real_to_chars(begin, limit, number, style, precision);
   if (conversion.alternate && std::find(begin, end, '.') == end) {
