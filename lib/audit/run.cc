@@ -1,13 +1,12 @@
 #include "audit/run.h"
 
 #include <atomic>
-#include <memory>
 #include <optional>
 #include <set>
 #include <tuple>
 
 #include "audit/dropped.h"
-#include "port/child.h"
+#include "port/crash_note.h"
 #include "port/lock.h"
 #include "record/build.h"
 #include "record/intern.h"
@@ -48,17 +47,12 @@ void note_drop(unsigned number) {
     running->run.step.dropped = stack;
 }
 
-// The injected error keeps the number of its run as an object, whose end is then that of the error's last
-// copy.
-constinit const ObjectType kWitness = {
-    .size = sizeof(unsigned),
-    .alignment = alignof(unsigned),
-    .construct =
-        [](void* to, const void* from, bool /*move*/) {
-          std::construct_at(static_cast<unsigned*>(to), *static_cast<const unsigned*>(from));
-        },
-    .destroy = [](void* number) { note_drop(*static_cast<const unsigned*>(number)); },
-};
+// The injected error keeps the number of its run as an object, which ends with the error's last copy.
+constinit const ObjectType kWitness = [] {
+  ObjectType type = foreign_type<unsigned>();
+  type.destroy = [](void* number) { note_drop(*static_cast<const unsigned*>(number)); };
+  return type;
+}();
 
 std::string reason_for(unsigned number) { return upshot::format("RUN_%d", number); }
 

@@ -1,7 +1,6 @@
 // Exceptions coming in as errors.
 #ifdef __cpp_exceptions
 
-#include <memory>
 #include <system_error>
 #include <vector>
 
@@ -13,16 +12,7 @@
 namespace upshot {
 namespace internal::v1 {
 
-constinit const ObjectType kOriginalException = {
-    .size = sizeof(std::exception_ptr),
-    .alignment = alignof(std::exception_ptr),
-    .construct =
-        [](void* to, const void* from, bool /*move*/) {
-          std::construct_at(static_cast<std::exception_ptr*>(to),
-                            *static_cast<const std::exception_ptr*>(from));
-        },
-    .destroy = [](void* object) { std::destroy_at(static_cast<std::exception_ptr*>(object)); },
-};
+constinit const ObjectType kOriginalException = foreign_type<std::exception_ptr>();
 
 namespace {
 

@@ -13,15 +13,7 @@ namespace {
 
 using SharedToken = std::shared_ptr<Token>;
 
-constinit const ObjectType kSharedToken = {
-    .size = sizeof(SharedToken),
-    .alignment = alignof(SharedToken),
-    .construct =
-        [](void* to, const void* from, bool /*move*/) {
-          std::construct_at(static_cast<SharedToken*>(to), *static_cast<const SharedToken*>(from));
-        },
-    .destroy = [](void* object) { std::destroy_at(static_cast<SharedToken*>(object)); },
-};
+constinit const ObjectType kSharedToken = foreign_type<SharedToken>();
 
 const Token* token_in(View error) {
   const void* const shared = error.foreign(kSharedToken);

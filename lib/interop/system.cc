@@ -1,7 +1,6 @@
 #include "interop/system.h"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 #include <vector>
 
@@ -84,15 +83,7 @@ SystemError::Category category_of(const std::error_code& code) {
 }
 
 // A SystemError has no room for a category, which is an object of this process alone.
-constinit const internal::ObjectType kOriginalCode = {
-    .size = sizeof(std::error_code),
-    .alignment = alignof(std::error_code),
-    .construct =
-        [](void* to, const void* from, bool /*move*/) {
-          std::construct_at(static_cast<std::error_code*>(to), *static_cast<const std::error_code*>(from));
-        },
-    .destroy = [](void* /*object*/) {},
-};
+constinit const internal::ObjectType kOriginalCode = internal::foreign_type<std::error_code>();
 
 // The foreign code that the error was made from, or that each of its joined errors was. Else zero.
 std::error_code original_code(const Status& status) {

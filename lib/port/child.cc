@@ -1,13 +1,11 @@
 #include "port/child.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <iostream>
-#include <utility>
 
 #include "upshot/internal/attributes.h"
 
@@ -19,13 +17,10 @@
 #endif
 
 namespace upshot::internal::v1 {
-namespace {
-
-constinit std::atomic<const char*> crash_words = nullptr;
-
-constexpr int kNotedSignals[] = {SIGABRT, SIGSEGV};
 
 #if UPSHOT_INTERNAL_HAS_FORK
+
+namespace {
 
 void write_all(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -33,28 +28,6 @@ void write_all(int descriptor, std::string_view bytes) {
     if (size < 0 && errno != EINTR) return;
     bytes.remove_prefix(static_cast<std::size_t>(std::max<ssize_t>(size, 0)));
   }
-}
-
-struct sigaction actions_before[std::size(kNotedSignals)];
-
-void stop_noting() {
-  for (std::size_t i = 0; i < std::size(kNotedSignals); ++i)
-    sigaction(kNotedSignals[i], &actions_before[i], nullptr);
-}
-
-// The handler from before then gets the signal. A bad access comes again by itself, with its address.
-void say_crash_words(int signal, siginfo_t* info, void* /*context*/) {
-  write_all(STDERR_FILENO, CrashNote::take());
-  stop_noting();
-  if (signal == SIGABRT || info->si_code <= 0) std::raise(signal);
-}
-
-void start_noting() {
-  struct sigaction action = {};
-  action.sa_sigaction = say_crash_words;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  for (std::size_t i = 0; i < std::size(kNotedSignals); ++i)
-    sigaction(kNotedSignals[i], &action, &actions_before[i]);
 }
 
 void flush_output() {
@@ -103,32 +76,7 @@ ChildEnd wait_for(pid_t child, int descriptor, std::chrono::milliseconds limit) 
                              : ChildEnd{ChildEnd::kExited, WEXITSTATUS(status)};
 }
 
-#else
-
-void (*handlers_before[std::size(kNotedSignals)])(int);
-
-void stop_noting() {
-  for (std::size_t i = 0; i < std::size(kNotedSignals); ++i)
-    std::signal(kNotedSignals[i], handlers_before[i]);
-}
-
-void say_crash_words(int signal) {
-  std::fputs(CrashNote::take(), stderr);
-  std::fflush(stderr);
-  stop_noting();
-  std::raise(signal);
-}
-
-void start_noting() {
-  for (std::size_t i = 0; i < std::size(kNotedSignals); ++i)
-    handlers_before[i] = std::signal(kNotedSignals[i], say_crash_words);
-}
-
-#endif
-
 }  // namespace
-
-#if UPSHOT_INTERNAL_HAS_FORK
 
 ChildEnd run_in_child(const std::function<std::string()>& work, std::chrono::milliseconds limit) {
   int ends[2];
@@ -152,20 +100,5 @@ ChildEnd run_in_child(const std::function<std::string()>& /*work*/, std::chrono:
 }
 
 #endif
-
-CrashNote::CrashNote(std::string words) : words_(std::move(words)) {
-  crash_words = words_.c_str();
-  start_noting();
-}
-
-CrashNote::~CrashNote() {
-  stop_noting();
-  crash_words = nullptr;
-}
-
-const char* CrashNote::take() noexcept {
-  const char* const words = crash_words.exchange(nullptr);
-  return words != nullptr ? words : "";
-}
 
 }  // namespace upshot::internal::v1

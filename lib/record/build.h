@@ -2,6 +2,7 @@
 // only its code, and an extended one stays as it was. Extending OK does nothing.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string_view>
 
@@ -62,6 +63,15 @@ void set_code(Status& error, Code code) noexcept;
 void set_cause(Status& error, const Status& cause) noexcept;
 // Has the error keep a copy of an object alive, for View::foreign() to find. detached() drops it.
 void add_foreign(Status& error, const ObjectType& type, const void* object) noexcept;
+
+// An object is found by the address of its ObjectType, so keep each of these in one variable.
+template <class T>
+constexpr ObjectType foreign_type() {
+  const auto copy = [](void* to, const void* from, bool /*move*/) {
+    std::construct_at(static_cast<T*>(to), *static_cast<const T*>(from));
+  };
+  return {sizeof(T), alignof(T), copy, [](void* object) { std::destroy_at(static_cast<T*>(object)); }};
+}
 
 // A copy that refers to nothing in the code that made the error; and the same with its values hidden.
 Status detached_copy(View error) noexcept;

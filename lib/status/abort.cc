@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "port/child.h"
+#include "port/crash_note.h"
 #include "text/text.h"
 #include "upshot/internal/flow/propagate.h"
 
