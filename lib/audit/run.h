@@ -23,8 +23,7 @@ struct Run {
 // Fails the step at `target`, or if that is null finds the places. Their strings last as long as the process.
 Run run_here(const AuditPlan& plan, const StepPlace* target);
 
-// An error that ends unread is kept for its report, so if it holds the injected one, this is where that
-// ended.
+// An unread error is kept for its report, so if it holds the injected one, that counts as ending here.
 void note_unread_drop(const Status& error) noexcept;
 
 // run_here(), in a child process.

@@ -4,8 +4,7 @@
 //   UPSHOT_INTERNAL_READ(x)     the user has asked about x, which is a Rep, a Status or a Result
 //   UPSHOT_INTERNAL_IS_OK(x)    x.ok(), where it is Upshot that asks
 //   UPSHOT_INTERNAL_RELEASE(r)  a Status ends
-//   UPSHOT_INTERNAL_AUDITED     gives a function that has one of the above another symbol than the library's
-//   copy
+//   UPSHOT_INTERNAL_AUDITED     keeps a function that has one of those apart from the library's copy
 #pragma once
 
 #include "upshot/internal/record.h"

@@ -124,8 +124,8 @@ struct Node {
   Rep root;             // A layer's way to the end of the chain. A root leaves it unset.
   std::uint32_t count;  // Of arguments.
   std::uint16_t first_hop;
-  std::uint16_t
-      marks;  // Whether it has been read, in a build with UPSHOT_AUDIT. Nothing else is a reader's to write.
+  // Whether it has been read, in a build with UPSHOT_AUDIT. Nothing else is a reader's to write.
+  std::uint16_t marks;
 };
 
 constexpr bool is_node(Rep rep) noexcept {
