@@ -41,11 +41,18 @@ void write_row(Text& out, std::string_view fate, std::string_view text) {
 
 std::string outcome_of(const Status& outcome) { return cut_text(outcome.to_string(), kLongestOutcome); }
 
+// A name alone does not tell functions apart: each file may have a static one of that name, and g++ calls
+// every inlined lambda "operator()".
+std::string key_of(const Dropper& dropper) {
+  if (dropper.function == "operator()") return dropper.place;
+  return dropper.function + '\n' + dropper.place.substr(0, dropper.place.rfind(':'));
+}
+
 void add_step(const testing::Step& step, std::vector<Finding>& findings) {
   Finding finding;
   if (step.fate == Fate::Swallowed || step.fate == Fate::Replaced) {
     const Dropper dropper = dropper_in(step.dropped);
-    finding = {dropper.function, "dropped by " + dropper.function, dropper.place};
+    finding = {key_of(dropper), "dropped by " + dropper.function, dropper.place};
     if (!dropper.place.empty()) finding.heading += " at " + dropper.place;
     if (dropper.function.empty()) finding.heading = "the error outlived the run, or ended in unknown code";
   } else if (step.fate != Fate::Returned) {

@@ -353,4 +353,30 @@ TEST_CASE("a large outcome comes back from a child whole") {
 }
 #endif
 
+void drop_in_a_lambda() {
+  [] { one_step().ignore(); }();
+}
+
+void drop_in_another_lambda() {
+  [] { two_steps().ignore(); }();
+}
+
+void namesake(int /*overload*/) { one_step().ignore(); }
+void namesake(char /*overload*/);
+
+TEST_CASE("functions that only share a name are separate findings", "[lines]") {
+  const auto count_findings = [](auto work) {
+    const std::string table = table_of(fail_each_step(work));
+    UNSCOPED_INFO(table);
+    int count = 0;
+    for (std::size_t at = 0; (at = table.find("dropped by", at)) != std::string::npos; ++at) ++count;
+    return count;
+  };
+  CHECK(count_findings([] { drop_in_a_lambda(), drop_in_another_lambda(); }) == 2);
+  CHECK(count_findings([] { namesake(0), namesake('0'); }) == 2);
+}
+
+#line 1 "another_file.cc"
+void namesake(char /*overload*/) { two_steps().ignore(); }
+
 }  // namespace steps
