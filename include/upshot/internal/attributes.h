@@ -169,6 +169,11 @@ __host__ __device__ constexpr void host_only() {
 #define UPSHOT_INTERNAL_NAME(counter) UPSHOT_INTERNAL_PASTE(upshot_internal_, counter)
 // A variable name that no other macro on the same line, or around this one, uses.
 #define UPSHOT_INTERNAL_UNIQUE UPSHOT_INTERNAL_NAME(__COUNTER__)
+// From clang 22, -Wpedantic objects to __COUNTER__ at each use of a macro. A _Pragma in the macro would come
+// too late where that is another macro's argument, so this holds for the rest of the user's file.
+#if defined(__clang__) && __clang_major__ >= 22
+#pragma clang diagnostic ignored "-Wc2y-extensions"
+#endif
 
 // The machinery is declared in upshot::internal::v1, and used as internal::name.
 //
