@@ -47,7 +47,7 @@ def merged(jobs: list[Job], stem: Path) -> list[Job]:
 
 
 def tidy(job: Job) -> bool:
-    command = ["clang-tidy-19", "--quiet", f"--config-file={CONFIG}", str(job[0]), "--", *job[1]]
+    command = ["clang-tidy-22", "--quiet", f"--config-file={CONFIG}", str(job[0]), "--", *job[1]]
     command.append("-Wno-unknown-warning-option")
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:

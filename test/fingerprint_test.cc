@@ -53,6 +53,7 @@ Status named_a(const std::string& name) {
 
 template <class E>
 Status caught(const E& exception) {
+  // NOLINTNEXTLINE(bugprone-exception-copy-constructor-throws): users throw such types too.
   return placed(upshot::catching([&] { throw exception; }));
 }
 

@@ -33,7 +33,12 @@ foreach name, contender : contenders
   rows += static_library(
     'rows_' + contender[0],
     'rows.cc',
-    cpp_args: ['-std=c++2b', '-DWITH="with_@0@.h"'.format(contender[0]), '-DLIBRARY="@0@"'.format(name)],
+    cpp_args: [
+      '-std=c++2b',
+      '-DWITH="with_@0@.h"'.format(contender[0]),
+      '-DLIBRARY="@0@"'.format(name),
+      '-Wno-c2y-extensions',  # The peers' macros use __COUNTER__.
+    ],
     dependencies: [benchmark, contender[1]],
     override_options: bench_options,
     build_by_default: false,

@@ -27,6 +27,7 @@ grpc::Status answer(const std::string& method) {
   int byte = 0;
   std::size_t count = 0;
   std::size_t limit = 0;
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion)
   if (std::sscanf(method.c_str(), "Sized_%d_%zu_%zu", &byte, &count, &limit) == 3) {
     const Status sized =
         typed.context(std::string(count, static_cast<char>(byte))).attach(upshot::Request{7});
