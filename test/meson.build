@@ -7,8 +7,10 @@ if catch2.version().version_compare('>=3')
 else
   catch2_main = cpp.find_library('Catch2WithMain', required: false)
   if meson.is_cross_build() or not catch2_main.found()
+    # MinGW's linker is slow over the many sections of an unoptimised one.
+    level = host_machine.system() == 'windows' ? ['optimization=1'] : quick
     catch2_main = declare_dependency(
-      link_with: static_library('catch2_main', 'catch2_main.cc', dependencies: catch2, override_options: quick),
+      link_with: static_library('catch2_main', 'catch2_main.cc', dependencies: catch2, override_options: level),
     )
   endif
 endif
