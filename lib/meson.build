@@ -1,7 +1,7 @@
 # ../CMakeLists.txt builds the same library, so a change here usually belongs there too.
 
-# The first number is the soname's, and that of upshot::internal::v1. It changes when users must recompile.
-library_version = '1.0.0'
+# The first number is the soname's, and that of upshot::internal::v2. It changes when users must recompile.
+library_version = '2.0.0'
 
 system = host_machine.system()
 is_static = get_option('default_library') == 'static' or system == 'emscripten'

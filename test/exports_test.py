@@ -34,9 +34,9 @@ class Exports(toolchain.Case):
             self.fail("\n".join(["", *difference, ADVICE]))
 
     def test_every_internal_one_carries_the_number_of_the_soname(self):
-        self.assertIn("Library soname: [libupshot.so.1]", self.elf())
+        self.assertIn("Library soname: [libupshot.so.2]", self.elf())
         scopes = {re.search(r"upshot::internal::(\w+)|$", symbol.split("(")[0])[1] for symbol in exports()}
-        self.assertEqual(scopes - {None}, {"v1"})
+        self.assertEqual(scopes - {None}, {"v2"})
 
 
 if __name__ == "__main__":

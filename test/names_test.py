@@ -31,7 +31,7 @@ TRAPS = "namespace user {" + TRAP + "".join(TRAPS_FOR_A_NAME.replace("NAME", nam
 # where a function would clash with the namespace that is declared here for each name.
 WAY_BACK = """
 namespace upshot { void in_the_interface(const auto&); }
-namespace upshot::internal::v1 { void in_the_machinery(const auto&); }
+namespace upshot::internal::v2 { void in_the_machinery(const auto&); }
 
 template <class T> concept FindsTheInterface = requires(T held) { in_the_interface(held); };
 template <class T> concept FindsTheMachinery = requires(T held) { in_the_machinery(held); };

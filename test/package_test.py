@@ -148,7 +148,7 @@ class Installed(unittest.TestCase):
         for tool in TOOLS:
             prefix = installed(tool, "shared")
             [version] = pkg_config(prefix, "--modversion")
-            found = [version, "libupshot.so.1", f"{prefix}/include"]
+            found = [version, "libupshot.so.2", f"{prefix}/include"]
             for request in ["0.1", f"{version} EXACT", f"0.1...{version}", f"{version}...<999"]:
                 self.assertEqual(self.find_package(prefix / LIBDIR, request), found, (tool, request))
             for request in ["999", "0.1 EXACT", "0...0.1", f"0.1...<{version}", "998...999", "COMPONENTS x"]:
@@ -240,8 +240,8 @@ class Libraries(unittest.TestCase):
         functions = run("objdump", "--disassemble", "--demangle", program).split("\n\n")
         user = "".join(code for code in functions if re.match(r"\w+ <on_a_fiber\b", code))
         # The library was inlined as far as it lets itself be.
-        self.assertIn("upshot::internal::v1::release(", user)
-        self.assertNotIn("upshot::internal::v1::retain(", user)
+        self.assertIn("upshot::internal::v2::release(", user)
+        self.assertNotIn("upshot::internal::v2::retain(", user)
         self.assertEqual(re.findall(r".*(?:%fs:|__tls_get_addr).*", user), [])
 
     def test_the_library_works_without_exceptions_or_rtti(self):

@@ -14,7 +14,7 @@
 
 namespace upshot {
 
-namespace internal::v1 {
+namespace internal::v2 {
 struct StackAccess;
 }
 

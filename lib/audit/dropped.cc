@@ -6,7 +6,7 @@
 #include "record/stack.h"
 #include "status/function_names.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constinit thread_local const void* dropping_for = nullptr;
@@ -50,4 +50,4 @@ Dropper dropper_in(const StackTrace& stack) {
           frame->file.empty() ? "" : upshot::format("%s:%d", frame->file, frame->line)};
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 
 #include "upshot/stack_trace.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // While one lives, this thread is ending a Status for the function that `caller` returns to.
 class Dropping {
@@ -29,4 +29,4 @@ struct Dropper {
 };
 Dropper dropper_in(const StackTrace& stack);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -10,7 +10,7 @@
 #include "upshot/interop/internal/import.h"
 #include "upshot/interop/system.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace forked {
 namespace {
 
@@ -112,4 +112,4 @@ Run run_forked(const AuditPlan& plan, const StepPlace* target) {
   return ended(Fate::NotReached, from_errno(end.number, "starting a child process"));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

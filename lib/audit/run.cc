@@ -13,7 +13,7 @@
 #include "record/marks.h"
 #include "upshot/internal/flow/steps.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 using testing::Fate;
@@ -158,4 +158,4 @@ Status run_audit(const AuditPlan& plan, Callback<const testing::Step&> take) {
   return first.step.outcome;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -6,7 +6,7 @@
 
 #include "upshot/testing/internal/audit_step.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // A macro in the source, whichever instance of a template or copy of a function it is in.
 struct StepPlace {
@@ -29,4 +29,4 @@ void note_unread_drop(const Status& error) noexcept;
 // run_here(), in a child process.
 Run run_forked(const AuditPlan& plan, const StepPlace* target);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -10,7 +10,7 @@
 #include "upshot/testing/internal/audit_step.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 using testing::Fate;
@@ -103,7 +103,7 @@ std::ostream& print_audit(std::ostream& out, const testing::Step* steps, std::si
              << (count == 0 ? kNoSteps : "") << warning.view() << (clean.ok() ? "" : "\n") << rows.view();
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::ostream& testing::operator<<(std::ostream& out, Fate fate) {
   const auto* const named =

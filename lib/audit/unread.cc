@@ -9,7 +9,7 @@
 #include "record/marks.h"
 #include "text/text.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct UnreadList {
   std::vector<Status> errors;
@@ -80,4 +80,4 @@ void for_each_collected(const UnreadList& list, Callback<const Status&> take) {
   for (const Status& error : errors) take(error);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -3,9 +3,9 @@
 
 #include "upshot/testing/internal/audit_step.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Gives one to the newest UnreadErrors, or else writes its report to stderr.
 void report_unread(const Status& error, const StackTrace& dropped) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -12,7 +12,7 @@ import gdb
 
 from upshot_record import CODE_NAMES, Role, code_name, printable, read_c_string, type_name
 
-START = "upshot::internal::v1::start_error"
+START = "upshot::internal::v2::start_error"
 # Where each parameter of that function is among the registers, for a library without debug information.
 PARAMETERS = {"head": 0, "format": 1, "file": 2, "caller": 5}
 REGISTERS = {"i386:x86-64": "rdi rsi rdx rcx r8 r9".split(), "aarch64": "x0 x1 x2 x3 x4 x5".split()}

@@ -50,9 +50,9 @@ class ParentPrinter(Printer):
 
 def success_printer(box: gdb.Value) -> Printer:
     name = box.type.strip_typedefs().name or ""
-    if name.startswith("upshot::internal::v1::Reference<"):
+    if name.startswith("upshot::internal::v2::Reference<"):
         return ParentPrinter("OK", {"value": box["pointer"].dereference()})
-    return Printer("OK") if name == "upshot::internal::v1::Unit" else ParentPrinter("OK", {"value": box})
+    return Printer("OK") if name == "upshot::internal::v2::Unit" else ParentPrinter("OK", {"value": box})
 
 
 def case_printer(error: gdb.Value) -> Printer:

@@ -18,7 +18,7 @@ struct Thrown final : Bases... {
   explicit Thrown(internal::Rep error) noexcept : Exception(internal::StatusAccess::adopt(error)) {}
 };
 
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 // In the order of their codes, from 1.
@@ -87,7 +87,7 @@ UPSHOT_INTERNAL_NOINLINE void make_exception(const Status& error, std::exception
   }
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 // A user's class that derives from one of ours is built by this. It has no error, but must not read as
 // success.

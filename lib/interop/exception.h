@@ -3,9 +3,9 @@
 
 #include "upshot/exception.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // The type of the std::exception_ptr that an error keeps for rethrow_original().
 extern const ObjectType kOriginalException;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

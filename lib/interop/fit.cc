@@ -6,7 +6,7 @@
 #include "text/text.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constexpr std::size_t kShortestMessage = 128;
@@ -120,4 +120,4 @@ void make_fit(PortableError& error, const Fits& fits) {
   error.message = cut_text(whole, fitting);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 
 #include "interop/tree.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Removes the details for which drop(detail, is_the_error) holds, and keeps `error_detail` right.
 void drop_details(PortableError& error, const std::function<bool(const PortableDetail&, bool)>& drop);
@@ -17,4 +17,4 @@ using Fits = std::function<bool(const PortableError&)>;
 // attached details, the Request and RetryAfter last. The code stays, and so does a typed error that fits.
 void make_fit(PortableError& error, const Fits& fits);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

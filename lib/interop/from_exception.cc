@@ -10,7 +10,7 @@
 #include "record/build.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 
 constinit const ObjectType kOriginalException = foreign_type<std::exception_ptr>();
 
@@ -145,7 +145,7 @@ UPSHOT_INTERNAL_NOINLINE Status current_error(ExceptionArms arms, std::source_lo
                      {origin, UPSHOT_INTERNAL_CALLER});
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 UPSHOT_INTERNAL_NOINLINE Status from_exception(const std::exception_ptr& exception,
                                                std::source_location origin) noexcept {

@@ -8,7 +8,7 @@
 #include "status/debug_lines.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 Status text_error(Code code, std::string_view message, const Start& start) {
@@ -94,7 +94,7 @@ void for_each_place(const Status& error, Callback<std::source_location> take) {
 
 bool survives(Callback<> f) noexcept { return attempt(f); }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 UPSHOT_INTERNAL_NOINLINE Status from_portable(const PortableError& error) noexcept {
   return internal::import_from_friend(error, {.caller = UPSHOT_INTERNAL_CALLER});

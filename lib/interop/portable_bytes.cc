@@ -7,7 +7,7 @@
 #include "port/attempt.h"
 
 namespace upshot {
-namespace internal::v1::portable_bytes {
+namespace internal::v2::portable_bytes {
 namespace {
 
 enum ErrorField : std::uint8_t {
@@ -96,7 +96,7 @@ bool decode(std::span<const std::string_view> pieces, PortableError& error, std:
 }
 
 }  // namespace
-}  // namespace internal::v1::portable_bytes
+}  // namespace internal::v2::portable_bytes
 
 std::string to_bytes(const PortableError& error) noexcept {
   std::string bytes;

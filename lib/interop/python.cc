@@ -8,7 +8,7 @@
 #include "record/build.h"
 #include "upshot/interop/internal/python_record.h"
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 namespace {
 
 using SharedToken = std::shared_ptr<Token>;
@@ -57,4 +57,4 @@ UPSHOT_INTERNAL_NOINLINE Status os_error(int number, const char* type, std::stri
 
 std::error_code error_code_of(const Status& error) noexcept { return to_error_code(error); }
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python

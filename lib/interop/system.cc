@@ -99,7 +99,7 @@ std::error_code original_code(const Status& status) {
 
 }  // namespace
 
-namespace internal::v1 {
+namespace internal::v2 {
 
 Code code_for(const std::error_code& code) noexcept {
   return holds_a_code(code) ? failure_code(static_cast<Code>(code.value())) : code_of_system_error(code);
@@ -165,7 +165,7 @@ UPSHOT_INTERNAL_NOINLINE Status errno_error(int number, const Location& origin) 
   return system_error({number, std::generic_category()}, true, {origin, UPSHOT_INTERNAL_CALLER});
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 UPSHOT_INTERNAL_NOINLINE Status from_error_code(const std::error_code& code,
                                                 std::source_location origin) noexcept {

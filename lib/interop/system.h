@@ -6,7 +6,7 @@
 #include "upshot/interop/portable.h"
 #include "upshot/interop/system.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 Code code_for(const std::error_code& code) noexcept;
 
@@ -18,4 +18,4 @@ Status error_with_code(const std::error_code& code, const char* format, Argument
 // If the detail is a SystemError, applies number_to_send or number_received to it.
 void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -8,7 +8,7 @@
 #include "upshot/request.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 // Sizes count each text, and these many bytes for what holds it.
@@ -198,7 +198,7 @@ PortableError export_to_stranger(const Status& status, SendOptions options,
   return export_for(status, audience, keep_standard);
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 PortableError to_portable(const Status& status) noexcept {
   return internal::export_for(status, internal::Audience::kProgram, {});

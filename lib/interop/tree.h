@@ -7,7 +7,7 @@
 
 #include "upshot/interop/internal/import.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // The depth also bounds every recursion over a PortableError.
 inline constexpr std::size_t kDeepestPortable = 100;
@@ -33,4 +33,4 @@ PortableError export_to_stranger(
 // from_portable(error, transport), for a caller whose stack starts at `caller`.
 Status import_from_stranger(const PortableError& error, Code transport, const void* caller) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

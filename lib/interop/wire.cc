@@ -1,6 +1,6 @@
 #include "interop/wire.h"
 
-namespace upshot::internal::v1::wire {
+namespace upshot::internal::v2::wire {
 namespace {
 
 enum WireType : std::uint8_t {
@@ -107,4 +107,4 @@ std::optional<Pair> read_pair(std::string_view bytes) {
   return reader.ok() ? std::optional(pair) : std::nullopt;
 }
 
-}  // namespace upshot::internal::v1::wire
+}  // namespace upshot::internal::v2::wire

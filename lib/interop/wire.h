@@ -9,7 +9,7 @@
 #include <string_view>
 #include <utility>
 
-namespace upshot::internal::v1::wire {
+namespace upshot::internal::v2::wire {
 
 void put_number(std::string& out, std::uint32_t field, std::uint64_t number);
 void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes);
@@ -58,4 +58,4 @@ class Reader {
 using Pair = std::pair<std::string_view, std::string_view>;
 std::optional<Pair> read_pair(std::string_view bytes);
 
-}  // namespace upshot::internal::v1::wire
+}  // namespace upshot::internal::v2::wire

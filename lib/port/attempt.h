@@ -7,7 +7,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Returns f(), or `otherwise` if that throws. A thread's cancellation is not caught.
 template <class F, class T = decltype(std::declval<F>()())>
@@ -34,4 +34,4 @@ bool attempt(F f) {
   return attempt([&] { return f(), true; }, false);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -16,7 +16,7 @@
 #include <unistd.h>
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 #if UPSHOT_INTERNAL_HAS_FORK
 
@@ -101,4 +101,4 @@ ChildEnd run_in_child(const std::function<std::string()>& /*work*/, std::chrono:
 
 #endif
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct ChildEnd {
   enum How { kAnswered, kExited, kSignalled, kKilled, kNotStarted };
@@ -18,4 +18,4 @@ struct ChildEnd {
 // Calls `work` in a child, which is killed at `limit`, and gives what it returned.
 ChildEnd run_in_child(const std::function<std::string()>& work, std::chrono::milliseconds limit);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

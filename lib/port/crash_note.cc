@@ -13,7 +13,7 @@
 #include <unistd.h>
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constinit std::atomic<const char*> crash_words = nullptr;
@@ -85,4 +85,4 @@ const char* CrashNote::take() noexcept {
   return words != nullptr ? words : "";
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -3,7 +3,7 @@
 
 #include <string>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Words for stderr, should the process abort or touch memory that is not its own while this lives. There is
 // at most one.
@@ -21,4 +21,4 @@ class CrashNote {
   std::string words_;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

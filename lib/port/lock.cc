@@ -6,7 +6,7 @@
 #include <pthread.h>
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 #ifdef _WIN32
 
@@ -44,4 +44,4 @@ Lock::~Lock() { pthread_mutex_unlock(&locks[which_]); }
 
 #endif
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -1,7 +1,7 @@
 // The library's locks. A child of fork() finds each one free, whatever other threads were doing.
 #pragma once
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Holds one for a scope. They work before main and after it.
 class Lock {
@@ -18,4 +18,4 @@ class Lock {
   Of which_;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -21,7 +21,7 @@
 #include "port/lock.h"
 #include "port/symbols.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constexpr const char* kOwnProgram = "/proc/self/exe";
@@ -163,6 +163,6 @@ Modules loaded_modules(std::uint32_t loads) {
   return {kept->modules, std::span(kept->modules).first(count_old_enough(*kept, loads))};
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #endif

@@ -7,7 +7,7 @@
 #include <span>
 #include <string>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Tells a file from one that has replaced it, and from what it held before it was rewritten.
 struct FileVersion {
@@ -44,4 +44,4 @@ struct Modules {
 // `loads` is what loads_so_far() gave then. The result lasts while the caller holds Lock::kSymbols.
 Modules loaded_modules(std::uint32_t loads);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // Classes that are thrown in place of their one argument, and derive from it.
@@ -79,4 +79,4 @@ std::string plain_exception_name(std::string_view demangled) {
   return name == "std::__ios_failure" ? "std::ios_base::failure" : name;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // "Busy" of "acme::{anonymous}::Busy<long int>".
 std::string plain_type_name(std::string_view spelling);
@@ -13,4 +13,4 @@ std::string plain_type_name(std::string_view spelling);
 // "std::filesystem::filesystem_error" of "boost::wrapexcept<std::filesystem::__cxx11::filesystem_error>".
 std::string plain_exception_name(std::string_view demangled);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -10,7 +10,7 @@
 
 #include "port/attempt.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // Of the C library's reader, only the decimal point follows the locale, so it is given a number without one.
@@ -116,4 +116,4 @@ char* real_to_chars(char* begin, char* limit, long double number) {
 
 #endif
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

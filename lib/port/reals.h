@@ -4,7 +4,7 @@
 #include <charconv>
 #include <string_view>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Reads all of `text`, as std::from_chars would. libc++ lacks that, and MinGW's reads a long double as a
 // double.
@@ -25,4 +25,4 @@ char* real_to_chars(char* begin, char* limit, long double number, std::chars_for
 char* real_to_chars(char* begin, char* limit, long double number, std::chars_format style, int precision);
 #endif
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

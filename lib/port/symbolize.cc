@@ -4,7 +4,7 @@
 
 #include "port/symbols.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // An inline wrapper from Upshot's headers, or one that an unoptimised build gave a frame. Some debug
@@ -35,4 +35,4 @@ std::vector<StackTrace::Frame> symbolize(std::span<const void* const> addresses,
   return frames;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

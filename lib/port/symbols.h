@@ -7,7 +7,7 @@
 
 #include "upshot/stack_trace.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // How many libraries have ever been loaded, where the system counts them. A trace keeps the number, so that
 // its addresses are not looked up in a library that came later.
@@ -17,4 +17,4 @@ std::uint32_t loads_so_far() noexcept;
 // be mangled. Whatever is not certain is left empty.
 std::vector<StackTrace::Frame> look_up(std::span<const void* const> addresses, std::uint32_t loads);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

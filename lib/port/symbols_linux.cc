@@ -22,7 +22,7 @@
 #include <backtrace.h>
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 using Frame = StackTrace::Frame;
@@ -221,6 +221,6 @@ std::vector<Frame> look_up(std::span<const void* const> addresses, std::uint32_t
   return frames;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #endif

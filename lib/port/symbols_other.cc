@@ -8,7 +8,7 @@
 #include <unwind.h>
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 std::uint32_t loads_so_far() noexcept { return 0; }
 
@@ -33,6 +33,6 @@ std::vector<StackTrace::Frame> look_up(std::span<const void* const> addresses, s
   return frames;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #endif

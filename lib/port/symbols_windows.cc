@@ -16,7 +16,7 @@
 extern "C" DWORD WINAPI SymAddrIncludeInlineTrace(HANDLE, DWORD64);
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 using Frame = StackTrace::Frame;
@@ -120,6 +120,6 @@ std::vector<Frame> look_up(std::span<const void* const> addresses, std::uint32_t
   return frames;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "port/win32.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace system_errors {
 namespace {
 
@@ -184,4 +184,4 @@ SystemNumber number_received(SystemNumber sent) noexcept {
   return translate(sent, &Known::sent, &Known::local);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 
 #include "upshot/code.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // For a code of any category. Unknown if it stands for no errno or Windows error that has a Code.
 Code code_of_system_error(const std::error_code& code) noexcept;
@@ -23,4 +23,4 @@ struct SystemNumber {
 SystemNumber number_to_send(SystemNumber local) noexcept;
 SystemNumber number_received(SystemNumber sent) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

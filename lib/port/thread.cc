@@ -12,7 +12,7 @@ extern "C" __attribute__((weak, visibility("default"))) void __asan_init();  // 
 #include <dlfcn.h>
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 #ifdef _WIN32
 
@@ -59,4 +59,4 @@ bool is_address_sanitized() noexcept {
 #endif
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -16,7 +16,7 @@
 #define UPSHOT_QUICK_TLS
 #endif
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Has `clean_up` called when this thread ends, and on the thread that unloads the library or ends the
 // process. It is the same function on every call. Says whether that could be arranged.
@@ -25,4 +25,4 @@ bool at_thread_exit(void (*clean_up)()) noexcept;
 // Whether any part of the program was built with AddressSanitizer.
 bool is_address_sanitized() noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -10,7 +10,7 @@
 #include "upshot/stack_trace.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 bool has_any(std::string_view text, std::initializer_list<std::string_view> parts) {
@@ -78,7 +78,7 @@ std::string current_exception_type() {
   return name.substr(kWrapper.size(), name.find_last_not_of(' ', name.size() - 2) + 1 - kWrapper.size());
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::string demangle(std::string_view name) {
   std::string mangled(name);

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <typeinfo>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // "acme::Name", from the signature of a function template whose parameter E is that type.
 std::string_view type_in_signature(std::string_view signature) noexcept;
@@ -18,4 +18,4 @@ bool is_private_name(const std::type_info& type) noexcept;
 // Of the exception that is being handled, without the wrapper that std::throw_with_nested adds.
 std::string current_exception_type();
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // On 32-bit ARM the lowest bit of a return address says which instruction set it returns to.
@@ -35,6 +35,6 @@ void record_first_alone(Unwinding& unwinding) {
   unwinding.addresses[unwinding.size++] = code_at(reinterpret_cast<std::uintptr_t>(unwinding.first)) - 1;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #endif

@@ -10,7 +10,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct Unwinding {
   std::span<const void*> addresses;  // The room for them, innermost first.
@@ -39,4 +39,4 @@ UPSHOT_INTERNAL_INLINE void unwind(Unwinding& unwinding) noexcept {
 
 #endif
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

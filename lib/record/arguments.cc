@@ -7,7 +7,7 @@
 #include "record/node.h"
 #include "text/format.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // One byte more than a message holds is enough for it to be cut in the right place.
@@ -175,4 +175,4 @@ Rep new_layer(Rep inner, Head head, const char* format, const char* file, const 
   return few.write(start_layer(inner, head, format, file, function, few.extent()));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

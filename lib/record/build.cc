@@ -8,7 +8,7 @@
 #include "record/node.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 unsigned flags_for(Source source) { return static_cast<unsigned>(source); }
@@ -216,4 +216,4 @@ void add_foreign(Status& error, const ObjectType& type, const void* object) noex
       StatusAccess::adopt(add_object(StatusAccess::take(error), Head(Role::kForeign), type, object, false));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -9,7 +9,7 @@
 #include "port/attempt.h"
 #include "record/view.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Where a new error begins.
 struct Start {
@@ -77,4 +77,4 @@ constexpr ObjectType foreign_type() {
 Status detached_copy(View error) noexcept;
 Status redacted_copy(View error) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

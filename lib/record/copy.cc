@@ -7,7 +7,7 @@
 #include "text/format.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 class Copier {
@@ -133,4 +133,4 @@ Status detached_copy(View error) noexcept { return copy_error(error, false); }
 
 Status redacted_copy(View error) noexcept { return copy_error(error, true); }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

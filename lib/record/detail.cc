@@ -5,7 +5,7 @@
 
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 NamedDetail sorted_form(const Node& node) {
@@ -62,4 +62,4 @@ std::uint64_t hash_detail(const Node& node) {
   return hash;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 #include "record/node.h"
 #include "record/view.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 inline bool is_detail(const Node& node) noexcept {
   const Role role = node.head.role();
@@ -41,4 +41,4 @@ bool is_request(std::string_view domain, std::string_view reason) noexcept;
 // Whether an object that one describes may be read as the type that the other does.
 bool same_type(const DetailType& a, const DetailType& b) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

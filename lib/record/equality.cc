@@ -9,7 +9,7 @@
 #include "record/message.h"
 #include "record/walk.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 using RepPair = std::pair<Rep, Rep>;
@@ -213,4 +213,4 @@ UPSHOT_INTERNAL_NOINLINE bool View::equals(View other) const {
   return outermost.comparisons.equal(rep_, other.rep_);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

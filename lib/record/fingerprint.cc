@@ -11,7 +11,7 @@
 #include "text/format.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace fingerprints {
 namespace {
 
@@ -210,7 +210,7 @@ std::uint64_t fingerprint_of(Rep error) {
 
 }  // namespace
 }  // namespace fingerprints
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::uint64_t Status::fingerprint() const noexcept {
   using namespace internal::fingerprints;

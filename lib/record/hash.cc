@@ -5,7 +5,7 @@
 #include "record/message.h"
 #include "record/walk.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // A polynomial in the bytes of a text. That of two texts together follows from those of each.
@@ -97,4 +97,4 @@ UPSHOT_INTERNAL_NOINLINE std::size_t View::hash() const noexcept {
   return static_cast<std::size_t>(hash);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 #include <functional>
 #include <string>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 template <class Kept, class Given>
@@ -52,4 +52,4 @@ std::source_location interned_source_location(const Location& place) {
   return std::bit_cast<std::source_location>(&kept_copy<SourcePlace>(value, hash));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 
 #include "upshot/location.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 const char* intern(std::string_view text);
 Location intern(const Location& place);
@@ -15,4 +15,4 @@ Location intern(const Location& place);
 // For a library that takes a place in no other form.
 std::source_location interned_source_location(const Location& place);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

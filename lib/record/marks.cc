@@ -2,7 +2,7 @@
 
 #include "record/walk.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 std::atomic_ref<std::uint16_t> marks_of(Rep node) { return std::atomic_ref(node_of(node)->marks); }
@@ -53,4 +53,4 @@ bool holds_named(const Status& error, std::string_view domain, std::string_view 
   return !walk(StatusAccess::rep(error), arrive, [](const Node& /*node*/) {});
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

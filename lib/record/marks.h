@@ -8,7 +8,7 @@
 
 #include "upshot/status.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 UPSHOT_INTERNAL_HIDDEN extern constinit std::atomic<bool> marks_are_kept;
 
@@ -27,4 +27,4 @@ bool ends_unread(Rep node) noexcept;
 const void* find_foreign(const Status& error, const ObjectType& type) noexcept;
 bool holds_named(const Status& error, std::string_view domain, std::string_view reason);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

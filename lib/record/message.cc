@@ -7,7 +7,7 @@
 #include "record/view.h"
 #include "text/format.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // A typed error may have a Status in a field, which prints by way of the user's code, and also() nests errors
@@ -277,4 +277,4 @@ std::string View::hint() const noexcept {
   return out.to_string();
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 
 #include "record/node.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 inline constexpr std::string_view kAfterContext = ": ";
 inline constexpr std::string_view kBetweenParts = "; ";  // Between members, and between hints.
@@ -29,4 +29,4 @@ std::string also_text(const Node& also);
 // The whole message, or as much of it as `out` takes.
 void write_message(Text& out, Rep error);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

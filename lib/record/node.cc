@@ -7,7 +7,7 @@
 #include "record/node_cache.h"
 #include "record/stack.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // The arguments and their bytes end by here, or else go after the node.
@@ -193,4 +193,4 @@ Rep claim_origin(Rep inner, const char* file, int line, const char* function) no
   return inner;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

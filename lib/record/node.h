@@ -9,7 +9,7 @@
 #include "text/text.h"
 #include "upshot/status.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 inline Rep rep_of(const Node& node) noexcept { return reinterpret_cast<Rep>(&node); }
 
@@ -129,4 +129,4 @@ void with_format_of(const Node& node, Callback<const char*, std::span<const Argu
 // That text, cut at the limit of a message.
 std::string text_of(const Node& node);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

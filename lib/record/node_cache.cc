@@ -2,7 +2,7 @@
 
 #include <new>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 constinit thread_local NodeCache node_cache UPSHOT_QUICK_TLS = {};
 
@@ -33,4 +33,4 @@ UPSHOT_INTERNAL_NOINLINE void recycle(Node* node) noexcept {
   ::operator delete(node);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -9,7 +9,7 @@
 #include "port/thread.h"
 #include "record/node.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct NodeCache {
   Node* free;        // Linked through `inner`.
@@ -37,4 +37,4 @@ inline void cache_node(Node* node) noexcept {
 // Keeps a node that is done with, or frees it.
 void recycle(Node* node) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

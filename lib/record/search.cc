@@ -4,7 +4,7 @@
 #include "record/detail.h"
 #include "record/walk.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 bool has_name(const Node& node, const ErrorSpec& spec) {
@@ -117,4 +117,4 @@ const void* find_detail(Rep error, const DetailType& type, Search search, void* 
   return found;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -5,7 +5,7 @@
 
 #include "record/node.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 constinit std::atomic<Capture> capture_mode = Capture::kAskTheEnvironment;
 
@@ -41,4 +41,4 @@ UPSHOT_INTERNAL_NOINLINE Rep add_stack(Rep inner) noexcept {
   return inner == 0 || has_flag(inner, kHasStack) ? inner : with_stack(inner, UPSHOT_INTERNAL_CALLER);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

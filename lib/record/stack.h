@@ -9,7 +9,7 @@
 #include "upshot/stack_trace.h"
 #include "upshot/status.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct StackAccess {
   // From the frame that `first` returns to.
@@ -43,4 +43,4 @@ inline bool may_capture_at_origin() noexcept {
 }
 bool captures_at_origin() noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -6,7 +6,7 @@
 #include "port/type_names.h"
 #include "record/detail.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 bool same_text(const char* a, const char* b) {
@@ -39,4 +39,4 @@ bool same_type(const DetailType& a, const DetailType& b) noexcept {
          same_spec(a.spec, b.spec) && same_name(a, b);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

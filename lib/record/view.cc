@@ -6,7 +6,7 @@
 #include "record/node.h"
 #include "record/stack.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 std::vector<const Node*> oldest_first(Rep error) {
@@ -107,4 +107,4 @@ void Members::push(View error) {
   next_ = members_in(*node_of(join.rep_));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

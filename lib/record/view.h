@@ -13,7 +13,7 @@
 #include "text/text.h"
 #include "upshot/status.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // A named detail, with its fields as text.
 struct NamedDetail {
@@ -135,4 +135,4 @@ class Members {
   std::vector<std::span<const Argument>> later_;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

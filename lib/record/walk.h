@@ -10,7 +10,7 @@
 
 #include "record/node.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Memory that comes from the stack at first, so that working on a small error allocates nothing.
 class Scratch : public std::pmr::monotonic_buffer_resource {
@@ -82,4 +82,4 @@ auto fold(Rep error, OfBare of_bare, Combine combine) {
   return value_of(error);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -4,7 +4,7 @@
 
 #include "interop/tree.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 bool is_standard(const Json& member) { return member.name == "title" || member.name == "instance"; }
@@ -56,4 +56,4 @@ std::string standard_members(const std::string& members, JsonLibrary library) {
   return write_json(problem, library);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 #include "remote/json.h"
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 inline constexpr std::string_view kOwnMember = "upshot";
 inline constexpr std::string_view kNoType = "about:blank";
@@ -22,4 +22,4 @@ std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary libra
 // Of a detail's members, those that RFC 9457 defines.
 std::string standard_members(const std::string& members, JsonLibrary library);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -9,7 +9,7 @@
 #include "remote/retry_after.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1::google_rpc {
+namespace upshot::internal::v2::google_rpc {
 namespace {
 
 enum ErrorInfoField : std::uint8_t { kReason = 1, kDomain, kMetadata };
@@ -143,4 +143,4 @@ std::optional<PortableDetail> read_retry_delay(std::string_view text) {
   return retry_after_for(*seconds, text.starts_with('-') ? 0 : *nanos);
 }
 
-}  // namespace upshot::internal::v1::google_rpc
+}  // namespace upshot::internal::v2::google_rpc

@@ -8,7 +8,7 @@
 
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1::google_rpc {
+namespace upshot::internal::v2::google_rpc {
 
 inline constexpr std::string_view kErrorInfo = "google.rpc.ErrorInfo";
 inline constexpr std::string_view kRetryInfo = "google.rpc.RetryInfo";
@@ -35,4 +35,4 @@ std::optional<PortableDetail> read_request_info(std::string_view bytes);
 std::optional<std::string> write_retry_info(const PortableDetail& retry_after);
 std::optional<PortableDetail> read_retry_info(std::string_view bytes);
 
-}  // namespace upshot::internal::v1::google_rpc
+}  // namespace upshot::internal::v2::google_rpc

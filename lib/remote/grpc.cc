@@ -12,7 +12,7 @@
 #include "upshot/interop/internal/grpc_trailers.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // A proxy such as nginx has 4 KiB for all the headers of a response.
@@ -271,4 +271,4 @@ UPSHOT_INTERNAL_NOINLINE Status read_grpc(int code, Callback<TakeTrailers> recei
                               UPSHOT_INTERNAL_CALLER);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -13,7 +13,7 @@
 #include "text/text.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace http_in {
 namespace {
 
@@ -156,4 +156,4 @@ UPSHOT_INTERNAL_NOINLINE Status read_problem(int http_status, std::string_view b
   return import_from_stranger(error, canonical(error.code), UPSHOT_INTERNAL_CALLER);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -8,7 +8,7 @@
 #include "remote/portable_json.h"
 #include "text/ascii.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 using enum JsonEvent;
@@ -63,4 +63,4 @@ std::string write_problem(const Status& status, SendOptions options, JsonLibrary
   return written ? std::move(text) : upshot::format("{\"status\":%d}", http_status(status.code()));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

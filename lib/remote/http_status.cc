@@ -4,7 +4,7 @@
 
 #include "upshot/format.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constexpr HttpStatus kStatuses[] = {
@@ -44,4 +44,4 @@ std::string HttpStatus::line() const {
   return upshot::format("HTTP %d%s%s", number, phrase.empty() ? "" : " ", phrase);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -6,7 +6,7 @@
 
 #include "upshot/code.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct HttpStatus {
   int number;
@@ -21,4 +21,4 @@ struct HttpStatus {
   std::string line() const;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

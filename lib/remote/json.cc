@@ -5,7 +5,7 @@
 
 #include "text/text.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constexpr std::size_t kMostBytes = std::size_t{4} << 20;
@@ -130,4 +130,4 @@ bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library
          write_json(value, library).size() <= (max_bytes != 0 ? max_bytes : kMostBytes);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -11,7 +11,7 @@
 
 #include "upshot/interop/internal/problem_json.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct Json {
   JsonEvent type = JsonEvent::kObject;  // Or kArray, kString or kLiteral.
@@ -41,4 +41,4 @@ std::string write_json(const Json& value, JsonLibrary library);
 // take.
 bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

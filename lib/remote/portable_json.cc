@@ -2,7 +2,7 @@
 
 #include "interop/tree.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 using enum JsonEvent;
@@ -80,4 +80,4 @@ std::optional<PortableError> read_members(const Json& object) {
   return read_error(object, error, 1) ? std::optional(std::move(error)) : std::nullopt;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -6,7 +6,7 @@
 #include "remote/json.h"
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Adds the error's members to an object.
 void write_members(Json& object, const PortableError& error);
@@ -17,4 +17,4 @@ std::optional<PortableError> read_members(const Json& object);
 // The fields of a detail, from the object that is that member.
 decltype(PortableDetail::fields) read_fields(const Json& object, std::string_view member);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 #include "text/ascii.h"
 #include "upshot/request.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 namespace chrono = std::chrono;
@@ -72,4 +72,4 @@ std::optional<PortableDetail> read_retry_after(std::string_view header) {
   return std::nullopt;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // A RetryAfter. A negative delay counts as none.
 PortableDetail retry_after_detail(std::int64_t milliseconds);
@@ -15,4 +15,4 @@ PortableDetail retry_after_detail(std::int64_t milliseconds);
 // Seconds, or a date in any of the three forms of RFC 9110, which counts from now. Nothing if it is neither.
 std::optional<PortableDetail> read_retry_after(std::string_view header);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -26,7 +26,7 @@ auto set_abort_handler(void (*handler)(const Status& error, std::string_view tex
   return abort_handler.exchange(handler);
 }
 
-namespace internal::v1 {
+namespace internal::v2 {
 
 UPSHOT_INTERNAL_NOINLINE void die(const char* why, const Status& status) noexcept {
   const std::string report = status.ok() ? "" : status.report();
@@ -48,5 +48,5 @@ void check_failed(const char* why, const Status& error, std::source_location whe
   die(why, error.with_hop(where));
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 }  // namespace upshot

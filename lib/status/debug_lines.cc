@@ -6,7 +6,7 @@
 
 #include "status/function_names.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constexpr std::size_t kMostHopsShown = 64;
@@ -68,4 +68,4 @@ void for_each_debug_line(View error, const std::function<bool(std::string_view)>
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

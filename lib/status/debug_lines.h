@@ -8,7 +8,7 @@
 
 #include "record/view.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Gives `take` the notes, the places and the stack, for as long as it returns true.
 void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take);
@@ -19,4 +19,4 @@ std::vector<std::string> trace_lines(View error);
 // The return trace. A failed check is both the origin and the first hop, and this leaves that hop out.
 std::vector<Location> hops_after_origin(View error);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -4,7 +4,7 @@
 
 #include "text/text.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 constexpr std::size_t kLongestName = 120;
@@ -64,4 +64,4 @@ std::string fitted_name(std::string_view name) {
   return cut_text(text, kLongestName);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

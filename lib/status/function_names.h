@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // "ns::load" of "upshot::Result<int> ns::load(const std::string&) [with T = int]".
 std::string_view short_name(std::string_view signature);
@@ -12,4 +12,4 @@ std::string_view short_name(std::string_view signature);
 // A name of at most 120 bytes. A longer one loses what is in its brackets, the innermost first.
 std::string fitted_name(std::string_view name);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

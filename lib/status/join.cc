@@ -7,7 +7,7 @@
 #include "record/marks.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 // Joining an error with itself doubles it for the price of one node, so a list of members needs a limit.
@@ -52,7 +52,7 @@ UPSHOT_INTERNAL_NOINLINE Status join_parts(Callback<Joiner&> add_parts) noexcept
   return joiner.finish(UPSHOT_INTERNAL_CALLER);
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::vector<Status> Status::errors() const {
   using namespace internal;

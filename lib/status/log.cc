@@ -8,7 +8,7 @@
 #include "upshot/request.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 // A reason of a named typed error, with its fields, or whatever else names the error best.
@@ -38,7 +38,7 @@ std::string request_for_log(const Status& error) {
 }
 
 }  // namespace
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::vector<LogField> log_fields(const Status& status) {
   using namespace internal;

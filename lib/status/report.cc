@@ -8,7 +8,7 @@
 #include "status/debug_lines.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 constexpr std::size_t kDeepestIndent = 32;
@@ -123,7 +123,7 @@ class Reporter {
 };
 
 }  // namespace
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::string Status::report() const noexcept {
   if (ok()) return "OK\n";

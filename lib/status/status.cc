@@ -104,7 +104,7 @@ bool Status::equals(const Status& other) const { return View(*this).equals(View(
 
 std::size_t Status::hash() const noexcept { return reading(*this).hash(); }
 
-namespace internal::v1 {
+namespace internal::v2 {
 
 UPSHOT_INTERNAL_NOINLINE Rep add_condition(Rep inner, const char* file, int line, const char* function,
                                            const char* expression) noexcept {
@@ -117,5 +117,5 @@ UPSHOT_INTERNAL_NOINLINE Rep default_check_error(const char* file, int line, con
   return StatusAccess::take(error);
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 }  // namespace upshot

@@ -7,7 +7,7 @@
 #include "record/view.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 namespace {
 
 constexpr std::size_t kDeepestSummaryIndent = 32;
@@ -65,7 +65,7 @@ class Summariser {
 };
 
 }  // namespace
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 std::string Status::summary() const noexcept {
   if (ok()) return {};

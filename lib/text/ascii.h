@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
-namespace upshot::internal::v1::ascii {
+namespace upshot::internal::v2::ascii {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
@@ -19,4 +19,4 @@ constexpr std::string_view trimmed(std::string_view text, std::string_view blank
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-}  // namespace upshot::internal::v1::ascii
+}  // namespace upshot::internal::v2::ascii

@@ -5,11 +5,11 @@
 #include <string>
 #include <string_view>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 std::string to_base64(std::string_view bytes);
 
 // The padding may be missing. Nothing if the text is no base64.
 std::optional<std::string> from_base64(std::string_view text);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

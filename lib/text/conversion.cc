@@ -9,7 +9,7 @@
 #include "text/printf_numbers.h"
 #include "upshot/code.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 namespace {
 
@@ -225,4 +225,4 @@ void write_conversion(Text& out, const Conversion& conversion, Argument argument
   if (!write_number(out, conversion, argument)) write_as_text(out, conversion, argument, most);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

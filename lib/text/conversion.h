@@ -6,7 +6,7 @@
 #include "text/text.h"
 #include "upshot/internal/format/syntax.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Reads the conversion after a '%', and turns each `*` in it into a number.
 Conversion read_conversion(FormatReader& reader, const char*& at, const Argument* arguments);
@@ -19,4 +19,4 @@ void write_conversion(Text& out, const Conversion& conversion, Argument argument
 // An argument of the kind kNumbers, as it prints by itself.
 void write_numbers(Text& out, const Argument& numbers);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

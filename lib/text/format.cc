@@ -10,7 +10,7 @@
 #include "text/conversion.h"
 #include "text/printf_numbers.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 template <class F>
@@ -162,4 +162,4 @@ std::string print(const char* format, Arguments arguments) noexcept {
   return out.to_string();
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -6,7 +6,7 @@
 
 #include "text/text.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 void write_format(Text& out, const char* format, const Argument* arguments);
 
@@ -16,4 +16,4 @@ std::size_t bytes_printed(const char* format, const Argument* arguments, std::si
 // Replaces each argument that is not safe by "<redacted>".
 void redact(const char* format, std::span<Argument> arguments);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -7,7 +7,7 @@
 #include "text/ascii.h"
 #include "upshot/internal/typed/field_values.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 template <class T>
@@ -60,4 +60,4 @@ bool parse_number(std::string_view text, Kind kind, std::size_t size, void* numb
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

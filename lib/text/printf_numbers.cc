@@ -12,7 +12,7 @@
 
 #include "port/reals.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 // Writes the prefix, `zeros` zeros and the digits. If `may_add_zeros`, the flag 0 pads with more of them.
@@ -178,4 +178,4 @@ void write_padded(Text& out, const Conversion& conversion, std::string_view text
   write_number_parts(out, conversion, "", 0, text, false);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -8,7 +8,7 @@
 #include "text/text.h"
 #include "upshot/internal/format/syntax.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 #ifdef __SIZEOF_INT128__
 using WidestInteger = __uint128_t;
@@ -29,4 +29,4 @@ void write_bare_real(Text& out, char letter, int precision, double number);
 // Pads any text to the width, with spaces.
 void write_padded(Text& out, const Conversion& conversion, std::string_view text);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

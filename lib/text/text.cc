@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <new>
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 namespace {
 
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
@@ -93,4 +93,4 @@ std::string cut_text(std::string_view text, std::size_t most) {
   return std::string(cut.finish());
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -10,7 +10,7 @@
 #include "port/attempt.h"
 #include "upshot/internal/format/argument.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 inline constexpr std::string_view kCutMark = "... [cut]";
 // The limit of report() and to_string(), which may hold many messages.
@@ -85,4 +85,4 @@ void append_escaped(Text& out, std::string_view text) noexcept;
 // At most `most` bytes of a text: if it is longer, cut between characters and marked.
 std::string cut_text(std::string_view text, std::size_t most);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -66,7 +66,7 @@ class Break(unittest.TestCase):
     @unittest.skipIf(LIBRARY.endswith(".a"), "the library is static")
     def test_a_stripped_library_serves(self):
         with tempfile.TemporaryDirectory() as directory:
-            stripped = f"{directory}/libupshot.so.1"
+            stripped = f"{directory}/libupshot.so.2"
             subprocess.run(["strip", "-o", stripped, LIBRARY], check=True)
             preload = f"set exec-wrapper env LD_PRELOAD={stripped}"
             self.check_stops(OPTIMISED, [preload, "upshot-break"], list(MADE))

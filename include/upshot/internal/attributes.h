@@ -138,7 +138,7 @@
 #if defined(__NVCC__) && defined(__CUDA_ARCH__)
 // It has no definition, so ptxas or nvlink names it in an error if device code can reach it.
 extern "C" __device__ void upshot_Status_is_for_host_code_only();
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 [[noreturn]] __host__ __device__ inline void trap_on_device() {
   __trap();
   __builtin_unreachable();
@@ -146,10 +146,10 @@ namespace upshot::internal::v1 {
 __host__ __device__ constexpr void host_only() {
   if (!__builtin_is_constant_evaluated()) upshot_Status_is_for_host_code_only();
 }
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 #define UPSHOT_INTERNAL_ON_DEVICE true
-#define UPSHOT_INTERNAL_TRAP_OR(host_call) ::upshot::internal::v1::trap_on_device()
-#define UPSHOT_INTERNAL_HOST_ONLY() ::upshot::internal::v1::host_only()
+#define UPSHOT_INTERNAL_TRAP_OR(host_call) ::upshot::internal::v2::trap_on_device()
+#define UPSHOT_INTERNAL_HOST_ONLY() ::upshot::internal::v2::host_only()
 // To nvcc, __builtin_expect_with_probability is a host function too.
 #undef UPSHOT_INTERNAL_RARELY
 #define UPSHOT_INTERNAL_RARELY(condition) (condition)
@@ -175,7 +175,7 @@ __host__ __device__ constexpr void host_only() {
 #pragma clang diagnostic ignored "-Wc2y-extensions"
 #endif
 
-// The machinery is declared in upshot::internal::v1, and used as internal::name.
+// The machinery is declared in upshot::internal::v2, and used as internal::name.
 //
 // The number is the soname's. It is in every internal symbol, so an object file that was compiled against
 // another layout fails to link.
@@ -184,7 +184,7 @@ __host__ __device__ constexpr void host_only() {
 // users hold, such as the class behind OneOf, are declared in upshot::internal itself, beside no function
 // that a user's call could find.
 namespace upshot::internal {
-namespace v1 {
+namespace v2 {
 
 #ifdef __OPTIMIZE__
 constexpr bool kOptimised = true;
@@ -196,6 +196,6 @@ constexpr bool kOptimised = false;
 template <class...>
 inline constexpr bool kNever = false;
 
-}  // namespace v1
-using namespace v1;
+}  // namespace v2
+using namespace v2;
 }  // namespace upshot::internal

@@ -9,7 +9,7 @@
 
 #include "upshot/internal/record.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // From now on the library's own readers, such as report(), mark what they read.
 UPSHOT_INTERNAL_API bool start_marking() noexcept;
@@ -17,11 +17,11 @@ UPSHOT_INTERNAL_API void mark_read(Rep node) noexcept;
 // release(), which first reports the error if this is its last copy and nobody has read it.
 UPSHOT_INTERNAL_API void release_audited(Rep node) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #if defined(UPSHOT_AUDIT) && !UPSHOT_INTERNAL_ON_DEVICE
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Each file has its own, so that this is done before any of the file's other variables is made.
 [[maybe_unused]] static const bool is_marking = start_marking();
@@ -36,7 +36,7 @@ UPSHOT_INTERNAL_INLINE void release_in_frame(Rep node) noexcept {
   [[maybe_unused]] volatile bool afterwards = true;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #define UPSHOT_INTERNAL_AUDITS true
 #define UPSHOT_INTERNAL_READ(x) ::upshot::internal::note_read(x)

@@ -3,7 +3,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // It does not own the lambda, so use it only as a parameter.
 template <class... Args>
@@ -20,4 +20,4 @@ class Callback {
   void (*call_)(const void* f, Args... args);
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

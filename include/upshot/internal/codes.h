@@ -2,7 +2,7 @@
 #pragma once
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 
 struct CodeFacts {
   const char* name;
@@ -51,7 +51,7 @@ constexpr Code failure_code(Code code) noexcept {
   return is_code(code) ? code : Code::Unknown;
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 constexpr std::string_view error_name(Code code) noexcept { return internal::facts(code).name; }
 

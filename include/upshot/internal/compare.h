@@ -6,7 +6,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 enum class Relation { kEqual, kNotEqual, kLess, kLessOrEqual, kGreater, kGreaterOrEqual };
 
@@ -45,4 +45,4 @@ constexpr bool compare(const A& a, const B& b) {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -9,7 +9,7 @@
 #include "upshot/internal/callback.h"
 #include "upshot/internal/typed/error_kinds.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 class Joiner;
 
@@ -33,6 +33,6 @@ void add_part(Joiner& joiner, const Part& part) noexcept {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

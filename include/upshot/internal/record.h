@@ -32,7 +32,7 @@
 #include "upshot/format.h"
 #include "upshot/location.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // The layout.
 
@@ -403,4 +403,4 @@ inline Rep make_note(Rep inner, Source source, std::string_view line) noexcept {
                                             line);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

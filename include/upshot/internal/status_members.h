@@ -84,7 +84,7 @@ inline Status join(const Parts&... parts) noexcept {
       [&]([[maybe_unused]] internal::Joiner& joiner) { (internal::add_part(joiner, parts), ...); });
 }
 
-namespace internal::v1 {
+namespace internal::v2 {
 
 struct StatusAccess {
   static constexpr Rep rep(const Status& status) noexcept { return status.rep_; }
@@ -133,5 +133,5 @@ std::optional<E> detail_of_whole(const Status& error) {
 // Gives `why` and the report to the abort handler or stderr, and aborts.
 [[noreturn]] UPSHOT_INTERNAL_API void die(const char* why, const Status& status) noexcept;
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 }  // namespace upshot

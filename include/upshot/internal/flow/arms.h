@@ -19,7 +19,7 @@ struct CodeArm {
 
 }  // namespace upshot::internal
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // An arm is reduced to a pattern, which many arms share, so that the compiler checks each pair of a
 // pattern and a case only once. A typed error is its own pattern, and Status that of a catch-all.
@@ -120,6 +120,6 @@ struct Coverage<Cases<Errors...>, Patterns...> {
   using Left = decltype((Cases<>{} | ... | std::conditional_t<kHandled<Errors>, Cases<>, Cases<Errors>>{}));
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -10,7 +10,7 @@
 #include "upshot/internal/compare.h"
 #include "upshot/internal/flow/failure.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Each kind of test has `holds`, and add_to(), which gives an error its hint and its hop. An OK error becomes
 // an Internal one there, out of line.
@@ -167,7 +167,7 @@ struct CheckSite {
   const char* expression;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 // `action` is followed by the failure, and that by any pieces that the user writes after the macro.
 #define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)                 \

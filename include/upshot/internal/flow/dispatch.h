@@ -12,7 +12,7 @@
 #include "upshot/internal/flow/arms.h"
 #include "upshot/result.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <std::size_t I, class Arm>
 struct Numbered {
@@ -266,6 +266,6 @@ struct Recovered {
                          Result<T, std::conditional_t<kHas<Status, All>, Status, typename All::Set>>>;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

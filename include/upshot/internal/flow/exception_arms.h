@@ -11,7 +11,7 @@
 #include "upshot/internal/flow/arms.h"
 #include "upshot/internal/flow/throwing.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class Arm>
 bool offer_to(const void* arm, const std::exception_ptr& exception, Status& error) {
@@ -51,7 +51,7 @@ Caught<F> catch_with(F&& f, ExceptionArms arms, std::source_location origin) {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 namespace upshot::internal {
 

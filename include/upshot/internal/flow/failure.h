@@ -9,7 +9,7 @@
 
 #include "upshot/internal/flow/operand.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class R, class E>
 concept HasWayBack = requires(E error) { Adapter<R>::from_status(std::move(error)); };
@@ -177,7 +177,7 @@ class ClosedFailure : FailureTag {
   Trace trace_;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 // When a function cannot return a failure, a compiler shows the lines of the macros that it came through: g++
 // starts with this one, and clang with the outermost. So the advice stands here and in the macros that use

@@ -10,7 +10,7 @@
 #include "upshot/adapter.h"
 #include "upshot/result.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class T>
 concept Foreign = (std::is_class_v<T> || std::is_enum_v<T>) && Adapted<T>;
@@ -89,7 +89,7 @@ struct KeptValue<Result<T, E>> {
 template <class T>
 using Kept = typename KeptValue<std::remove_cvref_t<T>>::Type;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 namespace upshot::internal {
 

@@ -9,7 +9,7 @@
 
 #include "upshot/internal/flow/failure.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct Hop {
   std::source_location place;
@@ -156,7 +156,7 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #define UPSHOT_INTERNAL_NOTHING(...)
 #define UPSHOT_INTERNAL_ALL(...) __VA_ARGS__

@@ -6,7 +6,7 @@
 
 #include "upshot/internal/audit_hooks.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // What is kept for one macro, in one instance of its function.
 struct StepState {
@@ -17,7 +17,7 @@ struct StepState {
 // The error for a step to fail with, or 0. Its text tells it from others that begin at the same place.
 UPSHOT_INTERNAL_API Rep reach_step(StepState& state, std::source_location where, const char* text) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #if UPSHOT_INTERNAL_AUDITS
 #pragma push_macro("Status")
@@ -28,7 +28,7 @@ UPSHOT_INTERNAL_API Rep reach_step(StepState& state, std::source_location where,
 #include "upshot/internal/flow/check.h"
 #include "upshot/internal/flow/propagate.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // One macro, in one instance of its function, which declares the Tag.
 //
@@ -85,7 +85,7 @@ class Injected : FailureTag {
   Failure failure_;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 // g++ 12 miscompiles a co_await in one arm of ?:, so a step is an `if`. Its `else` makes the macro one
 // statement that pieces can follow, and is harmless under a user's own `if`.

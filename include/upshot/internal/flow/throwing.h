@@ -11,7 +11,7 @@
 
 #include "upshot/internal/flow/check.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Takes over the error, so that the frame that throws has nothing left to destroy and is quicker to unwind.
 [[noreturn]] UPSHOT_INTERNAL_API void throw_rep(Rep error);
@@ -95,7 +95,7 @@ auto call_for_outcome(F&& f, [[maybe_unused]] std::source_location origin) {
 template <class F>
 using Caught = decltype(internal::call_for_outcome(std::declval<F>(), {}));
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 // Exception is a virtual base, which only the most derived class constructs. std::throw_with_nested derives a
 // class that default-constructs it, without the error. So the copy constructor also assigns it.

@@ -10,7 +10,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 class Text;  // The library's output buffer.
 
@@ -92,4 +92,4 @@ UPSHOT_INTERNAL_API std::ostream& stream_text(std::ostream& out, std::string_vie
 UPSHOT_INTERNAL_API void append_streamed(Text& out, const void* object,
                                          void (*stream)(std::ostream&, const void*));
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -11,7 +11,7 @@
 #include "upshot/location.h"
 
 namespace upshot::internal {
-namespace v1 {
+namespace v2 {
 
 // Calling one of these while compiling is the error, and its name is the diagnostic.
 void format_has_a_malformed_conversion();
@@ -26,7 +26,7 @@ concept RunTimeText =
     std::is_convertible_v<T, std::string_view> && !std::is_null_pointer_v<std::remove_cvref_t<T>> &&
     !(std::is_array_v<std::remove_reference_t<T>> && std::is_const_v<std::remove_reference_t<T>>);
 
-}  // namespace v1
+}  // namespace v2
 
 template <std::size_t Count>
 struct CheckedFormat {

@@ -37,7 +37,7 @@ struct Sink {
   friend void AbslFormatFlush(Sink* sink, const auto& text) { sink->Append(text); }
 };
 
-namespace v1 {
+namespace v2 {
 namespace probe {
 
 // An enum or an atomic streams as a number even without an operator<< of its own. Each of these operators
@@ -182,5 +182,5 @@ struct CheckPrintable {
 template <class T>
 struct CheckPrintable<Safe<T>> : CheckPrintable<std::remove_cvref_t<T>> {};
 
-}  // namespace v1
+}  // namespace v2
 }  // namespace upshot::internal

@@ -5,7 +5,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 enum class FormatFault { kNone, kMalformed, kPercentN, kMixedPositions, kTooFew, kTooMany, kBraces };
 
@@ -129,4 +129,4 @@ constexpr FormatCheck check_format(const char* at, std::size_t arguments) noexce
   return check;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -11,7 +11,7 @@
 #include "upshot/code.h"
 #include "upshot/internal/format/printable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class T>
 UPSHOT_INTERNAL_HIDDEN void print_custom(Text& out, const void* object);
@@ -171,4 +171,4 @@ void print_custom(Text& out, const void* object) {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -10,7 +10,7 @@
 
 #include "upshot/internal/result/conversions.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class R>
 [[noreturn]] UPSHOT_INTERNAL_NOINLINE void die_reading_value(const R& result) noexcept {
@@ -91,6 +91,6 @@ std::string text_of_result(const R& result) {
   return result.status({}).to_string();
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

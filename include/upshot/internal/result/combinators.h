@@ -9,7 +9,7 @@
 
 #include "upshot/internal/result/conversions.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // The object that a pointer to a member of C applies to: itself, what it wraps or what it points to.
 template <class C, class T>
@@ -125,6 +125,6 @@ constexpr auto transform_error(R&& result, F&& f, std::source_location where) {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

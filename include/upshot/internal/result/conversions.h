@@ -14,7 +14,7 @@ namespace upshot {
 template <class T>
 struct Adapter;
 
-namespace internal::v1 {
+namespace internal::v2 {
 
 // The base of what the macros return, which converts itself and is never a value.
 struct FailureTag {};
@@ -178,7 +178,7 @@ template <class T, class... Args>
 concept MadeFrom =
     std::is_constructible_v<Boxed<T>, Args...> && (!std::is_reference_v<T> || (Initialises<Args, T> && ...));
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 }  // namespace upshot
 
 #pragma pop_macro("Status")

@@ -8,7 +8,7 @@
 #include "upshot/internal/compare.h"
 #include "upshot/internal/result/conversions.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class A, class B>
 constexpr bool equal_values(const A& a, const B& b) {
@@ -56,6 +56,6 @@ constexpr bool equal_result(const Result<T, E>& result, const U& other) {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -13,7 +13,7 @@
 #include "upshot/one_of.h"
 #include "upshot/status.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class T>
 struct Reference {
@@ -229,6 +229,6 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unchecked_error(R&& result) {
   return Inside::of(result).error(Inside::of(std::forward<R>(result)));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -5,7 +5,7 @@
 
 #include "upshot/status.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class T>
 struct Case {};
@@ -83,4 +83,4 @@ auto lacking(Cases<Ts...>)
 template <class From, class To>
 using Lacking = decltype(internal::lacking<To>(CasesOf<From>{}));
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -14,7 +14,7 @@
 #include "upshot/internal/record.h"
 #include "upshot/internal/typed/field_values.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Enough for an error to own an object.
 struct ObjectType {
@@ -154,4 +154,4 @@ std::optional<E> copy_of_detail(Rep error, Search search) {
   return parsed;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -22,7 +22,7 @@ template <class... Cases>
 class ErrorSet;
 }
 
-namespace internal::v1 {
+namespace internal::v2 {
 
 struct StatusAccess;
 
@@ -99,7 +99,7 @@ UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, const Location& origin) noexcep
                              origin.line(), origin.function());
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 }  // namespace upshot
 
 #pragma pop_macro("Status")

@@ -11,7 +11,7 @@
 #include "upshot/internal/typed/layout.h"
 #include "upshot/internal/typed/rules.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON
 template <class E>
@@ -107,4 +107,4 @@ T parse_field(std::string_view text, bool& parsed) {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -8,7 +8,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 inline constexpr std::size_t kMaxFields = 16;
 
@@ -90,4 +90,4 @@ struct ListTypes {
 template <class E>
 using FieldTypes = decltype(internal::with_fields(std::declval<const E&>(), ListTypes{}));
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

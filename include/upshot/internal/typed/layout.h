@@ -9,7 +9,7 @@
 
 #include "upshot/internal/typed/fields.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 constexpr std::uint64_t mix(std::uint64_t seed, std::uint64_t value) noexcept {
   const std::uint64_t product = (seed + value + 1) * 0x9e3779b97f4a7c15U;
@@ -94,4 +94,4 @@ constexpr std::uint64_t layout_of_error() {
                        internal::layout_of_each<0>(static_cast<Values*>(nullptr)));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

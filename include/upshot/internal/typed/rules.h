@@ -11,7 +11,7 @@
 #include "upshot/internal/format/syntax.h"
 #include "upshot/internal/typed/fields.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class E>
 concept TypedError = std::is_same_v<decltype(E::spec), const ErrorSpec>;
@@ -159,4 +159,4 @@ struct CheckTypedError<E, true> {
   static constexpr bool kValid = Facts::kComparable;
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

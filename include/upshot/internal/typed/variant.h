@@ -14,7 +14,7 @@
 
 #include "upshot/internal/attributes.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct Unit {
   friend constexpr bool operator==(Unit, Unit) noexcept { return true; }
@@ -243,4 +243,4 @@ struct Variant {
   }
 };
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

@@ -17,7 +17,7 @@
 
 #include "upshot/interop/internal/import.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Stored statuses depend on these two.
 UPSHOT_INTERNAL_HIDDEN inline constexpr char kPayloadUrl[] = "type.googleapis.com/upshot.PortableError";
@@ -146,6 +146,6 @@ inline Status import_from_absl(const absl::Status& status, std::source_location 
   return internal::import_with_places(error, status, origin);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -12,7 +12,7 @@
 
 #include "upshot/interop/system.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // One of Upshot's two categories, for Boost. It has the same name, by which Upshot knows it again.
 class UPSHOT_INTERNAL_HIDDEN BoostCategory final : public boost::system::error_category {
@@ -60,7 +60,7 @@ inline std::error_code to_standard(const boost::system::error_code& code) noexce
   return code;
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 namespace upshot::internal {
 

@@ -3,7 +3,7 @@
 
 #include "upshot/code.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // By number, since older toolkits lack some of the names.
 constexpr Code code_for_cuda(int error) noexcept {
@@ -31,4 +31,4 @@ constexpr Code code_for_cuda(int error) noexcept {
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

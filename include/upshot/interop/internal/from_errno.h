@@ -2,7 +2,7 @@
 #pragma once
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 
 UPSHOT_INTERNAL_API Status errno_error(int number, const Location& origin) noexcept;
 // What from_exception() makes of a std::system_error, for an exception of another type.
@@ -20,7 +20,7 @@ struct Errno {
   }
 };
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 template <class... Args>
 inline Status from_errno(int number, const Format<Args...>& format, const Args&... args) noexcept {

@@ -8,7 +8,7 @@
 
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // Takes a call's message, and its details: the bytes of a google.rpc.Status.
 using TakeTrailers = Callback<std::string_view, std::string_view>;
@@ -19,6 +19,6 @@ UPSHOT_INTERNAL_API void write_grpc(const Status& error, SendOptions options, Ta
 // `receive` hands the call's trailers to the function that it is given.
 UPSHOT_INTERNAL_API Status read_grpc(int code, Callback<TakeTrailers> receive) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -8,7 +8,7 @@
 
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // The domain of Upshot's own details, and the reason of those that keep a foreign absl::Status's payloads.
 UPSHOT_INTERNAL_HIDDEN inline constexpr std::string_view kOwnDomain = "upshot";
@@ -24,6 +24,6 @@ UPSHOT_INTERNAL_API void for_each_place(const Status& error, Callback<std::sourc
 // built without exceptions survives it too.
 UPSHOT_INTERNAL_API bool survives(Callback<> f) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

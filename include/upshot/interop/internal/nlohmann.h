@@ -8,7 +8,7 @@
 
 #include "upshot/interop/internal/problem_json.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // nlohmann's SAX interface.
 struct NlohmannEvents {
@@ -46,4 +46,4 @@ inline std::string nlohmann_quote(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2

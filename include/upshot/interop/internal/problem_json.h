@@ -10,7 +10,7 @@
 
 #include "upshot/interop/portable.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 enum class JsonEvent { kObject, kArray, kEnd, kName, kString, kLiteral };
 
@@ -29,6 +29,6 @@ UPSHOT_INTERNAL_API std::string write_problem(const Status& status, SendOptions 
 UPSHOT_INTERNAL_STRING_API Status read_problem(int http_status, std::string_view body,
                                                std::string_view retry_after, JsonLibrary library) noexcept;
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -19,7 +19,7 @@
 
 #pragma GCC visibility push(hidden)
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 
 template <class T>
 concept OpenOutcome = OpenError<T> || (kIsResult<T> && OpenError<typename T::error_type>);
@@ -89,7 +89,7 @@ struct Callable {
   }
 };
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
 

@@ -14,7 +14,7 @@
 // Each extension module has its own copy of all this, or one would raise another's classes.
 #pragma GCC visibility push(hidden)
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 
 namespace py = pybind11;
 
@@ -136,7 +136,7 @@ inline py::list make_classes(const py::module_& module) {
   return all;
 }
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
 #pragma pop_macro("Status")

@@ -18,7 +18,7 @@
 
 #pragma GCC visibility push(hidden)
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 
 inline void add_details(const PortableError& error, py::list& details) {
   for (const PortableDetail& detail : error.details) {
@@ -154,7 +154,7 @@ inline void add_methods(const py::object& base) {
   base.attr("_upshot_report_class") = report;
 }
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
 #pragma pop_macro("Status")

@@ -21,7 +21,7 @@
 
 #pragma GCC visibility push(hidden)
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 
 inline std::string from_str(py::handle object) {
   try {
@@ -185,7 +185,7 @@ inline Status import_raised(const py::error_already_set& raised, std::source_loc
   return Importer(origin).import(raised.value());
 }
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
 #pragma pop_macro("Status")

@@ -14,7 +14,7 @@
 
 #pragma GCC visibility push(hidden)
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 
 namespace py = pybind11;
 
@@ -117,6 +117,6 @@ class Keeper {
   bool ended_ = false;
 };
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop

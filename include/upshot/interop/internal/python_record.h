@@ -10,7 +10,7 @@
 #include "upshot/internal/callback.h"
 #include "upshot/status.h"
 
-namespace upshot::internal::v1::python {
+namespace upshot::internal::v2::python {
 
 // It stands for a Python object, and python_keeper.h defines it.
 struct UPSHOT_INTERNAL_HIDDEN Token;
@@ -31,6 +31,6 @@ UPSHOT_INTERNAL_API Status os_error(int number, const char* type, std::string_vi
                                     const Location& origin) noexcept;
 UPSHOT_INTERNAL_API std::error_code error_code_of(const Status& error) noexcept;
 
-}  // namespace upshot::internal::v1::python
+}  // namespace upshot::internal::v2::python
 
 #pragma pop_macro("Status")

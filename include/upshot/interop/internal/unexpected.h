@@ -7,7 +7,7 @@
 
 #include "upshot/internal/flow/operand.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class E>
 concept UsableError = ErrorType<E> || Foreign<E>;
@@ -22,6 +22,6 @@ constexpr auto unexpected_error(const E& error, [[maybe_unused]] std::source_loc
   }
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

@@ -4,7 +4,7 @@
 #include "upshot/internal/flow/throwing.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 
 template <class F>
 testing::Audit audit_of(F& f, Code code, bool forks, std::int64_t limit_in_milliseconds) {
@@ -21,7 +21,7 @@ testing::Audit audit_of(F& f, Code code, bool forks, std::int64_t limit_in_milli
   return audit;
 }
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 template <class F>
 testing::Audit testing::fail_each_step(F&& f, Code code) {

@@ -33,7 +33,7 @@ struct Step {
 
 }  // namespace upshot::testing
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 struct AuditPlan {
   Callback<Status&> run;  // It sets its argument to the outcome.
@@ -53,6 +53,6 @@ UPSHOT_INTERNAL_API UnreadList* start_collecting() noexcept;
 UPSHOT_INTERNAL_API void stop_collecting(UnreadList* list) noexcept;
 UPSHOT_INTERNAL_API void for_each_collected(const UnreadList& list, Callback<const Status&> take);
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 #pragma pop_macro("Status")

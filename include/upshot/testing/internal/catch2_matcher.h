@@ -74,14 +74,14 @@ auto operator||(const CatchMatcher<A>& a, const CatchMatcher<B>& b) {
 
 }  // namespace upshot::internal
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 template <class Check>
 auto catch_matcher(const Check& check) {
   return CatchMatcher(OnStatus<Check>{check}, "is " + check.describe());
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 template <upshot::internal::Outcome T>
 struct Catch::StringMaker<T, void> {

@@ -14,7 +14,7 @@
 #include "upshot/testing/internal/matching.h"
 
 namespace upshot {
-namespace internal::v1 {
+namespace internal::v2 {
 
 template <class T>
 void print_for_gtest(const T& outcome, std::ostream* out) {
@@ -43,7 +43,7 @@ struct OkFormatter {
   }
 };
 
-}  // namespace internal::v1
+}  // namespace internal::v2
 
 namespace internal {
 

@@ -9,7 +9,7 @@
 
 #include "upshot/upshot.h"
 
-namespace upshot::internal::v1 {
+namespace upshot::internal::v2 {
 
 // The types that the frameworks are taught to print.
 template <class T>
@@ -42,7 +42,7 @@ bool holds_value(const T& outcome, F f) {
   return internal::status_in(outcome, {}).ok() && f(internal::value_in(outcome));
 }
 
-}  // namespace upshot::internal::v1
+}  // namespace upshot::internal::v2
 
 namespace upshot::internal {
 
