@@ -93,18 +93,17 @@ class Examples(toolchain.Case):
         done = toolchain.run(BATCH_SERVER)
         self.assertEqual(done.returncode, 1)
         self.assertEqual(
-            done.stdout.splitlines()[:7],
+            done.stdout.splitlines(),
             [
                 "request 1 gave 16",
-                "request 2 failed: InvalidArgumentError: the prompt is empty (expected !text.empty())",
-                "request 3 failed: InvalidArgumentError: tokenizing 'four': std::invalid_argument: stoi",
+                "request 2 failed: the prompt is empty",
+                "request 3 failed: InvalidArgumentError",
                 "request 4 gave 25",
                 "request 5 gave 36",
-                "the server stops:",
-                "FatalError: running the model: device 0 is lost",
             ],
         )
-        self.assertNotIn("request 7", done.stdout)
+        self.assertIn("InvalidArgumentError: tokenizing 'four': std::invalid_argument: stoi", done.stderr)
+        self.assertIn("the server stops:\nFatalError: running the model: device 0 is lost\n", done.stderr)
 
     def test_the_audit_finds_each_mistake_in_the_store_as_the_manual_shows(self):
         output = self.succeeds(toolchain.run(AUDIT_STORE))

@@ -58,7 +58,7 @@ awaitable<Result<std::string>> receive(tcp::socket& socket) {
   co_return message;
 }
 
-// The server. A reply is '+' and a value, or '-' and an error's bytes.
+// The server. A reply is '+' and a value, or '-' and the bytes of what the public may see of an error.
 
 Result<std::string> look_up(const std::string& key) {
   if (key == "colour") return "teal";
@@ -73,7 +73,8 @@ awaitable<Status> answer(tcp::socket socket) {
   }
   const Result<std::string> value = look_up(key);
   std::string reply = value.ok() ? "+" + *value : "-" + to_bytes(upshot::to_portable(value.error(), {}));
-  co_return co_await send(socket, std::move(reply));
+  UPSHOT_CO_RETURN_IF_ERROR(co_await send(socket, std::move(reply)));
+  co_return value.status();  // The whole error, for the log.
 }
 
 awaitable<void> serve(tcp::acceptor& acceptor) {

@@ -1,8 +1,9 @@
 // A batch server on worker threads, with three kinds of failure:
 //   - a bad request fails alone, with its id;
-//   - a third-party library throws, and that becomes the request's error;
+//   - a third-party library throws, and that becomes the request's error, whose text only the log gets;
 //   - a Fatal error stops the server with a report.
 #include <upshot/exception.h>
+#include <upshot/interop/portable.h>
 
 #include <future>
 #include <iostream>
@@ -58,7 +59,9 @@ void serve(const std::vector<Job>& batch) {
       const int answer = replies[i].get();
       std::cout << "request " << batch[i].id << " gave " << answer << "\n";
     } catch (const upshot::RequestException& e) {  // Never a Fatal error, even one with a Request.
-      std::cout << "request " << e.request_id() << " failed: " << e.status() << "\n";
+      std::cerr << e.status().report();
+      const upshot::PortableError reply = upshot::to_portable(e.status(), {});  // What the public may see.
+      std::cout << "request " << e.request_id() << " failed: " << reply.message << "\n";
     }
   }
 }
@@ -71,7 +74,7 @@ int main() {
     server::serve({{5, "6"}, {6, "13"}});
     server::serve({{7, "7"}});
   } catch (const upshot::FatalException& e) {
-    std::cout << "the server stops:\n" << e.status().report();
+    std::cerr << "the server stops:\n" << e.status().report();
     return 1;
   }
 }

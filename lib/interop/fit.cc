@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "text/text.h"
-#include "upshot/request.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -56,7 +55,7 @@ bool is_unknown(const PortableDetail& detail) {
   return is_own(detail, kGrpcDetail) || is_own(detail, kHttpProblem) || is_own(detail, kAbseilPayload);
 }
 bool is_not_about_the_request(const PortableDetail& detail) {
-  return !is_own(detail, Request::spec.reason) && !is_own(detail, RetryAfter::spec.reason);
+  return !is_about_the_request(detail.domain, detail.reason);
 }
 bool is_any(const PortableDetail& /*detail*/) { return true; }
 

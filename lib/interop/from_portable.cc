@@ -32,19 +32,19 @@ Status join_with_message(Code code, std::string_view message, const std::vector<
   return new_join(code, members, Source::kOutside, message, start);
 }
 
-Code arriving_code(Code code, bool from_stranger) {
-  return from_stranger && code == Code::Fatal ? Code::Internal : failure_code(code);
+Code arriving_code(Code code, bool from_peer) {
+  return from_peer && code == Code::Fatal ? Code::Internal : failure_code(code);
 }
 
 // Only the outermost error has a start: the others began wherever it came from.
-Status import_tree(const PortableError& error, Code code, bool from_stranger, std::size_t depth,
+Status import_tree(const PortableError& error, Code code, bool from_peer, std::size_t depth,
                    const Start& start) {
   // Under another code than its own, a typed error describes some earlier error, and is only attached.
   const bool is_recoded = code != error.code && error.code != Code::Unknown;
-  code = arriving_code(code, from_stranger);
+  code = arriving_code(code, from_peer);
   if (depth > kDeepestPortable) return text_error(code, kCutMessage, start);
   const auto import_inner = [&](const PortableError& inner) {
-    return import_tree(inner, inner.code, from_stranger, depth + 1, {});
+    return import_tree(inner, inner.code, from_peer, depth + 1, {});
   };
 
   std::vector<Status> members;
@@ -61,30 +61,30 @@ Status import_tree(const PortableError& error, Code code, bool from_stranger, st
               error.error_detail == i && !is_recoded);
   }
   for (const std::string& line : error.debug_lines) {
-    add_note(status, from_stranger ? Source::kOutside : Source::kProgram, line);
+    add_note(status, from_peer ? Source::kOutside : Source::kProgram, line);
   }
   if (!error.cause.empty()) set_cause(status, import_inner(error.cause[0]));
   return status;
 }
 
-Status import_as(const PortableError& error, Code code, bool from_stranger, const Start& start) {
-  return or_bare_error(arriving_code(code, from_stranger),
-                       [&] { return import_tree(error, code, from_stranger, 1, start); });
+Status import_as(const PortableError& error, Code code, bool from_peer, const Start& start) {
+  return or_bare_error(arriving_code(code, from_peer),
+                       [&] { return import_tree(error, code, from_peer, 1, start); });
 }
 
-Status import_from_friend(const PortableError& error, const Start& start) {
+Status import_whole(const PortableError& error, const Start& start) {
   return error.code == Code::Ok ? Status() : import_as(error, error.code, false, start);
 }
 
 }  // namespace
 
-Status import_from_stranger(const PortableError& error, Code transport, const void* caller) noexcept {
+Status import_from_peer(const PortableError& error, Code transport, const void* caller) noexcept {
   return import_as(error, canonical(error.code) == transport ? error.code : transport, true,
                    {.caller = caller});
 }
 
 UPSHOT_INTERNAL_NOINLINE Status import_at(const PortableError& error, const Location& origin) noexcept {
-  return import_from_friend(error, {origin, UPSHOT_INTERNAL_CALLER});
+  return import_whole(error, {origin, UPSHOT_INTERNAL_CALLER});
 }
 
 void for_each_place(const Status& error, Callback<std::source_location> take) {
@@ -97,11 +97,11 @@ bool survives(Callback<> f) noexcept { return attempt(f); }
 }  // namespace internal::v2
 
 UPSHOT_INTERNAL_NOINLINE Status from_portable(const PortableError& error) noexcept {
-  return internal::import_from_friend(error, {.caller = UPSHOT_INTERNAL_CALLER});
+  return internal::import_whole(error, {.caller = UPSHOT_INTERNAL_CALLER});
 }
 
 UPSHOT_INTERNAL_NOINLINE Status from_portable(const PortableError& error, Code transport) noexcept {
-  return internal::import_from_stranger(error, transport, UPSHOT_INTERNAL_CALLER);
+  return internal::import_from_peer(error, transport, UPSHOT_INTERNAL_CALLER);
 }
 
 }  // namespace upshot

@@ -1,11 +1,11 @@
 // From a Status to a PortableError.
+#include <optional>
 #include <unordered_set>
 
 #include "interop/fit.h"
 #include "interop/system.h"
 #include "record/marks.h"
 #include "status/debug_lines.h"
-#include "upshot/request.h"
 
 namespace upshot {
 namespace internal::v2 {
@@ -22,17 +22,25 @@ constexpr std::size_t kAllowanceForRepeats = std::size_t{8} << 20;
 
 constexpr const char* kCutDetails = "[more details were cut]";
 
-enum class Audience { kProgram, kDebugger, kStranger, kPublic };
+// What the public does not get of an error. Its members lose at least as much.
+struct Withheld {
+  bool message = false;
+  bool fields = false;
+};
 
 using KeepStandard = std::function<void(std::string&)>;
 
 class Exporter {
  public:
-  Exporter(Audience audience, const KeepStandard& keep_standard)
+  // With no audience, the error stays inside the program.
+  Exporter(std::optional<Audience> audience, const KeepStandard& keep_standard)
       : audience_(audience), keep_standard_(keep_standard) {}
 
-  PortableError convert(View status, std::size_t depth) {
-    const View cause = is_trusted() ? status.cause() : View();
+  PortableError convert(View status, std::size_t depth, Withheld withheld = {}) {
+    if (audience_ == Audience::Public) {
+      withheld = {withheld.message || status.is_private(), withheld.fields || status.is_servers_fault()};
+    }
+    const View cause = gets_everything() ? status.cause() : View();
     const bool has_parts = !cause.ok() || !status.join().ok();
     if ((depth == kDeepestPortable && has_parts) || is_full() || is_cut_repeat(status))
       return mark(status.code());
@@ -41,18 +49,19 @@ class Exporter {
     PortableError error{.code = status.code()};
     ++count_;
     charge(kSizeOfAnError, is_repeat);
-    if (is_trusted()) error.hint = status.hint();
+    if (gets_everything()) error.hint = status.hint();
     charge(clean(error.hint), is_repeat);
-    add_extras(status, is_repeat, error);
+    add_extras(status, is_repeat, withheld, error);
 
     // A join's message repeats all that its members do. Once repeats are cut, an inner one only counts them.
     const std::size_t repeats_before = repeats_;
     const std::size_t cuts_before = cuts_;
-    add_members(status, depth, error);
+    add_members(status, depth, withheld, error);
     const bool holds_repeats = repeats_ != repeats_before || cuts_ != cuts_before;
     const bool shorten = depth > 1 && ((holds_repeats && repeats_are_spent()) || is_full());
-    error.message = status.message(
-        {is_trusted() ? Hints::kInseparable : Hints::kNone, !shorten, audience_ == Audience::kPublic});
+    error.message = withheld.message ? std::string(error_name(status.code()))
+                                     : status.message({gets_everything() ? Hints::kInseparable : Hints::kNone,
+                                                       !shorten, audience_ == Audience::Public});
     charge(clean(error.message), is_repeat || holds_repeats);
 
     if (!cause.ok()) error.cause.push_back(convert(cause, depth + 1));
@@ -60,7 +69,7 @@ class Exporter {
   }
 
  private:
-  bool is_trusted() const { return audience_ == Audience::kProgram || audience_ == Audience::kDebugger; }
+  bool gets_everything() const { return !audience_ || audience_ == Audience::Debug; }
 
   // The count must leave room for two marks, a member and a cause, at each level that is still open. The size
   // must leave room for two messages: the one at hand and the outermost.
@@ -81,11 +90,11 @@ class Exporter {
 
   // Makes a text fit to be sent, and returns its size.
   std::size_t clean(std::string& text) const {
-    if (audience_ != Audience::kProgram) make_valid_utf8(text);
+    if (audience_) make_valid_utf8(text);
     return text.size();
   }
 
-  void add_members(View status, std::size_t depth, PortableError& error) {
+  void add_members(View status, std::size_t depth, Withheld withheld, PortableError& error) {
     Code left_out = Code::Ok;  // That of the first.
     const auto leave_out = [&](View part) { left_out = left_out == Code::Ok ? part.code() : left_out; };
     // A join that has been opened before holds only repeats.
@@ -105,14 +114,14 @@ class Exporter {
       } else if (member.is_plain_join() || is_cut_repeat(member)) {
         leave_out(members.take());
       } else {
-        error.joined.push_back(convert(members.take(), depth + 1));
+        error.joined.push_back(convert(members.take(), depth + 1, withheld));
       }
     }
     if (left_out != Code::Ok) error.joined.push_back(mark(left_out));
   }
 
   // Adds the details and the debug lines, until one does not fit.
-  void add_extras(View status, bool is_repeat, PortableError& error) {
+  void add_extras(View status, bool is_repeat, Withheld withheld, PortableError& error) {
     bool fits = true;
     const auto reserve = [&](std::size_t size) {
       fits = fits && has_room_for(size) && !(is_repeat && repeats_are_spent());
@@ -125,34 +134,39 @@ class Exporter {
     };
     for (const Extra& extra : status.extras()) {
       if (!fits) break;
+      if (!is_sent(extra)) continue;
       if (extra.is_named()) {
         NamedDetail named = extra.named();
         PortableDetail detail{std::move(named.domain), std::move(named.reason), std::move(named.fields)};
-        if (!may_send(extra, detail)) continue;
+        if (withheld.fields && !is_about_the_request(detail.domain, detail.reason)) detail.fields.clear();
         hold_back_extensions(detail);
         renumber(detail, number_to_send);
         if (!reserve(clean(detail))) break;
         if (extra.is_the_error()) error.error_detail = error.details.size();
         error.details.push_back(std::move(detail));
-      } else if (is_a_line(extra)) {
+      } else {
         add_line(extra.text());
       }
     }
-    if (fits && audience_ == Audience::kDebugger) {
+    if (fits && audience_ == Audience::Debug) {
       for_each_debug_line(status, [&](std::string_view line) { return add_line(std::string(line)); });
     }
     if (!fits) error.debug_lines.emplace_back(kCutDetails);
   }
 
-  bool may_send(const Extra& extra, const PortableDetail& detail) const {
-    if (audience_ != Audience::kPublic) return is_trusted() || !is_own(detail, kAbseilPayload);
-    return !extra.is_outside() && (detail.domain != kOwnDomain || detail.reason == Request::spec.reason ||
-                                   detail.reason == RetryAfter::spec.reason);
+  // An unnamed detail leaves its message. Audience::Debug gets the notes with the other debug lines.
+  bool is_sent(const Extra& extra) const {
+    if (extra.is_note()) return !audience_ && !extra.is_outside();
+    if (!extra.is_named()) return gets_everything() && !extra.is_the_error();
+    if (gets_everything()) return true;
+    const auto [domain, reason] = extra.name();
+    if (audience_ == Audience::Trusted) return domain != kOwnDomain || reason != kAbseilPayload;
+    return !extra.is_outside() && (domain != kOwnDomain || is_about_the_request(domain, reason));
   }
 
   // A server's debug page may have put anything among the members of its problem.
   void hold_back_extensions(PortableDetail& detail) const {
-    if (is_trusted() || !is_own(detail, kHttpProblem)) return;
+    if (gets_everything() || !is_own(detail, kHttpProblem)) return;
     for (auto& [name, value] : detail.fields) {
       if (name != "members") continue;
       keep_standard_ ? keep_standard_(value) : void(value = "{}");
@@ -165,13 +179,7 @@ class Exporter {
     return size;
   }
 
-  // An unnamed detail leaves its message. A debugger gets the notes with the other debug lines.
-  bool is_a_line(const Extra& extra) const {
-    if (extra.is_note()) return audience_ == Audience::kProgram && !extra.is_outside();
-    return is_trusted() && !extra.is_the_error();
-  }
-
-  Audience audience_;
+  std::optional<Audience> audience_;
   const KeepStandard& keep_standard_;
   std::size_t count_ = 0;
   std::size_t cuts_ = 0;
@@ -181,31 +189,24 @@ class Exporter {
   std::unordered_set<std::uintptr_t> opened_;
 };
 
-PortableError export_for(const Status& status, Audience audience, const KeepStandard& keep_standard) {
+}  // namespace
+
+PortableError export_for(const Status& status, std::optional<Audience> audience,
+                         const KeepStandard& keep_standard) noexcept {
   note_reading(status);
   PortableError error{.code = status.code()};
   if (!status.ok()) attempt([&] { error = Exporter(audience, keep_standard).convert(View(status), 1); });
   return error;
 }
 
-}  // namespace
-
-PortableError export_to_stranger(const Status& status, SendOptions options,
-                                 const KeepStandard& keep_standard) noexcept {
-  const Audience audience = options.to_public ? Audience::kPublic
-                            : options.debug   ? Audience::kDebugger
-                                              : Audience::kStranger;
-  return export_for(status, audience, keep_standard);
-}
-
 }  // namespace internal::v2
 
 PortableError to_portable(const Status& status) noexcept {
-  return internal::export_for(status, internal::Audience::kProgram, {});
+  return internal::export_for(status, std::nullopt);
 }
 
 PortableError to_portable(const Status& status, SendOptions options) noexcept {
-  PortableError error = internal::export_to_stranger(status, options);
+  PortableError error = internal::export_for(status, options.to);
   const auto fits = [&](const PortableError& trial) { return to_bytes(trial).size() <= options.max_bytes; };
   if (options.max_bytes == 0 || internal::attempt([&] { internal::make_fit(error, fits); })) return error;
   return {.code = status.code()};

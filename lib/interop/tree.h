@@ -3,9 +3,11 @@
 
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <string_view>
 
 #include "upshot/interop/internal/import.h"
+#include "upshot/request.h"
 
 namespace upshot::internal::v2 {
 
@@ -24,13 +26,18 @@ inline bool is_own(const PortableDetail& detail, std::string_view reason) noexce
   return detail.domain == kOwnDomain && detail.reason == reason;
 }
 
-// to_portable(status, options), of any size. The members of a foreign problem go only with `debug`, but for
-// what `keep_standard` leaves of them. Telling them apart takes a JSON reader, which only some callers have.
-PortableError export_to_stranger(
-    const Status& status, SendOptions options,
-    const std::function<void(std::string& members)>& keep_standard = {}) noexcept;
+// Whether a detail with this name is a Request or a RetryAfter, which a caller needs whatever went wrong.
+inline bool is_about_the_request(std::string_view domain, std::string_view reason) noexcept {
+  return domain == kOwnDomain && (reason == Request::spec.reason || reason == RetryAfter::spec.reason);
+}
+
+// to_portable(status, {audience}), of any size; with no audience, to_portable(status). Audience::Trusted gets
+// only what `keep_standard` leaves of the members of a foreign problem. Telling those apart takes a JSON
+// reader, which only some callers have.
+PortableError export_for(const Status& status, std::optional<Audience> audience,
+                         const std::function<void(std::string& members)>& keep_standard = {}) noexcept;
 
 // from_portable(error, transport), for a caller whose stack starts at `caller`.
-Status import_from_stranger(const PortableError& error, Code transport, const void* caller) noexcept;
+Status import_from_peer(const PortableError& error, Code transport, const void* caller) noexcept;
 
 }  // namespace upshot::internal::v2

@@ -26,7 +26,14 @@ std::string Extra::text() const { return text_of(*node_); }
 std::string_view Extra::type_name() const noexcept { return name_of(type_of(*node_)); }
 NamedDetail Extra::named() const { return named_form(*node_); }
 
+std::pair<std::string_view, std::string_view> Extra::name() const noexcept {
+  if (is_object()) return {type_of(*node_).spec.domain, type_of(*node_).spec.reason};
+  return {text_of(arguments_of(*node_)[0]), text_of(arguments_of(*node_)[1])};
+}
+
 Status View::status() const noexcept { return copy_of(rep_); }
+
+bool View::is_private() const noexcept { return is_servers_fault() || has_flag(root_of(rep_), kOutsideText); }
 
 Location View::origin() const noexcept {
   if (has_flag(rep_, kHasOrigin)) return place_of(*find_node(rep_, Role::kOrigin));

@@ -38,6 +38,7 @@ class Extra {
   std::string text() const;                     // For a note or an object.
   std::string_view type_name() const noexcept;  // For an object, as the compiler spells it.
   NamedDetail named() const;
+  std::pair<std::string_view, std::string_view> name() const noexcept;  // The domain and reason of named().
 
  private:
   const Node* node_;
@@ -58,8 +59,7 @@ enum class Hints {
 struct MessageParts {
   Hints hints = Hints::kAll;
   bool members = true;  // If false, a join's own text is the count of its members.
-  // No contexts, hints or what also() added. Of an error that is the server's fault, or whose text came from
-  // outside, only the name of its code.
+  // No contexts, hints or what also() added. Of an error that is_private(), only the name of its code.
   bool to_public = false;
 };
 
@@ -79,6 +79,10 @@ class View {
   // parentheses.
   std::string message(MessageParts parts = {}) const noexcept;
   std::string hint() const noexcept;
+
+  bool is_servers_fault() const noexcept { return http_status(code()) >= 500; }
+  // Whether the message is withheld from the public: it is the server's fault, or its text came from outside.
+  bool is_private() const noexcept;
 
   Location origin() const noexcept;
   std::vector<Location> return_trace() const;

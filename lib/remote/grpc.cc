@@ -166,7 +166,8 @@ bool take_error_info(std::string_view value, PortableError& error) {
   return true;
 }
 
-// `shown` is what the detail that came exactly, if any, looks like as this message.
+// An Upshot peer may send one detail twice: whole in the PortableError, and as this standard message. `shown`
+// is the whole one in the form of that message, so that the duplicate can be skipped.
 bool take_twin(const Twin& twin, const std::optional<std::string>& shown, std::string_view value,
                PortableError& error) {
   std::optional<PortableDetail> detail = twin.read(value);
@@ -251,7 +252,7 @@ PortableError decode_status(int code, std::string_view bytes) {
 
 void write_grpc(const Status& error, SendOptions options, TakeTrailers send) noexcept {
   attempt([&] {
-    PortableError portable = export_to_stranger(error, options);
+    PortableError portable = export_for(error, options.to);
     const std::size_t most = options.max_bytes != 0 ? options.max_bytes : kMostSent;
     make_fit(portable, [&](const PortableError& trial) { return fits_in_trailers(trial, most); });
     send(for_a_header(portable.message), encode_status(portable));
@@ -267,8 +268,7 @@ UPSHOT_INTERNAL_NOINLINE Status read_grpc(int code, Callback<TakeTrailers> recei
       if (for_a_header(error.message) != message) error.message = message;
     });
   });
-  return import_from_stranger(error, standard ? static_cast<Code>(code) : Code::Unknown,
-                              UPSHOT_INTERNAL_CALLER);
+  return import_from_peer(error, standard ? static_cast<Code>(code) : Code::Unknown, UPSHOT_INTERNAL_CALLER);
 }
 
 }  // namespace upshot::internal::v2

@@ -153,7 +153,7 @@ UPSHOT_INTERNAL_NOINLINE Status read_problem(int http_status, std::string_view b
   PortableError error{.code = status.code};
   attempt([&] { error = http_in::read_body(status, body, library); });
   attempt([&] { http_in::read_header(retry_after, error); });
-  return import_from_stranger(error, canonical(error.code), UPSHOT_INTERNAL_CALLER);
+  return import_from_peer(error, canonical(error.code), UPSHOT_INTERNAL_CALLER);
 }
 
 }  // namespace upshot::internal::v2

@@ -52,8 +52,8 @@ Json encode_problem(PortableError error, JsonLibrary library) {
 std::string write_problem(const Status& status, SendOptions options, JsonLibrary library) noexcept {
   std::string text;
   const bool written = attempt([&] {
-    PortableError error = export_to_stranger(
-        status, options, [&](std::string& members) { members = standard_members(members, library); });
+    PortableError error = export_for(
+        status, options.to, [&](std::string& members) { members = standard_members(members, library); });
     make_fit(error, [&](const PortableError& trial) {
       return within_limits(encode_problem(trial, library), options.max_bytes, library);
     });

@@ -26,6 +26,6 @@ void fuzz(std::string_view input) {
   // Abseil is no way round the rules for strangers.
   if (const auto sent = upshot::from_bytes(input)) {
     const upshot::Status stranger = upshot::from_portable(*sent, upshot::Code::Internal);
-    check_from_a_stranger(upshot::from_absl(upshot::to_absl(stranger)));
+    check_from_a_peer(upshot::from_absl(upshot::to_absl(stranger)));
   }
 }

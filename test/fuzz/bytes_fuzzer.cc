@@ -8,7 +8,7 @@ void fuzz(std::string_view input) {
   require(bytes.size() <= input.size());
   require(upshot::from_bytes(bytes) == error);
 
-  check_from_a_stranger(upshot::from_portable(*error, upshot::Code::Internal));
+  check_from_a_peer(upshot::from_portable(*error, upshot::Code::Internal));
   const upshot::Status trusted = upshot::from_portable(*error);
   require(trusted.code() == error->code);
   require(upshot::from_portable(upshot::to_portable(trusted)) == trusted);

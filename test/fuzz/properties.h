@@ -14,6 +14,9 @@
 #include "upshot/interop/portable.h"
 #include "upshot/upshot.h"
 
+inline constexpr upshot::SendOptions kTrusted{.to = upshot::Audience::Trusted};
+inline constexpr upshot::SendOptions kDebug{.to = upshot::Audience::Debug};
+
 // Each fuzzer defines this.
 void fuzz(std::string_view input);
 
@@ -66,16 +69,16 @@ inline void check_usable(const upshot::Status& error) {
   require(error.is<upshot::Request>() == error.as<upshot::Request>().has_value());
 }
 
-inline void check_from_a_stranger(const upshot::Status& error) {
+inline void check_from_a_peer(const upshot::Status& error) {
   check_usable(error);
   for_each_error(upshot::to_portable(error), [](const upshot::PortableError& each) {
     require(each.code != upshot::Code::Ok && each.code != upshot::Code::Fatal);
   });
-  for_each_error(upshot::to_portable(error, {}), [](const upshot::PortableError& each) {
+  for_each_error(upshot::to_portable(error, kTrusted), [](const upshot::PortableError& each) {
     require(each.hint.empty() && each.cause.empty() && each.debug_lines.empty());
     require(characters_of(each.message).has_value());
   });
-  for_each_error(upshot::to_portable(error, {.to_public = true}), [](const upshot::PortableError& each) {
+  for_each_error(upshot::to_portable(error, {}), [](const upshot::PortableError& each) {
     require(each.message == upshot::error_name(each.code) && each.details.empty());
   });
 }

@@ -95,7 +95,7 @@ TEST_CASE("a hint shows in Abseil's message, and is still a hint when it comes b
   const absl::Status out = to_absl(check_rank(3));
   CHECK(out.message() == "bad rank (expected rank == 4, but got 3 and 4)");
   CHECK(from_absl(out) == check_rank(3));
-  CHECK(upshot::to_portable(from_absl(out), {}).message == "bad rank");
+  CHECK(upshot::to_portable(from_absl(out), {.to = upshot::Audience::Trusted}).message == "bad rank");
 }
 
 // Statuses are stored, so never change these bytes: add a sample instead.
@@ -147,17 +147,19 @@ TEST_CASE("a foreign status comes back as it was") {
       CHECK(to_absl(status).raw_code() == raw_code);
       // Also as a cause, and by a way that takes only valid UTF-8 in a field.
       CHECK(to_absl(from_absl(to_absl(upshot::Aborted("x").caused_by(status))).cause()) == foreign);
-      CHECK(upshot::to_portable(status, {.debug = true}).details == upshot::to_portable(status).details);
+      CHECK(upshot::to_portable(status, {.to = upshot::Audience::Debug}).details ==
+            upshot::to_portable(status).details);
     }
   }
 }
 
-TEST_CASE("foreign payloads sit beside Upshot's, and strangers do not get them") {
+TEST_CASE("foreign payloads sit beside Upshot's, and even a trusted peer does not get them") {
   const absl::Status both = with_payload(to_absl(WrongByteCount{3, 64}), "acme.com/Secret", "hunter2");
   const Status status = from_absl(both);
   CHECK(to_absl(status) == both);
   CHECK(to_absl(status.context("x")).GetPayload("acme.com/Secret") == "hunter2");
-  CHECK(!contains(upshot::to_bytes(upshot::to_portable(status, {})), "hunter2"));
+  CHECK(
+      !contains(upshot::to_bytes(upshot::to_portable(status, {.to = upshot::Audience::Trusted})), "hunter2"));
 }
 
 TEST_CASE("the outer code and message win over the payload") {
@@ -172,7 +174,7 @@ TEST_CASE("the outer code and message win over the payload") {
     const absl::Status outer = absl::InvalidArgumentError("a: " + check_rank(3).message());
     const Status status = from_absl(with_payload(outer, kUrl, own_payload(check_rank(3))));
     CHECK(status == check_rank(3).context("a"));
-    CHECK(upshot::to_portable(status, {}).message == "a: bad rank");
+    CHECK(upshot::to_portable(status, {.to = upshot::Audience::Trusted}).message == "a: bad rank");
   }
   SECTION("given another code") {
     CHECK(from_absl(with_payload(absl::AbortedError("x"), kUrl, own_payload(upshot::Fatal("x")))) ==

@@ -18,11 +18,11 @@ grpc::Status answer(const std::string& method) {
   const Status typed = Status(WrongByteCount{3, 64}).context("loading caf\u00e9");
   const Status checked = failed_check().caused_by(upshot::DataLoss("disk 7"));
   if (method == "Typed")
-    return upshot::to_grpc(typed.attach(upshot::Request{7}).attach(upshot::RetryAfter{1500}));
-  if (method == "Huge") return upshot::to_grpc(typed.context(std::string(200'000, '%')));
+    return upshot::to_grpc(typed.attach(upshot::Request{7}).attach(upshot::RetryAfter{1500}), kTrusted);
+  if (method == "Huge") return upshot::to_grpc(typed.context(std::string(200'000, '%')), kTrusted);
   if (method == "Checked") return upshot::to_grpc(checked);
-  if (method == "Debug") return upshot::to_grpc(checked, {.debug = true});
-  if (method == "Fatal") return upshot::to_grpc(upshot::Fatal("bad \xff byte"));
+  if (method == "Debug") return upshot::to_grpc(checked, kDebug);
+  if (method == "Fatal") return upshot::to_grpc(upshot::Fatal("bad \xff byte"), kTrusted);
   // "Sized_BYTE_COUNT_LIMIT" has a context of that many such bytes, and a limit unless that is 0.
   int byte = 0;
   std::size_t count = 0;
@@ -31,10 +31,11 @@ grpc::Status answer(const std::string& method) {
   if (std::sscanf(method.c_str(), "Sized_%d_%zu_%zu", &byte, &count, &limit) == 3) {
     const Status sized =
         typed.context(std::string(count, static_cast<char>(byte))).attach(upshot::Request{7});
-    return upshot::to_grpc(sized.caused_by(checked), {.debug = true, .max_bytes = limit});
+    return upshot::to_grpc(sized.caused_by(checked), {.to = upshot::Audience::Debug, .max_bytes = limit});
   }
   // Any other method is a port, whose error is relayed.
-  return upshot::to_grpc(upshot::from_grpc(call_loopback(std::stoi(method), "Rich")).context("relaying"));
+  return upshot::to_grpc(upshot::from_grpc(call_loopback(std::stoi(method), "Rich")).context("relaying"),
+                         kTrusted);
 }
 
 }  // namespace

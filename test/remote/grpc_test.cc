@@ -5,9 +5,13 @@
 #include <status.pb.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <set>
+#include <stdexcept>
+#include <thread>
 #include <vector>
 
+#include "death.h"
 #include "loopback.h"
 #include "samples.h"
 
@@ -74,7 +78,7 @@ void check_rules(const grpc::Status& sent) {
           3840);
 }
 
-Status over_the_network(const Status& error, upshot::SendOptions options = {}) {
+Status over_the_network(const Status& error, upshot::SendOptions options = kTrusted) {
   const grpc::Status sent = upshot::to_grpc(error, options);
   check_rules(sent);
   const LoopbackServer server([&](const std::string& /*method*/) -> const grpc::Status& { return sent; });
@@ -84,6 +88,21 @@ Status over_the_network(const Status& error, upshot::SendOptions options = {}) {
 grpc::Status serve(const upshot::Result<int>& result, int size) {
   UPSHOT_ENSURE_LT(size, 10, upshot::OutOfRange("too large"));
   return UPSHOT_TRY(result) == 1 ? grpc::Status::OK : grpc::Status::CANCELLED;
+}
+
+std::size_t count_of(const std::string& text, const std::string& part) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; (at = text.find(part, at)) != std::string::npos; ++at) ++count;
+  return count;
+}
+
+// What f writes to stderr, in a process of its own.
+template <class F>
+std::string stderr_of(F f) {
+  return last_words([&] {
+    f();
+    std::abort();
+  });
 }
 
 upshot::Result<int> ask(const grpc::Status& reply) {
@@ -114,7 +133,7 @@ TEST_CASE("any error follows AIP-193 and comes back equal") {
     RandomErrors errors(4, {.debug = debug});
     for (int i = 0; i < 300; ++i) {
       const Status error = errors.next(1);
-      const grpc::Status sent = upshot::to_grpc(error, {.debug = debug});
+      const grpc::Status sent = upshot::to_grpc(error, debug ? kDebug : kTrusted);
       check_rules(sent);
       const Status back = upshot::from_grpc(sent);
       REQUIRE(back == error);
@@ -149,7 +168,7 @@ TEST_CASE("a plain error has a stand-in, which is dropped on the way in") {
   CHECK(find<rpc::ErrorInfo>(upshot::to_grpc(upshot::NotFound("m"))).value().reason() == "NOT_FOUND");
   for (int number = 1; number < 20; ++number) {
     const auto code = static_cast<Code>(number);
-    const grpc::Status sent = upshot::to_grpc(Status(code, "m"));
+    const grpc::Status sent = upshot::to_grpc(Status(code, "m"), kTrusted);
     CHECK(sent.error_code() == (number < 17 ? number : number == 19 ? 3 : 13));
     CHECK(upshot::from_grpc(sent) == Status(code == Code::Fatal ? Code::Internal : code, "m"));
   }
@@ -169,8 +188,8 @@ TEST_CASE("a foreign server's details are read, and the call's message wins") {
   CHECK(error.as<Shard>().value().name == "eu-1");
   CHECK(error.as<RetryAfter>() == RetryAfter{1});
   CHECK(contains(error.report(), "peer main.go:12"));
-  CHECK_FALSE(contains(upshot::to_grpc(error).error_details(), "main.go"));
-  CHECK(contains(upshot::to_grpc(error, {.debug = true}).error_details(), "main.go"));
+  CHECK_FALSE(contains(upshot::to_grpc(error, kTrusted).error_details(), "main.go"));
+  CHECK(contains(upshot::to_grpc(error, kDebug).error_details(), "main.go"));
 }
 
 TEST_CASE("details with another code than the call's are only attached") {
@@ -191,20 +210,21 @@ TEST_CASE("details with another code than the call's are only attached") {
 TEST_CASE("the call's message has no space at either end, and the details have the exact one") {
   for (const auto& [exact, shown] : {std::pair{"  a b ", "a b"}, {" ", ""}, {"\ta\n", "\ta\n"}}) {
     const Status error = upshot::NotFound(exact);
-    CHECK(upshot::to_grpc(error).error_message() == shown);
-    CHECK(details_of(upshot::to_grpc(error)).message() == exact);
+    CHECK(upshot::to_grpc(error, kTrusted).error_message() == shown);
+    CHECK(details_of(upshot::to_grpc(error, kTrusted)).message() == exact);
     CHECK(over_the_network(error) == error);
   }
 }
 
 TEST_CASE("max_bytes replaces the limit of the trailers, and the public gets nothing that is relayed") {
   const Status error = Status(WrongByteCount{3, 64}).context(std::string(2500, 'x'));
-  CHECK(upshot::from_grpc(upshot::to_grpc(error)) != error);
-  CHECK(upshot::from_grpc(upshot::to_grpc(error, {.max_bytes = 6144})) == error);
-  CHECK(upshot::from_grpc(upshot::to_grpc(error, {.max_bytes = 1})) ==
+  CHECK(upshot::from_grpc(upshot::to_grpc(error, kTrusted)) != error);
+  CHECK(upshot::from_grpc(upshot::to_grpc(error, {.to = upshot::Audience::Trusted, .max_bytes = 6144})) ==
+        error);
+  CHECK(upshot::from_grpc(upshot::to_grpc(error, {.to = upshot::Audience::Trusted, .max_bytes = 1})) ==
         upshot::InvalidArgument(std::string(119, 'x') + "... [cut]"));
   const Status relayed = upshot::from_grpc(foreign({raw("acme.com/x.Y", "secret")}));
-  CHECK(upshot::to_grpc(relayed, {.to_public = true}).error_details() ==
+  CHECK(upshot::to_grpc(relayed).error_details() ==
         upshot::to_grpc(upshot::NotFound("NotFoundError")).error_details());
 }
 
@@ -255,27 +275,27 @@ TEST_CASE("details of other types pass through a relay unchanged, but not throug
   const std::string binary("\0\xff\x80", 3);
   const Status error = upshot::from_grpc(foreign({pack(bad), raw("acme.com/x.Y", binary), pack(request)}));
 
-  const grpc::Status relayed = upshot::to_grpc(error.context("relaying"));
+  const grpc::Status relayed = upshot::to_grpc(error.context("relaying"), kTrusted);
   check_rules(relayed);
   CHECK(find<rpc::BadRequest>(relayed).value().SerializeAsString() == bad.SerializeAsString());
   CHECK(find<rpc::RequestInfo>(relayed).value().SerializeAsString() == request.SerializeAsString());
   CHECK(contains(relayed.error_details(), raw("acme.com/x.Y", binary).SerializeAsString()));
 
-  const grpc::Status redacted = upshot::to_grpc(error.redacted());
+  const grpc::Status redacted = upshot::to_grpc(error.redacted(), kTrusted);
   CHECK(details_of(redacted).details_size() == 2);
   CHECK(find<rpc::RequestInfo>(redacted).value().serving_data().empty());
 }
 
-TEST_CASE("causes, hints, paths and stacks leave only with debug") {
+TEST_CASE("causes, hints, paths and stacks leave only for Audience::Debug") {
   const Status error = failed_check().caused_by(upshot::DataLoss("disk 7")).with_stack_trace();
-  const grpc::Status plain = upshot::to_grpc(error);
+  const grpc::Status plain = upshot::to_grpc(error, kTrusted);
   CHECK(plain.error_message() == "bad rank");
   CHECK(plain.error_details() == upshot::to_grpc(upshot::InvalidArgument("bad rank")).error_details());
 
-  const rpc::DebugInfo info = find<rpc::DebugInfo>(upshot::to_grpc(error, {.debug = true})).value();
+  const rpc::DebugInfo info = find<rpc::DebugInfo>(upshot::to_grpc(error, kDebug)).value();
   CHECK(contains(info.stack_entries(0), "samples.cc:"));
   CHECK(info.detail() == "expected rank == 4, but got 3 and 4; caused by DataLossError: disk 7");
-  CHECK(over_the_network(error, {.debug = true}) == error);
+  CHECK(over_the_network(error, kDebug) == error);
 }
 
 TEST_CASE("a peer cannot send Fatal") {
@@ -294,7 +314,7 @@ TEST_CASE("a peer cannot make a relay send a second copy of a known type") {
   for (const char* url : {kOwnUrl, "x/google.rpc.ErrorInfo", "google.rpc.DebugInfo"}) {
     const std::string bytes =
         upshot::to_bytes({.details = {{"upshot", "GRPC_DETAIL", {{"type_url", url}, {"value", ""}}}}});
-    const grpc::Status relayed = upshot::to_grpc(upshot::from_grpc(foreign({raw(kOwnUrl, bytes)})));
+    const grpc::Status relayed = upshot::to_grpc(upshot::from_grpc(foreign({raw(kOwnUrl, bytes)})), kTrusted);
     check_rules(relayed);
     CHECK(details_of(relayed).details_size() == 2);
   }
@@ -325,9 +345,8 @@ TEST_CASE("a 200 KB message arrives cut, with its code and details") {
   for (const std::string_view piece : {"x", "%", "\U0001F600", "\xff"}) {
     std::string text;
     while (text.size() < 200'000) text += piece;
-    const Status arrived =
-        over_the_network(Status(WrongByteCount{3, 64}).context(text).attach(Request{7}).attach(Shard{"eu-1"}),
-                         {.debug = true});
+    const Status arrived = over_the_network(
+        Status(WrongByteCount{3, 64}).context(text).attach(Request{7}).attach(Shard{"eu-1"}), kDebug);
     CHECK(arrived.code() == Code::InvalidArgument);
     CHECK(arrived.message().ends_with("... [cut]"));
     CHECK(arrived.message().size() > (piece == "x" ? 1400 : 700));
@@ -339,7 +358,7 @@ TEST_CASE("a 200 KB message arrives cut, with its code and details") {
 
 TEST_CASE("a detail that cannot fit alone takes nothing else with it") {
   const Status error = Status(WrongByteCount{3, 64}).caused_by(upshot::DataLoss("disk"));
-  CHECK(over_the_network(error.attach(Shard{std::string(10'000, 's')}), {.debug = true}) == error);
+  CHECK(over_the_network(error.attach(Shard{std::string(10'000, 's')}), kDebug) == error);
   const Status arrived = over_the_network(OverQuota{std::string(10'000, 'u'), 0, 0, 0, false, Tier::Free});
   CHECK(arrived.code() == Code::ResourceExhausted);
   CHECK_FALSE(arrived.is<OverQuota>());
@@ -347,7 +366,7 @@ TEST_CASE("a detail that cannot fit alone takes nothing else with it") {
 
 TEST_CASE("causes and joined errors are cut before the message, with a mark") {
   const Status padded = with_causes(99).context(std::string(500, 'x'));
-  const Status chain = over_the_network(padded, {.debug = true});
+  const Status chain = over_the_network(padded, kDebug);
   CHECK(chain.message() == padded.message());
   CHECK(chain.cause().message() == "layer 97");
   CHECK(chain.root_cause().message() == "[more errors were cut]");
@@ -376,6 +395,72 @@ TEST_CASE("the macros take and return a grpc::Status") {
   const Status error = ask(serve(WrongByteCount{3, 64}, 0)).status();
   CHECK(error == Status(WrongByteCount{3, 64}));
   CHECK(error.return_trace().size() == 1);
+}
+
+TEST_CASE("a macro in a handler sends the client no private text, fields or peer's details") {
+  const Status peers = upshot::from_grpc(foreign({raw("acme.com/x.Y", "secret")}));
+  const Status ours = upshot::DataLoss("secret").attach(Shard{"secret"}).attach(Request{7});
+  const LoopbackServer server(
+      [&](const std::string& method) { return serve(method == "Ours" ? ours : peers, 0); });
+  const grpc::Status reply = call_loopback(server.port(), "Ours");
+  CHECK_FALSE(contains(reply.error_details(), "secret"));
+  CHECK(upshot::to_portable(upshot::from_grpc(reply)) ==
+        upshot::PortableError{
+            .code = Code::DataLoss,
+            .message = "DataLossError",
+            .details = {{"acme.com", "SHARD"},
+                        {"upshot", "REQUEST", {{"id", "7"}, {"error_code", "0"}, {"name", ""}}}}});
+  CHECK(upshot::from_grpc(call_loopback(server.port(), "Peers")) == upshot::NotFound("NotFoundError"));
+}
+
+TEST_CASE("a macro reports each fault whose message it withholds, once for all threads", "[fork]") {
+  const std::string printed = stderr_of([] {
+    std::vector<std::jthread> threads;
+    for (int i = 0; i < 4; ++i)
+      threads.emplace_back([i] { serve(upshot::Internal("disk %d is full", i), 0); });
+    threads.clear();
+    const Status mistake = upshot::NotFound("no user");
+    serve(mistake, 0);
+    serve(upshot::join(mistake, upshot::join(mistake, upshot::Aborted("a"))).with_code(Code::NotFound), 0);
+    const Status inner =
+        upshot::join(upshot::NotFound("no key"), upshot::from_grpc({grpc::NOT_FOUND, "theirs"}));
+    serve(upshot::join(upshot::NotFound("no row"), inner.context("c")), 0);
+  });
+  CHECK(count_of(printed, "upshot: a gRPC reply withheld") == 2);
+  CHECK(count_of(printed, "InternalError: disk ") == 1);
+  CHECK(contains(printed, "theirs"));
+  CHECK_FALSE(contains(printed, "no user"));
+}
+
+TEST_CASE("after more faults than it can remember, a macro still reports a new one once", "[fork]") {
+  const std::string printed = stderr_of([] {
+    for (int line = 1; line <= 1100; ++line) {
+      const Status error = Status(Code::Internal, std::to_string(line)).with_origin({"a.cc", line, "f"});
+      for (int repeat = 0; repeat < 2; ++repeat) serve(error, 0);
+    }
+  });
+  CHECK(count_of(printed, "InternalError: ") == 1100);
+  CHECK(contains(printed, "InternalError: 1100\n"));
+}
+
+TEST_CASE("set_grpc_reply takes the place of the public form and of the report", "[fork]") {
+  const auto trusting = +[](const Status& error) { return upshot::to_grpc(error, kTrusted); };
+  CHECK(upshot::set_grpc_reply(trusting) == nullptr);
+  CHECK(serve(upshot::Internal("ours"), 0).error_message() == "ours");
+  CHECK(stderr_of([] { serve(upshot::Internal("unreported"), 0); }).empty());
+  CHECK(upshot::to_grpc(upshot::Internal("ours")).error_message() == "InternalError");
+  CHECK(upshot::set_grpc_reply(nullptr) == trusting);
+  CHECK(serve(upshot::Internal("ours"), 0).error_message() == "InternalError");
+}
+
+TEST_CASE("a reply function that succeeds, throws or uses a macro gives the default reply") {
+  for (const auto reply : {+[](const Status&) { return grpc::Status(); },
+                           +[](const Status&) -> grpc::Status { throw std::runtime_error("no log"); },
+                           +[](const Status& error) { return serve(error, 0); }}) {
+    upshot::set_grpc_reply(reply);
+    CHECK(upshot::from_grpc(serve(upshot::Internal("ours"), 0)) == upshot::Internal("InternalError"));
+  }
+  upshot::set_grpc_reply(nullptr);
 }
 
 TEST_CASE("the golden details are read") {

@@ -12,7 +12,7 @@ using upshot::to_problem_json;
 
 namespace {
 
-Status round_trip(const Status& error, upshot::SendOptions options = {}) {
+Status round_trip(const Status& error, upshot::SendOptions options = kTrusted) {
   return from_problem_json(upshot::http_status(error.code()), to_problem_json(error, options));
 }
 
@@ -46,9 +46,20 @@ TEST_CASE("a typed error has a type, and a plain one the phrase of its status") 
   CHECK(to_problem_json(Status()) == R"({"type":"about:blank","title":"OK","status":200})");
 }
 
+TEST_CASE("by default a server's fault gives its name, and neither its message nor its fields") {
+  const Status error = Status(WrongByteCount{3, 64}).with_code(Code::DataLoss).attach(Shard{"eu-1"});
+  CHECK(
+      to_problem_json(error) ==
+      R"({"type":"about:blank","title":"Internal Server Error","status":500,"detail":"DataLossError",)"
+      R"("upshot":{"code":"DATA_LOSS","details":[{"domain":"acme.com","reason":"WRONG_BYTE_COUNT","fields":{}},)"
+      R"({"domain":"acme.com","reason":"SHARD","fields":{}}]}})");
+  CHECK_FALSE(round_trip(error, {}).is<WrongByteCount>());
+  CHECK_FALSE(round_trip(error, {}).is<Shard>());
+}
+
 TEST_CASE("a type is a URI whatever the error's name") {
   const Status error = upshot::from_portable({.details = {{"a b/@", "<\u00e9>"}}, .error_detail = 0});
-  CHECK(json::parse(to_problem_json(error))["type"] == "https://a%20b%2F%40/problems/%3C%C3%A9%3E");
+  CHECK(json::parse(to_problem_json(error, kTrusted))["type"] == "https://a%20b%2F%40/problems/%3C%C3%A9%3E");
 }
 
 TEST_CASE("any error comes back equal") {
@@ -56,12 +67,12 @@ TEST_CASE("any error comes back equal") {
     RandomErrors errors(5, {.debug = debug});
     for (int i = 0; i < 150; ++i) {
       const Status error = errors.next();
-      const Status back = round_trip(error, {.debug = debug});
+      const Status back = round_trip(error, debug ? kDebug : kTrusted);
       REQUIRE(back == error);
       REQUIRE(back.as<upshot::Request>() == error.as<upshot::Request>());
     }
   }
-  CHECK(round_trip(with_causes(99), {.debug = true}) == with_causes(99));
+  CHECK(round_trip(with_causes(99), kDebug) == with_causes(99));
 }
 
 TEST_CASE("each code has its status, and comes back but for Fatal") {
@@ -90,7 +101,8 @@ TEST_CASE("without a code that agrees, the status decides, and never for success
          {"", "{}", R"({"status":200,"upshot":{"code":"OK"}})", R"({"upshot":{"code":"NEW"}})"})
       CHECK(from_problem_json(status, body).code() == code);
   }
-  CHECK(from_problem_json(403, to_problem_json(upshot::Unavailable("m"))) == upshot::PermissionDenied("m"));
+  CHECK(from_problem_json(403, to_problem_json(upshot::Unavailable("m"), kTrusted)) ==
+        upshot::PermissionDenied("m"));
 }
 
 TEST_CASE("a peer cannot send Fatal") {
@@ -103,50 +115,50 @@ TEST_CASE("a peer cannot send Fatal") {
   CHECK_FALSE(holds_fatal(error));
 }
 
-TEST_CASE("causes, hints, paths and stacks leave only with debug") {
+TEST_CASE("causes, hints, paths and stacks leave only for Audience::Debug") {
   const Status error = failed_check().caused_by(upshot::DataLoss("disk 7")).with_stack_trace();
-  CHECK(to_problem_json(error) == to_problem_json(upshot::InvalidArgument("bad rank")));
-  const Status arrived = round_trip(error, {.debug = true});
+  CHECK(to_problem_json(error, kTrusted) == to_problem_json(upshot::InvalidArgument("bad rank")));
+  const Status arrived = round_trip(error, kDebug);
   CHECK(arrived == error);
   CHECK(contains(arrived.report(), "samples.cc:"));
-  CHECK(to_problem_json(arrived) == to_problem_json(error));
+  CHECK(to_problem_json(arrived, kTrusted) == to_problem_json(error, kTrusted));
 }
 
-TEST_CASE("a foreign problem is read, and with debug passes through a relay unchanged") {
+TEST_CASE("a foreign problem is read, and for Audience::Debug passes through a relay unchanged") {
   const Status error = from_problem_json(403, kForeign);
   CHECK(error.to_string() == "PermissionDeniedError: Only 2 are left.");
-  json relayed = json::parse(to_problem_json(error, {.debug = true}));
+  json relayed = json::parse(to_problem_json(error, kDebug));
   relayed.erase("upshot");
   CHECK(relayed == json::parse(kForeign));
-  CHECK(round_trip(error, {.debug = true}) == error);
-  CHECK_FALSE(contains(to_problem_json(error.redacted()), "orders"));
+  CHECK(round_trip(error, kDebug) == error);
+  CHECK_FALSE(contains(to_problem_json(error.redacted(), kTrusted), "orders"));
 }
 
-TEST_CASE("without debug a relay keeps back a foreign problem's extension members, and from the public all") {
+TEST_CASE("a foreign problem goes to a trusted peer without its extension members, and not to the public") {
   const Status error = from_problem_json(403, kForeign);
-  CHECK(to_problem_json(error) ==
+  CHECK(to_problem_json(error, kTrusted) ==
         R"({"type":"https://shop.example/out-of-stock","title":"Out of stock.","instance":"/orders/17",)"
         R"("status":403,"detail":"Only 2 are left.","upshot":{"code":"PERMISSION_DENIED"}})");
   const Status stored = upshot::from_portable(upshot::to_portable(upshot::join(error, error.context("c"))));
-  CHECK(contains(to_problem_json(stored, {.debug = true}), "phone"));
-  CHECK_FALSE(contains(to_problem_json(stored), "phone"));
-  CHECK_FALSE(contains(upshot::to_bytes(upshot::to_portable(stored, {})), "phone"));
-  CHECK(to_problem_json(error, {.to_public = true}) ==
-        to_problem_json(upshot::PermissionDenied("PermissionDeniedError")));
+  CHECK(contains(to_problem_json(stored, kDebug), "phone"));
+  CHECK_FALSE(contains(to_problem_json(stored, kTrusted), "phone"));
+  CHECK_FALSE(contains(upshot::to_bytes(upshot::to_portable(stored, kTrusted)), "phone"));
+  CHECK(to_problem_json(error) == to_problem_json(upshot::PermissionDenied("PermissionDeniedError")));
 }
 
 TEST_CASE("max_bytes replaces the limit of a document") {
   const Status error = Status(WrongByteCount{3, 64}).context(std::string(5000, 'x'));
-  CHECK(to_problem_json(error, {.max_bytes = 1000}).size() == 1000);
-  CHECK(round_trip(error, {.max_bytes = 1000}).is<WrongByteCount>());
-  CHECK(round_trip(error, {.max_bytes = 1}) == upshot::InvalidArgument(std::string(119, 'x') + "... [cut]"));
+  CHECK(to_problem_json(error, {.to = upshot::Audience::Trusted, .max_bytes = 1000}).size() == 1000);
+  CHECK(round_trip(error, {.to = upshot::Audience::Trusted, .max_bytes = 1000}).is<WrongByteCount>());
+  CHECK(round_trip(error, {.to = upshot::Audience::Trusted, .max_bytes = 1}) ==
+        upshot::InvalidArgument(std::string(119, 'x') + "... [cut]"));
 }
 
 TEST_CASE("the members of a document with no type are for report() alone") {
   const Status error = from_problem_json(500, R"({"trace":"at Main.java:3"})");
   CHECK(error == upshot::Internal("HTTP 500 Internal Server Error"));
   CHECK(contains(error.report(), "Main.java"));
-  CHECK_FALSE(contains(to_problem_json(error), "Main.java"));
+  CHECK_FALSE(contains(to_problem_json(error, kTrusted), "Main.java"));
 }
 
 TEST_CASE("a peer cannot write a relay's own members") {
@@ -154,10 +166,10 @@ TEST_CASE("a peer cannot write a relay's own members") {
     const Status error = upshot::from_portable(
         {.message = "m", .details = {{"upshot", "HTTP_PROBLEM", {{"type", "/t"}, {"members", members}}}}});
     for (const bool debug : {false, true}) {
-      CHECK_FALSE(contains(to_problem_json(error, {.debug = debug}), R"("status":200)"));
-      CHECK(json::parse(to_problem_json(error, {.debug = debug}))["detail"] == "m");
+      CHECK_FALSE(contains(to_problem_json(error, debug ? kDebug : kTrusted), R"("status":200)"));
+      CHECK(json::parse(to_problem_json(error, debug ? kDebug : kTrusted))["detail"] == "m");
     }
-    CHECK(round_trip(error, {.debug = true}) == error);
+    CHECK(round_trip(error, kDebug) == error);
   }
 }
 

@@ -74,7 +74,7 @@ TEST_CASE("any error comes back equal through its bytes") {
   }
 }
 
-TEST_CASE("success crosses between friends, and never comes from a stranger") {
+TEST_CASE("success crosses inside a program, and never comes from a peer") {
   CHECK(through_bytes(Status()).ok());
   CHECK(upshot::from_portable({.code = Code::Ok}, Code::Ok).code() == Code::Internal);
   CHECK(upshot::from_portable({.code = Code::Ok}, Code::NotFound).code() == Code::NotFound);
@@ -177,16 +177,16 @@ TEST_CASE("an unnamed typed error leaves its code and message") {
   CHECK(through_bytes(NoSuchKey{"k"}) == upshot::NotFound("no key k"));
 }
 
-TEST_CASE("a stranger gets no cause, hint, place or Abseil payload without debug") {
+TEST_CASE("only Audience::Debug gets causes, hints, places and Abseil payloads") {
   const Status foreign = upshot::from_portable({.message = "m", .details = {{"upshot", "ABSEIL_PAYLOAD"}}});
   const Status error =
       upshot::join(failed_check().caused_by(upshot::DataLoss("disk")).with_stack_trace(), foreign)
           .attach(NoSuchKey{"k"});
-  CHECK(upshot::to_portable(error, {}) ==
+  CHECK(upshot::to_portable(error, kTrusted) ==
         PortableError{.message = "bad rank; m",
                       .joined = {{.code = Code::InvalidArgument, .message = "bad rank"}, {.message = "m"}}});
 
-  const PortableError all = upshot::to_portable(error, {.debug = true});
+  const PortableError all = upshot::to_portable(error, kDebug);
   CHECK(all.debug_lines.at(0) == "no key k");
   CHECK(all.joined.at(0).hint == "expected rank == 4, but got 3 and 4");
   CHECK(all.joined.at(0).cause.at(0).message == "disk");
@@ -216,7 +216,7 @@ TEST_CASE("a vector of numbers crosses as a list") {
     CHECK_FALSE(read(dims));
 }
 
-TEST_CASE("text for a stranger is valid UTF-8") {
+TEST_CASE("text for a peer is valid UTF-8") {
   const PortableError sent = upshot::to_portable(upshot::NotFound("a\xff").attach(Shard{"\xc3"}), {});
   CHECK(sent.message == "a\ufffd");
   CHECK(*sent.details.at(0).find("name") == "\ufffd");

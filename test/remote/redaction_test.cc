@@ -115,10 +115,10 @@ std::string thrown_text(const Status& error) {
 
 bool shows_secret(const Status& error) {
   std::ostringstream all;
-  const grpc::Status sent = upshot::to_grpc(error, {.debug = true});
+  const grpc::Status sent = upshot::to_grpc(error, kDebug);
   all << error << error.message() << error.report() << upshot::format("%v", error) << thrown_text(error)
       << upshot::to_error_code(error) << upshot::to_bytes(upshot::to_portable(error)) << sent.error_message()
-      << sent.error_details() << upshot::to_problem_json(error, {.debug = true});
+      << sent.error_details() << upshot::to_problem_json(error, kDebug);
   for (const Status& member : error.errors()) all << member << member.root_cause();
   const std::string text = without_addresses(all.str());
   return std::ranges::any_of(kTraces, [&](const char* trace) { return contains(text, trace); });

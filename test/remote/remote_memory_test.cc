@@ -38,7 +38,7 @@ void check_kept(const Status& error) {
 TEST_CASE("without memory, an error keeps its code through gRPC") {
   const Status error = sample();
   const grpc::Status sent =
-      with_each_failure([&] { return upshot::to_grpc(error, {.debug = true}); },
+      with_each_failure([&] { return upshot::to_grpc(error, kDebug); },
                         [](const grpc::Status& each) { check_kept(upshot::from_grpc(each)); });
   CHECK(with_each_failure([&] { return upshot::from_grpc(sent); }, check_kept) == error);
 }
@@ -51,7 +51,7 @@ TEST_CASE("without memory, an error keeps its code through HTTP, in valid JSON")
                       REQUIRE(problem.at("status") == 400);
                       check_message(problem.value("detail", ""));
                     });
-  const std::string sent = upshot::to_problem_json(error, {.debug = true});
+  const std::string sent = upshot::to_problem_json(error, kDebug);
   CHECK(with_each_failure([&] { return upshot::from_problem_json(400, sent); }, check_kept) == error);
 }
 

@@ -9,6 +9,9 @@
 #include "support.h"
 #include "upshot/interop/portable.h"
 
+inline constexpr upshot::SendOptions kTrusted{.to = upshot::Audience::Trusted};
+inline constexpr upshot::SendOptions kDebug{.to = upshot::Audience::Debug};
+
 enum class Tier : std::uint8_t { Free, Paid };
 
 // Has each kind of field that crosses.

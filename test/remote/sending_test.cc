@@ -11,13 +11,13 @@ using upshot::Status;
 
 namespace {
 
-PortableError for_the_public(const Status& error) { return upshot::to_portable(error, {.to_public = true}); }
+PortableError for_the_public(const Status& error) { return upshot::to_portable(error, {}); }
 
 // What a peer sent, with the word "secret" wherever it could put one.
 Status from_a_peer(const Status& error) {
   const Status sent =
       error.context("secret").attach(Shard{"secret"}).attach(upshot::Request{.name = "secret"});
-  return upshot::from_portable(upshot::to_portable(sent, {.debug = true}), sent.code());
+  return upshot::from_portable(upshot::to_portable(sent, kDebug), sent.code());
 }
 
 }  // namespace
@@ -30,7 +30,6 @@ TEST_CASE("the public gets a client's mistake in the program's own words, and no
                            .with_stack_trace();
   const PortableError expected{.code = Code::InvalidArgument, .message = "bad rank"};
   CHECK(for_the_public(error) == expected);
-  CHECK(upshot::to_portable(error, {.debug = true, .to_public = true}) == expected);
   CHECK(for_the_public(upshot::NotFound("no model %s", "m1")).message == "no model m1");
   CHECK(for_the_public(NoSuchKey{"k"}).message == "no key k");
   CHECK(for_the_public(Status()) == PortableError{.code = Code::Ok});
@@ -49,7 +48,6 @@ TEST_CASE("the public gets the program's own named details, and no peer's") {
   const Status own = Status(WrongByteCount{3, 64}).attach(upshot::Request{7}).attach(upshot::RetryAfter{5});
   CHECK(for_the_public(own) == upshot::to_portable(own));
   CHECK(for_the_public(own.detached()) == upshot::to_portable(own));
-  CHECK(for_the_public(own.with_code(Code::Internal)).details == upshot::to_portable(own).details);
 
   const Status relayed = from_a_peer(own).attach(Shard{"ours"});
   CHECK(for_the_public(relayed) == PortableError{.code = Code::InvalidArgument,
@@ -91,19 +89,46 @@ TEST_CASE("for the public, a join's message is made of what its members may say"
   const std::vector<PortableError> members = {{.code = Code::NotFound, .message = "no a"},
                                               {.code = Code::Internal, .message = "InternalError"},
                                               {.code = Code::InvalidArgument, .message = "bad rank"}};
-  CHECK(for_the_public(mixed) == PortableError{.code = Code::Unknown, .message = "Error", .joined = members});
   CHECK(for_the_public(mixed.with_code(Code::InvalidArgument).context("secret")) ==
         PortableError{
             .code = Code::InvalidArgument, .message = "no a; InternalError; bad rank", .joined = members});
 }
 
+TEST_CASE("where a join's message is withheld, so are those of its members, at any depth") {
+  const Status pair = upshot::join(upshot::NotFound("secret"), upshot::NotFound("secret")).context("c");
+  const PortableError member{.code = Code::NotFound, .message = "NotFoundError"};
+  const PortableError inner{.code = Code::NotFound, .message = "NotFoundError", .joined = {member, member}};
+  const Status mixed = upshot::join(pair, upshot::Aborted("secret"));
+  const PortableError hidden{.code = Code::Unknown,
+                             .message = "Error",
+                             .joined = {inner, {.code = Code::Aborted, .message = "AbortedError"}}};
+  CHECK(for_the_public(mixed) == hidden);
+  CHECK(for_the_public(upshot::join(upshot::NotFound("a"), mixed.context("c")).with_code(Code::NotFound)) ==
+        PortableError{.code = Code::NotFound,
+                      .message = "a; Error",
+                      .joined = {{.code = Code::NotFound, .message = "a"}, hidden}});
+}
+
+TEST_CASE("under a server's fault, only Request and RetryAfter keep their fields, in members too") {
+  const Status own = Status(WrongByteCount{3, 64}).attach(upshot::Request{7}).attach(upshot::RetryAfter{5});
+  const std::vector<upshot::PortableDetail> details = {
+      {"acme.com", "WRONG_BYTE_COUNT"},
+      {"upshot", "REQUEST", {{"id", "7"}, {"error_code", "0"}, {"name", ""}}},
+      {"upshot", "RETRY_AFTER", {{"milliseconds", "5"}}}};
+  CHECK(for_the_public(own.with_code(Code::Internal)).details == details);
+  const PortableError joined = for_the_public(upshot::join(own, upshot::Unavailable("away")));
+  CHECK(joined.joined.at(0).details == details);
+  CHECK_FALSE(upshot::from_portable(joined, joined.code).is<WrongByteCount>());
+}
+
 TEST_CASE("max_bytes bounds the bytes, but the code and the start of the message always go") {
   const Status error = Status(WrongByteCount{3, 64}).context(std::string(5000, 'x'));
-  CHECK(upshot::from_portable(upshot::to_portable(error, {})) == error);
-  const PortableError fitted = upshot::to_portable(error, {.max_bytes = 1000});
+  CHECK(upshot::from_portable(upshot::to_portable(error, kTrusted)) == error);
+  const PortableError fitted =
+      upshot::to_portable(error, {.to = upshot::Audience::Trusted, .max_bytes = 1000});
   CHECK(upshot::to_bytes(fitted).size() == 1000);
   CHECK(upshot::from_portable(fitted).is<WrongByteCount>());
-  CHECK(upshot::to_portable(error, {.max_bytes = 1}) ==
+  CHECK(upshot::to_portable(error, {.to = upshot::Audience::Trusted, .max_bytes = 1}) ==
         PortableError{.code = Code::InvalidArgument, .message = std::string(119, 'x') + "... [cut]"});
 }
 

@@ -36,7 +36,7 @@ upshot::Result<std::string> get_with_retries(store::Store::Stub& stub, const std
     // The server may say how long to wait, but not for as long as it likes.
     const auto asked = value.status().as<upshot::RetryAfter>().value_or(upshot::RetryAfter{50 << attempt});
     const std::int64_t milliseconds = std::min<std::int64_t>(asked.milliseconds, 2000);
-    std::cout << value.status() << "; trying again in " << milliseconds << " ms\n";
+    std::cout << value.code() << "; trying again in " << milliseconds << " ms\n";
     std::this_thread::sleep_for(std::chrono::milliseconds(milliseconds));
   }
 }

@@ -19,7 +19,8 @@ constexpr std::size_t kLongestKey = 16;
 
 class Service final : public store::Store::Service {
  public:
-  // The macros turn an Upshot error into a grpc::Status with standard details.
+  // The macros reply with what the public may see. That leaves out the message of a server's fault, such as
+  // "warming up", so they print that error to stderr, the first time that it happens.
   grpc::Status Get(grpc::ServerContext* /*context*/, const store::Key* key, store::Value* value) override {
     UPSHOT_RETURN_IF_ERROR(check_ready());
     value->set_text(UPSHOT_TRY(look_up(key->name())));

@@ -1,7 +1,7 @@
 // gRPC, by its standard rich error model, so that clients in any language understand the error.
 //
 //   grpc::Status Get(grpc::ServerContext*, const Key* key, Value* reply) override {
-//     *reply = UPSHOT_TRY(store_.get(key->name()));  // Returns to_grpc(error).
+//     *reply = UPSHOT_TRY(store_.get(key->name()));  // Replies with what the public may see.
 //     return grpc::Status::OK;
 //   }
 //
@@ -9,8 +9,9 @@
 //   if (auto missing = status.as<NoSuchKey>()) ...
 //
 // A named typed error travels as google.rpc.ErrorInfo, a Request as RequestInfo and a RetryAfter as
-// RetryInfo. Details of other types pass through a relay unchanged. A grpc::Status is an operand of the
-// macros, and they can return one. Neither function throws: without memory, the error keeps its code.
+// RetryInfo. Details of other types pass through a relay unchanged, to any audience but the public. A
+// grpc::Status is an operand of the macros, and they can return one. No function throws: without memory, the
+// error keeps its code.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -26,6 +27,8 @@
 
 namespace upshot {
 
+// By default the reply holds only what the public may see, so log the error yourself.
+//
 // The trailers take at most 3,840 bytes, since a proxy that gets more than 4 KiB answers Unavailable in place
 // of the error. To fit, debug lines, causes, joined errors and unknown details go first; then the message is
 // cut.
@@ -48,11 +51,27 @@ inline Status from_grpc(const grpc::Status& status) noexcept {
   });
 }
 
+// A macro in a function that returns a grpc::Status replies with to_grpc(error). Nobody else holds that
+// error, so if the reply withholds a message, the error's report() goes to stderr, once for each fingerprint.
+//
+// This has `reply` take the place of both, for the whole process. Any thread may call `reply`. The default
+// still serves where `reply` throws or returns OK, and for a macro inside it. Returns the function that was
+// set before. Null is the default.
+inline auto set_grpc_reply(grpc::Status (*reply)(const Status& error)) noexcept -> decltype(reply) {
+  return internal::exchange_grpc_reply(reply);
+}
+
 template <>
 struct Adapter<grpc::Status> {
   static bool ok(const grpc::Status& status) noexcept { return status.ok(); }
   static Status to_status(const grpc::Status& status) noexcept { return from_grpc(status); }
-  static grpc::Status from_status(const Status& status) noexcept { return to_grpc(status); }
+  static grpc::Status from_status(const Status& status) noexcept {
+    grpc::Status sent;
+    internal::with_grpc_reply([&](internal::GrpcReply reply) { sent = reply(status); });
+    if (!sent.ok()) return sent;
+    internal::report_if_withheld(status);
+    return to_grpc(status);
+  }
 };
 
 }  // namespace upshot

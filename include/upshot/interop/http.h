@@ -3,7 +3,7 @@
 //   response.status = upshot::http_status(status.code());
 //   response.set_content(upshot::to_problem_json(status), "application/problem+json");
 //
-//   if (response.status >= 400) return upshot::from_problem_json(response.status, response.body);
+//   if (response.status >= 300) return upshot::from_problem_json(response.status, response.body);
 //
 // A named typed error gets a `type` URI, and the rest of Upshot's data is under the member "upshot". A
 // document holds at most 4 MiB and 100,000 values, nested at most 256 deep. No function throws:
@@ -22,8 +22,9 @@
 
 namespace upshot {
 
-// The body of a response whose status is http_status(status.code()). An error that is past the limits
-// loses debug lines, causes, joined errors and unknown details first; then its message is cut.
+// The body of a response whose status is http_status(status.code()). By default it holds only what the public
+// may see, so log the error yourself. An error that is past the limits loses debug lines, causes, joined
+// errors and unknown details first; then its message is cut.
 [[nodiscard]] inline std::string to_problem_json(const Status& status, SendOptions options = {}) noexcept {
   return internal::write_problem(status, options, {internal::nlohmann_parse, internal::nlohmann_quote});
 }

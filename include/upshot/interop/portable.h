@@ -1,12 +1,12 @@
 // PortableError is an error as plain data. Every boundary that cannot carry C++ objects is a thin mapping
 // of it, and so can yours be:
 //
-//   queue.push(upshot::to_bytes(upshot::to_portable(status)));
+//   reply.send(upshot::to_bytes(upshot::to_portable(status, {})));  // What the public may see.
 //   ...
-//   if (auto error = upshot::from_bytes(queue.pop())) return upshot::from_portable(*error);
+//   if (auto error = upshot::from_bytes(reply.receive())) return upshot::from_portable(*error, error->code);
 //
-// On the far side is(), as() and match() find a named typed error, with no registration. A round trip gives
-// an equal Status, but for unnamed details, which leave only their message.
+// On the far side is(), as() and match() find a named typed error, with no registration. Without their second
+// arguments, a round trip gives an equal Status, but for unnamed details, which leave only their message.
 //
 // A PortableError is a tree, so a cause or a member that several errors share is written out for each. Those
 // repeats may take 8 MiB plus twice as much as the rest. The tree is at most 100 deep, and holds at most
@@ -57,35 +57,44 @@ struct PortableError {
   bool operator==(const PortableError&) const = default;
 };
 
-// Within one program or between parts that trust each other. It holds no location or trace.
+// The whole error but for its locations and traces, for storage or for another part of the same program.
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API PortableError to_portable(const Status& status) noexcept;
 UPSHOT_INTERNAL_CONTAINER_API Status from_portable(const PortableError& error) noexcept;
 
+// Who reads an error that leaves the process. docs/remote.md has the table of what each one gets.
+enum class Audience {
+  // Anyone. Gets the code, the joined errors and the named details that this program gave. Gets the message,
+  // without its contexts, only if that describes a client's mistake in this program's own words. If the HTTP
+  // status is 500 or more, or the text is an exception's, the system's or a peer's, the name of the code
+  // takes the place of the message, and of each joined error's. With a status of 500 or more, details other
+  // than Request and RetryAfter also go without their fields.
+  Public,
+  // Your own services. Also gets every message and field, contexts, and the details that a peer sent.
+  Trusted,
+  // A developer. Also gets causes, hints, source paths, stacks, Abseil payloads and a peer's debug lines.
+  Debug,
+};
+
 struct SendOptions {
-  // Also sends causes, hints, source paths, stacks, Abseil payloads and the debug lines of other peers.
-  bool debug = false;
-  // For the edge that faces the world, and it overrides `debug`. Contexts, what also() added and all that
-  // came from a peer stay behind. The message is only the name of the code where its HTTP status is 500 or
-  // more, or where the text is an exception's, the system's or a peer's. The same goes for each joined error.
-  // Your own arguments and named details are sent as given.
-  bool to_public = false;
+  Audience to = Audience::Public;
   // In place of the transport's limit, unless it is 0. For to_portable(), the size of the result's bytes. The
   // code and the first 128 bytes of the message always go.
   std::size_t max_bytes = 0;
 };
 
-// For a stranger. All text is valid UTF-8, and nothing about the inside of the program goes without `debug`.
+// For a peer: to_portable(status, {}) holds only what the public may see. All text is valid UTF-8.
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API PortableError to_portable(const Status& status,
                                                                       SendOptions options) noexcept;
 
-// From a stranger, and never OK. `transport` is the code that the transport gave, and it wins over the
-// error's own, unless that is a finer form of it, as External is of Internal. Where it wins, the typed error
-// is only attached. Fatal arrives as Internal: a peer cannot stop this process.
+// From a peer, and never OK. `transport` is the code that the transport gave, and it wins over the error's
+// own, unless that is a finer form of it, as External is of Internal. Where it wins, the typed error is only
+// attached. Fatal arrives as Internal: a peer cannot stop this process.
 UPSHOT_INTERNAL_CONTAINER_API Status from_portable(const PortableError& error, Code transport) noexcept;
 
 // The one byte encoding, in protobuf's wire format. It is empty if there was no memory for it.
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::string to_bytes(const PortableError& error) noexcept;
-// Nothing, if the bytes are no such encoding, are past the limits above, or say OK and also something more.
+// Nothing, if the bytes are not such an encoding, are past the limits above, or say OK and also something
+// more.
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::optional<PortableError> from_bytes(
     std::string_view bytes) noexcept;
 

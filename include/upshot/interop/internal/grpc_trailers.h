@@ -8,6 +8,10 @@
 
 #include "upshot/interop/portable.h"
 
+namespace grpc {
+class Status;
+}  // namespace grpc
+
 namespace upshot::internal::v2 {
 
 // Takes a call's message, and its details: the bytes of a google.rpc.Status.
@@ -18,6 +22,16 @@ UPSHOT_INTERNAL_API void write_grpc(const Status& error, SendOptions options, Ta
 
 // `receive` hands the call's trailers to the function that it is given.
 UPSHOT_INTERNAL_API Status read_grpc(int code, Callback<TakeTrailers> receive) noexcept;
+
+using GrpcReply = grpc::Status (*)(const Status&);
+
+UPSHOT_INTERNAL_API GrpcReply exchange_grpc_reply(GrpcReply reply) noexcept;
+
+// Gives `call` the function that was set, unless there is none or this thread is already inside it.
+UPSHOT_INTERNAL_API void with_grpc_reply(Callback<GrpcReply> call) noexcept;
+
+// Prints the report of an error whose public form lacks a message, unless its fingerprint was seen before.
+UPSHOT_INTERNAL_API void report_if_withheld(const Status& error) noexcept;
 
 }  // namespace upshot::internal::v2
 
