@@ -113,10 +113,15 @@ void make_fit(PortableError& error, const Fits& fits) {
   std::size_t fitting = kShortestMessage;
   for (std::size_t too_long = whole.size() + 1; fitting + 1 < too_long;) {
     const std::size_t size = fitting + (too_long - fitting) / 2;
-    error.message = cut_text(whole, size);
-    (fits(error) ? fitting : too_long) = size;
+    // Without memory a cut may come out shorter than it would again, so the very text that fitted is kept.
+    std::string last_fitting = std::exchange(error.message, cut_text(whole, size));
+    if (fits(error)) {
+      fitting = size;
+    } else {
+      too_long = size;
+      error.message = std::move(last_fitting);
+    }
   }
-  error.message = cut_text(whole, fitting);
 }
 
 }  // namespace upshot::internal::v2

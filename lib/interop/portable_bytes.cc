@@ -62,10 +62,16 @@ bool decode(std::string_view bytes, PortableDetail& detail) {
   return reader.ok();
 }
 
+struct Progress {
+  std::size_t count = 0;  // Of errors.
+  bool is_too_deep = false;
+};
+
 // As in protobuf, a field that holds one message may come in several pieces, which merge.
 bool decode(std::span<const std::string_view> pieces, PortableError& error, std::size_t depth,
-            std::size_t& count) {
-  if (depth > kDeepestPortable || ++count > kMostPortable) return false;
+            Progress& progress) {
+  progress.is_too_deep = depth > kDeepestPortable;
+  if (progress.is_too_deep || ++progress.count > kMostPortable) return false;
   bool has_code = false;
   std::size_t fields = 0;
   std::uint64_t error_detail = UINT64_MAX;
@@ -82,13 +88,13 @@ bool decode(std::span<const std::string_view> pieces, PortableError& error, std:
       if (field.is_bytes(kCause)) cause.push_back(field.bytes);
       if (field.is_bytes(kDetails) && !decode(field.bytes, error.details.emplace_back())) return false;
       if (field.is_bytes(kJoined) &&
-          !decode({&field.bytes, 1}, error.joined.emplace_back(), depth + 1, count)) {
+          !decode({&field.bytes, 1}, error.joined.emplace_back(), depth + 1, progress)) {
         return false;
       }
     }
     if (!reader.ok()) return false;
   }
-  if (!cause.empty() && !decode(cause, error.cause.emplace_back(), depth + 1, count)) return false;
+  if (!cause.empty() && !decode(cause, error.cause.emplace_back(), depth + 1, progress)) return false;
   if (error_detail < error.details.size()) error.error_detail = static_cast<std::size_t>(error_detail);
   // Success has nothing else to say, so these are the bytes of an error whose code was damaged.
   if (depth == 1 && error.code == Code::Ok && fields > 1) return false;
@@ -98,20 +104,25 @@ bool decode(std::span<const std::string_view> pieces, PortableError& error, std:
 }  // namespace
 }  // namespace internal::v2::portable_bytes
 
+std::string internal::v2::encode_portable(const PortableError& error) {
+  return portable_bytes::encode(error);
+}
+
+std::optional<PortableError> internal::v2::decode_portable(std::string_view bytes, bool& is_too_deep) {
+  PortableError error;
+  portable_bytes::Progress progress;
+  const bool is_read = portable_bytes::decode({&bytes, 1}, error, 1, progress);
+  is_too_deep = progress.is_too_deep;
+  return is_read ? std::optional(std::move(error)) : std::nullopt;
+}
+
 std::string to_bytes(const PortableError& error) noexcept {
-  std::string bytes;
-  internal::attempt([&] { bytes = internal::portable_bytes::encode(error); });
-  return bytes;
+  return internal::attempt([&] { return internal::encode_portable(error); }, {});
 }
 
 std::optional<PortableError> from_bytes(std::string_view bytes) noexcept {
-  std::optional<PortableError> decoded;
-  internal::attempt([&] {
-    PortableError error;
-    std::size_t count = 0;
-    if (internal::portable_bytes::decode({&bytes, 1}, error, 1, count)) decoded = std::move(error);
-  });
-  return decoded;
+  bool is_too_deep = false;
+  return internal::attempt([&] { return internal::decode_portable(bytes, is_too_deep); }, {});
 }
 
 }  // namespace upshot

@@ -207,7 +207,9 @@ PortableError to_portable(const Status& status) noexcept {
 
 PortableError to_portable(const Status& status, SendOptions options) noexcept {
   PortableError error = internal::export_for(status, options.to);
-  const auto fits = [&](const PortableError& trial) { return to_bytes(trial).size() <= options.max_bytes; };
+  const auto fits = [&](const PortableError& trial) {
+    return internal::encode_portable(trial).size() <= options.max_bytes;
+  };
   if (options.max_bytes == 0 || internal::attempt([&] { internal::make_fit(error, fits); })) return error;
   return {.code = status.code()};
 }

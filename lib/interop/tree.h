@@ -13,6 +13,7 @@ namespace upshot::internal::v2 {
 
 // The depth also bounds every recursion over a PortableError.
 inline constexpr std::size_t kDeepestPortable = 100;
+inline constexpr const char* kTooDeep = "errors nested over 100 deep";
 inline constexpr std::size_t kMostPortable = std::size_t{1} << 20;
 
 // The message of the error that stands for those that were left out.
@@ -36,6 +37,10 @@ inline bool is_about_the_request(std::string_view domain, std::string_view reaso
 // reader, which only some callers have.
 PortableError export_for(const Status& status, std::optional<Audience> audience,
                          const std::function<void(std::string& members)>& keep_standard = {}) noexcept;
+
+// to_bytes() and from_bytes(), but these throw without memory, so that no caller mistakes that for a result.
+std::string encode_portable(const PortableError& error);
+std::optional<PortableError> decode_portable(std::string_view bytes, bool& is_too_deep);
 
 // from_portable(error, transport), for a caller whose stack starts at `caller`.
 Status import_from_peer(const PortableError& error, Code transport, const void* caller) noexcept;

@@ -25,7 +25,7 @@ std::optional<PortableDetail> detail_of(const std::string& type, Json& problem, 
 }
 
 std::optional<Json> read_object(std::string_view text, JsonLibrary library) {
-  std::optional<Json> value = read_json(text, library);
+  std::optional<Json> value = read_json(text, library).value;
   return value && value->type == JsonEvent::kObject ? std::move(value) : std::nullopt;
 }
 

@@ -145,7 +145,7 @@ std::string encode_status(const PortableError& error) {
   put_error_info(out, error, rest);
   put_relayed(out, rest);
   put_debug_info(out, rest);
-  if (rest != PortableError{.code = canonical(error.code)}) put_known(out, kOwnType, to_bytes(rest));
+  if (rest != PortableError{.code = canonical(error.code)}) put_known(out, kOwnType, encode_portable(rest));
   return out;
 }
 
@@ -188,7 +188,9 @@ bool take_debug_info(std::string_view value, PortableError& error) {
 }
 
 bool take_own(std::string_view value, PortableError& error) {
-  std::optional<PortableError> own = from_bytes(value);
+  bool is_too_deep = false;
+  std::optional<PortableError> own = decode_portable(value, is_too_deep);
+  if (is_too_deep) error.debug_lines.push_back(upshot::format("sent %s", kTooDeep));
   if (!own) return false;
   error = *std::move(own);
   return true;

@@ -123,10 +123,16 @@ std::optional<PortableError> read_document(const HttpStatus& status, Json docume
 }
 
 PortableError read_body(const HttpStatus& status, std::string_view body, JsonLibrary library) {
-  std::optional<Json> document = read_json(body, library);
+  auto [document, passed_limit] = read_json(body, library);
   std::optional<PortableError> error;
-  if (document && document->type != kLiteral) error = read_document(status, *std::move(document), library);
+  if (document && document->type != kLiteral) {
+    error = read_document(status, *std::move(document), library);
+    if (!error) passed_limit = kTooDeep;
+  }
   if (!error) error = read_text(status, body);
+  if (passed_limit != nullptr) {
+    error->debug_lines.insert(error->debug_lines.begin(), upshot::format("sent %s", passed_limit));
+  }
   if (!error->message.starts_with(status.line())) error->debug_lines.push_back("answered " + status.line());
   return *std::move(error);
 }

@@ -68,7 +68,12 @@ class JsonBuilder {
       if (event == JsonEvent::kObject || event == JsonEvent::kArray) open_.push_back(&value);
       ++count_;
     }
-    return count_ <= kMostValues && open_.size() - 1 <= kDeepest;
+    return passed_limit() == nullptr;
+  }
+
+  const char* passed_limit() const {
+    if (count_ > kMostValues) return "over 100,000 JSON values";
+    return open_.size() - 1 > kDeepest ? "JSON nested over 256 deep" : nullptr;
   }
 
   Json& root() { return outside_.children.front(); }
@@ -111,11 +116,11 @@ Json& Json::add(std::string_view child_name, JsonEvent child_type, std::string_v
   return children.back();
 }
 
-std::optional<Json> read_json(std::string_view text, JsonLibrary library) {
-  if (text.size() > kMostBytes) return std::nullopt;
+ReadJson read_json(std::string_view text, JsonLibrary library) {
+  if (text.size() > kMostBytes) return {.passed_limit = "a body of over 4 MiB"};
   JsonBuilder builder;
-  if (!library.parse(with_valid_characters(text), builder)) return std::nullopt;
-  return std::move(builder.root());
+  if (!library.parse(with_valid_characters(text), builder)) return {.passed_limit = builder.passed_limit()};
+  return {std::move(builder.root())};
 }
 
 std::string write_json(const Json& value, JsonLibrary library) {

@@ -31,9 +31,14 @@ struct Json {
   Json& add(std::string_view child_name, JsonEvent child_type, std::string_view child_text = {});
 };
 
-// Nothing for a text that is no JSON, or is past the limits in interop/http.h. A lone surrogate, or a byte
-// that is no UTF-8, becomes U+FFFD.
-std::optional<Json> read_json(std::string_view text, JsonLibrary library);
+struct ReadJson {
+  std::optional<Json> value =
+      {};  // Nothing for a text that is not JSON, or is past a limit in interop/http.h.
+  const char* passed_limit = nullptr;  // That limit, in words for a report.
+};
+
+// A lone surrogate, or a byte that is not UTF-8, becomes U+FFFD.
+ReadJson read_json(std::string_view text, JsonLibrary library);
 
 std::string write_json(const Json& value, JsonLibrary library);
 

@@ -332,7 +332,8 @@ TEST_CASE("garbled, cut, huge or deep details leave the call's code and message"
   const std::pair<grpc::Status, const char*> cases[] = {
       {{grpc::NOT_FOUND, "outer", "\xff\xff"}, "garbled details"},
       {foreign({raw("a/b", std::string(256 << 10, 'x'))}), "over 256 KiB"},
-      {foreign({raw(kOwnUrl, upshot::to_bytes(deep))}), "unreadable upshot.PortableError"},
+      {foreign({raw(kOwnUrl, upshot::to_bytes(deep))}), "errors nested over 100 deep"},
+      {foreign({raw(kOwnUrl, "\xff")}), "unreadable upshot.PortableError"},
       {foreign({raw("x/google.rpc.ErrorInfo", "\x1a\x01\x0a")}), "unreadable google.rpc.ErrorInfo"},
   };
   for (const auto& [status, note] : cases) {

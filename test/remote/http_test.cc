@@ -231,6 +231,17 @@ TEST_CASE("a document is read up to each limit, and refused past it") {
         refused);
 }
 
+TEST_CASE("the report of a refused document names the limit that it passed") {
+  CHECK(contains(with_member(std::string(4 << 20, ' ') + "0").report(), "peer sent a body of over 4 MiB\n"));
+  CHECK(contains(with_member("[" + repeated("0,", 100'000) + "0]").report(),
+                 "peer sent over 100,000 JSON values\n"));
+  CHECK(contains(with_member(repeated("[", 256) + repeated("]", 256)).report(),
+                 "peer sent JSON nested over 256 deep\n"));
+  const std::string causes = R"({"upshot":)" + repeated(R"({"cause":)", 100) + "{}" + repeated("}", 101);
+  CHECK(contains(from_problem_json(404, causes).report(), "peer sent errors nested over 100 deep\n"));
+  CHECK_FALSE(contains(with_member("garbled").report(), "over"));
+}
+
 TEST_CASE("a large error arrives whole, and one past the limits is cut so that it is still read") {
   const Status large = Status(WrongByteCount{3, 64}).context(std::string(200'000, 'x'));
   CHECK(round_trip(large) == large);

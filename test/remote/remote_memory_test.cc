@@ -55,6 +55,35 @@ TEST_CASE("without memory, an error keeps its code through HTTP, in valid JSON")
   CHECK(with_each_failure([&] { return upshot::from_problem_json(400, sent); }, check_kept) == error);
 }
 
+TEST_CASE("max_bytes holds whichever allocation fails") {
+  const Status error = upshot::InvalidArgument(std::string(1500, 'x')).attach(Shard{std::string(200, 's')});
+  const auto within = [](std::size_t most) { return upshot::SendOptions{.max_bytes = most}; };
+  with_each_failure([&] { return upshot::to_portable(error, within(1000)); },
+                    [](const upshot::PortableError& sent) {
+                      REQUIRE(sent.code == Code::InvalidArgument);
+                      REQUIRE(upshot::to_bytes(sent).size() <= 1000);
+                    });
+  with_each_failure([&] { return upshot::to_grpc(error, within(2000)); },
+                    [](const grpc::Status& sent) {
+                      REQUIRE(sent.error_code() == grpc::INVALID_ARGUMENT);
+                      REQUIRE(sent.error_message().size() + sent.error_details().size() * 4 / 3 <= 2000);
+                    });
+  with_each_failure([&] { return upshot::to_problem_json(error, within(1200)); },
+                    [](const std::string& sent) { REQUIRE(sent.size() <= 1200); });
+}
+
+TEST_CASE("without memory, a macro's reply keeps the code and still withholds the message") {
+  const Status error = upshot::DataLoss("secret").attach(Shard{"secret"});
+  const auto serve = [&]() -> grpc::Status {
+    UPSHOT_RETURN_IF_ERROR(error);
+    return grpc::Status::OK;
+  };
+  with_each_failure(serve, [](const grpc::Status& sent) {
+    REQUIRE(sent.error_code() == grpc::DATA_LOSS);
+    REQUIRE_FALSE(contains(sent.error_message() + sent.error_details(), "secret"));
+  });
+}
+
 TEST_CASE("without memory, redacted() keeps the code and still hides") {
   const Status error = Status(WrongByteCount{12345, 64}).context(std::string(600, 'z')).caused_by(sample());
   const Status whole = with_each_failure([&] { return error.redacted(); },
