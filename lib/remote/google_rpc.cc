@@ -135,7 +135,8 @@ std::optional<PortableDetail> read_retry_delay(std::string_view text) {
   text.remove_suffix(1);
   const std::string whole(text.substr(0, text.find('.')));
   std::string fraction(text.substr(std::min(whole.size() + 1, text.size())));
-  if (fraction.size() > 9) return std::nullopt;
+  if (fraction.size() > 9 || (whole + fraction).find_first_of(".eE") != std::string::npos)
+    return std::nullopt;
   fraction.resize(9, '0');
   const auto seconds = number_in<std::int64_t>(&whole);
   const auto nanos = number_in<std::uint32_t>(&fraction);

@@ -65,13 +65,26 @@ void read_googles_envelope(const Json& envelope, const HttpStatus& status, Porta
     }
   }
   const Code code = code_from_name(envelope.text_of("status")).value_or(status.code);
-  const Json* const number = envelope.find("code", kLiteral);
-  const bool is_this_response = number != nullptr && number->text == std::to_string(status.number);
+  const bool is_this_response = envelope.integer_of("code") == status.number;
   if (status.allows(code) || (is_this_response && code != Code::Ok && code != Code::Unknown)) {
     error.code = code;
   } else {
     error.error_detail.reset();
   }
+}
+
+// Google's streaming endpoints send the envelope in a list, after the replies that they had sent already.
+const Json* find_envelope(const Json& document) {
+  for (const Json& reply : document.type == kArray ? std::span(document.children) : std::span(&document, 1)) {
+    if (const Json* const envelope = reply.find("error", kObject)) return envelope;
+  }
+  return nullptr;
+}
+
+// Whether a line begins as a page or as JSON does. Plain text may begin with a tag, such as "[Errno 2]".
+bool is_markup(std::string_view line) {
+  if (line.starts_with('[')) return line.find(']') >= line.find_first_of("\"[{", 1);
+  return line.starts_with('<') || line.starts_with('{');
 }
 
 // A relay sends the message on, so a page or a dump stays out of it: only a first line of plain text goes in.
@@ -81,9 +94,7 @@ PortableError read_text(const HttpStatus& status, std::string_view body) {
   PortableError error{.code = status.code, .message = status.line()};
   const std::string text = excerpt(ascii::trimmed(body));
   const std::string line = text.substr(0, text.find_first_of("\r\n"));
-  const bool is_markup =
-      line.starts_with('<') || line.starts_with('{') || line == "[" || line.starts_with("[{");
-  const bool is_plain = !is_markup && line.find('\0') == std::string::npos;
+  const bool is_plain = !is_markup(line) && line.find('\0') == std::string::npos;
   if (is_plain) append_part(error.message, ": ", line);
   if (!is_plain || line != text) {
     error.debug_lines.push_back("sent a body that could not be read as a problem: " + text);
@@ -107,7 +118,7 @@ std::optional<PortableError> read_document(const HttpStatus& status, Json docume
   } else {
     error->message = message_in(document);
     if (error->message.empty()) error->message = status.line();
-    if (const Json* const envelope = document.find("error", kObject))
+    if (const Json* const envelope = find_envelope(document))
       read_googles_envelope(*envelope, status, *error);
   }
 

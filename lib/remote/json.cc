@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "text/text.h"
+#include "upshot/internal/typed/field_values.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -109,6 +110,14 @@ std::span<const Json> Json::children_of(std::string_view wanted, JsonEvent wante
 std::string Json::text_of(std::string_view wanted) const {
   const Json* const member = find(wanted, JsonEvent::kString);
   return member != nullptr ? member->text : "";
+}
+
+std::optional<int> Json::integer_of(std::string_view wanted) const {
+  const Json* const member = find(wanted, JsonEvent::kLiteral);
+  int number = 0;
+  if (member == nullptr || !parse_number(member->text, Kind::kSigned, sizeof number, &number))
+    return std::nullopt;
+  return number;
 }
 
 Json& Json::add(std::string_view child_name, JsonEvent child_type, std::string_view child_text) {

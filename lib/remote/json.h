@@ -25,6 +25,7 @@ struct Json {
   const Json* find(std::string_view wanted, JsonEvent wanted_type) const;
   // Of such a member, or empty.
   std::string text_of(std::string_view wanted) const;
+  std::optional<int> integer_of(std::string_view wanted) const;
   std::span<const Json> children_of(std::string_view wanted, JsonEvent wanted_type) const;
 
   // The reference lasts until the next one is added.

@@ -8,10 +8,10 @@ namespace {
 using enum JsonEvent;
 
 void read_details(const Json& object, PortableError& error) {
-  const Json* const index = object.find("error_detail", kLiteral);
-  std::size_t place = 0;
+  const std::optional<int> index = object.integer_of("error_detail");
+  int place = 0;
   for (const Json& detail : object.children_of("details", kArray)) {
-    const bool is_error = index != nullptr && index->text == std::to_string(place++);
+    const bool is_error = index == place++;
     if (detail.type != kObject) continue;
     if (is_error) error.error_detail = error.details.size();
     error.details.push_back(

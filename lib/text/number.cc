@@ -1,6 +1,9 @@
 // Reads the numbers in the fields of a named error.
 #include <charconv>
+#include <cstdint>
 #include <cstring>
+#include <limits>
+#include <string>
 
 #include "port/attempt.h"
 #include "port/reals.h"
@@ -11,14 +14,41 @@ namespace upshot::internal::v2 {
 namespace {
 
 template <class T>
+bool read_integer(std::string_view text, T& value) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && end == text.data() + text.size();
+}
+
+// JSON has one kind of number, so a peer may write 12 as "12.0" or "1.2e1". This moves the digits, since a
+// conversion to double would round them.
+template <class T>
+bool read_whole_real(std::string_view text, T& value) {
+  std::string digits(text.substr(0, text.find_first_of("eE")));
+  int exponent = 0;
+  if (digits.size() < text.size()) {
+    const std::string_view power = text.substr(digits.size() + 1);
+    const bool has_plus = power.starts_with('+') && !power.starts_with("+-");
+    if (!read_integer(power.substr(has_plus ? 1 : 0), exponent)) return false;
+  }
+  std::int64_t zeros = exponent;  // To add at the end of the digits, or if negative to take from it.
+  if (const std::size_t point = digits.find('.'); point != std::string::npos) {
+    if (digits.find('-', point) != std::string::npos) return false;
+    zeros -= std::ssize(digits.erase(point, 1)) - static_cast<std::int64_t>(point);
+  }
+  if (digits.find_first_not_of("-0") == std::string::npos) return read_integer(digits, value);
+  for (; zeros < 0 && digits.ends_with('0'); ++zeros) digits.pop_back();
+  return zeros >= 0 && zeros <= std::numeric_limits<T>::digits10 &&
+         read_integer(digits.append(static_cast<std::size_t>(zeros), '0'), value);
+}
+
+template <class T>
 bool parse_as(std::string_view text, void* number) {
   T value{};
   bool parsed = false;
   if constexpr (std::is_floating_point_v<T>) {
     attempt([&] { parsed = read_real(text, value); });
   } else {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-    parsed = error == std::errc() && end == text.data() + text.size();
+    parsed = read_integer(text, value) || attempt([&] { return read_whole_real(text, value); }, false);
   }
   std::memcpy(number, &value, sizeof value);
   return parsed;

@@ -22,9 +22,16 @@ std::optional<T> read(std::string_view text) {
   return found ? std::optional(found->value) : std::nullopt;
 }
 
-// An integer matches exactly when it is decimal and fits, as the C library sees it.
+// Plain digits match exactly when they fit, as the C library sees it. A real that matches has that value.
 template <class T>
 void check_integer(const std::string& text) {
+  if (text.find_first_of(".eE") != std::string::npos) {
+    char* end = nullptr;
+    const long double real = std::strtold(text.c_str(), &end);
+    const std::optional<T> number = read<T>(text);
+    return require(!number ||
+                   (static_cast<long double>(*number) == real && end == text.c_str() + text.size()));
+  }
   const std::size_t sign = std::is_signed_v<T> && text.starts_with('-') ? 1 : 0;
   std::optional<T> expected;
   if (text.size() > sign && text.find_first_not_of("0123456789", sign) == std::string::npos) {

@@ -54,6 +54,8 @@ TEST_CASE("each common shape of body gives its message") {
       {R"({"error": true, "message": 7})", "HTTP 400 Bad Request"},
       {"bad shape [1, 3] for {x} of <int>\n", "HTTP 400 Bad Request: bad shape [1, 3] for {x} of <int>"},
       {"[ERROR] no room", "HTTP 400 Bad Request: [ERROR] no room"},
+      {"[2024-05-01 12:00] key \"a\" is [gone]",
+       "HTTP 400 Bad Request: [2024-05-01 12:00] key \"a\" is [gone]"},
       {"42", "HTTP 400 Bad Request: 42"},
   };
   for (const auto& [body, message] : cases) {
@@ -76,7 +78,8 @@ TEST_CASE("markup, cut JSON and binary data are no message") {
   using namespace std::string_literals;
   for (const std::string& body :
        {"<html>\r\n<head><title>502 Bad Gateway</title></head>"s, "\xef\xbb\xbf\n<!DOCTYPE html><p>x"s,
-        R"([{"trace": "cut)"s, "[\n  1,"s, "\x1f\x8b\x08\0\0\0"s, "\xff\xfe{\0}\0"s}) {
+        R"([{"trace": "cut)"s, "[\n  1,"s, R"(["a]", "cut)"s, R"([ {"a": "cut)"s, "[[1], [2"s, "[1, 2"s,
+        "\x1f\x8b\x08\0\0\0"s, "\xff\xfe{\0}\0"s}) {
     const Status error = from_problem_json(502, body);
     CHECK(error == upshot::Unavailable("HTTP 502 Bad Gateway"));
     CHECK(contains(error.report(), "could not be read"));
@@ -117,8 +120,25 @@ TEST_CASE("Google's envelope gives its code and typed details") {
   CHECK(delay("30s") == RetryAfter{30'000});
   CHECK(delay("0.000000001s") == RetryAfter{1});
   CHECK(delay("-0.5s") == RetryAfter{0});
-  for (const char* text : {"", "s", "1", "1.-5s", "1.0000000001s", "999999999999999s"})
+  for (const char* text : {"", "s", "1", "1.-5s", "1e1s", "1.2.0s", "1.0000000001s", "999999999999999s"})
     CHECK_FALSE(delay(text));
+}
+
+TEST_CASE("Google's envelope means the same in a list, after other replies too") {
+  const std::string alone = envelope(400, "FAILED_PRECONDITION");
+  for (const std::string& body : {"[" + alone + "]", R"([{"text": "a"}, )" + alone + "]"}) {
+    const Status error = from_problem_json(400, body);
+    CHECK(error.to_string() == "PreconditionNotMetError: m");
+    CHECK(is_the_typed_error(error));
+    CHECK(error.as<RetryAfter>() == RetryAfter{1500});
+  }
+}
+
+TEST_CASE("a whole number may be written as a real") {
+  CHECK(is_the_typed_error(from_problem_json(400, R"({"upshot": {"error_detail": 0.0, "details": [
+      {"domain": "acme.com", "reason": "WRONG_BYTE_COUNT", "fields": {"provided": -3.0, "required": 6.4e1}}]}})")));
+  CHECK(from_problem_json(403, R"({"error": {"code": 403.0, "status": "RESOURCE_EXHAUSTED"}})").code() ==
+        Code::ResourceExhausted);
 }
 
 TEST_CASE("where a proxy has changed the status, the typed error is only attached") {

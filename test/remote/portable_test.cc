@@ -152,7 +152,7 @@ TEST_CASE("a value that does not fit its field is no match") {
       {1, " 1"},
       {1, "1 "},
       {1, "+1"},
-      {1, "1.0"},
+      {1, "1.5"},
       {1, "0x1"},
       {1, "1\0"s},
       {2, "-1"},
@@ -170,6 +170,24 @@ TEST_CASE("a value that does not fit its field is no match") {
         OverQuota{}, [&](PortableDetail& detail) { detail.fields[misfit.first].second = misfit.second; });
     CHECK_FALSE(error.is<OverQuota>());
     CHECK(error.code() == Code::ResourceExhausted);
+  }
+}
+
+TEST_CASE("an integer field takes a real that is exactly whole and fits") {
+  const auto read = [](const char* text) {
+    const Status error =
+        with_fields(OverQuota{}, [&](PortableDetail& detail) { detail.fields[2].second = text; });
+    return error.is<OverQuota>() ? std::to_string(error.as<OverQuota>()->large) : "no match";
+  };
+  for (const char* text : {"120.0", "120.", "1.2e2", "12E+1", "1200e-1", ".0120e4"})
+    CHECK(read(text) == "120");
+  for (const char* text : {"0.0", "0e99", "0.00e-5"}) CHECK(read(text) == "0");
+  CHECK(read("18446744073709551615.00") == "18446744073709551615");
+  CHECK(read("1e19") == "10000000000000000000");
+  for (const char* text :
+       {"12.000000000000000000001", "1e-1", "18446744073709551616.0", "1e20", "1e2147483647", "1e-2147483648",
+        "-1.0", ".", "e1", "1e", "10e+-1", "1.0.0", "1.0 ", "inf"}) {
+    CHECK(read(text) == "no match");
   }
 }
 
@@ -211,7 +229,7 @@ TEST_CASE("a vector of numbers crosses as a list") {
     changed.details[0].fields[0].second = dims;
     return upshot::from_portable(changed).as<Shapes>();
   };
-  CHECK(read("[ 1,2 ]")->dims == std::vector<long>{1, 2});
+  CHECK(read("[ 1,2.0 ]")->dims == std::vector<long>{1, 2});
   for (const char* dims : {"", "[", "1", "[1,]", "[,]", "[1 2]", "[1.5]", "[[1]]", "[1] "})
     CHECK_FALSE(read(dims));
 }
