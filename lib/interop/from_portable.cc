@@ -49,7 +49,12 @@ Status import_tree(const PortableError& error, Code code, bool from_peer, std::s
 
   std::vector<Status> members;
   members.reserve(error.joined.size());
-  for (const PortableError& member : error.joined) members.push_back(import_inner(member));
+  for (const PortableError& member : error.joined) {
+    Status& imported = members.emplace_back(import_inner(member));
+    // A sender flattens each plain join, so one that arrives nested was whole there. Any layer keeps it
+    // whole.
+    if (View(imported).is_plain_join()) set_code(imported, imported.code());
+  }
   Status status = members.empty() ? text_error(code, error.message, start)
                                   : join_with_message(code, error.message, members, start);
   if (!error.hint.empty()) add_hint(status, Source::kOutside, error.hint);

@@ -256,6 +256,19 @@ TEST_CASE("the transport's code wins, and Fatal arrives as Internal at any depth
   }
 }
 
+TEST_CASE("a join that arrives inside another stays whole, however often it is passed on") {
+  const PortableError checked{.message = "a", .hint = "expected x"};
+  PortableError inner{.message = "a; b", .joined = {checked, {.message = "b"}}};
+  const Status only = upshot::from_portable({.message = "a; b", .joined = {inner}}, Code::Unknown);
+  CHECK(through_bytes(only) == only);
+  CHECK(through_bytes(only).message() == "a; b");
+
+  inner.debug_lines = {"answered HTTP 500"};
+  const Status batch = upshot::join(upshot::from_portable(inner, Code::Unknown), upshot::Aborted("c"));
+  CHECK(through_bytes(batch) == batch);
+  CHECK(through_bytes(through_bytes(batch)).errors().size() == 2);
+}
+
 TEST_CASE("100 levels cross whole, and more are cut with a mark") {
   CHECK(through_bytes(with_causes(99)) == with_causes(99));
   CHECK(through_bytes(with_causes(100'000)).root_cause().message() == "[more errors were cut]");
