@@ -93,3 +93,14 @@ TEST_CASE("100,000 joins, each inside the next", "[threads]") {
          CHECK((e.message() == message + "got 1 bytes, need 2"));
        });
 }
+
+TEST_CASE("100,000 tasks whose shared cause has 100,000 hops") {
+  Status cause = upshot::DataLoss("disk").context("c");
+  for (int i = 0; i < kParts; ++i) cause = cause.with_hop();
+  std::vector<Status> tasks;
+  tasks.reserve(kParts);
+  for (int i = 0; i < kParts; ++i) tasks.push_back(upshot::Aborted("task %d", i).caused_by(cause));
+  const upshot::PortableError all = upshot::to_portable(upshot::join(tasks));
+  REQUIRE(all.joined.size() == kParts);
+  CHECK(all.joined.back().cause.at(0).message == "c: disk");
+}

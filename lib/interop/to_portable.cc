@@ -1,5 +1,6 @@
 // From a Status to a PortableError.
 #include <optional>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "interop/fit.h"
@@ -28,6 +29,17 @@ struct Withheld {
   bool fields = false;
 };
 
+// What the audience gets from the layers of one error. Reading them costs as much for layers that give
+// nothing, such as hops, so the result is kept for an error that is written more than once.
+struct Layers {
+  View cause = {};
+  std::string hint = {};
+  std::vector<Extra> extras = {};
+  std::vector<std::string> debug_lines = {};
+  std::optional<std::string> message = {};
+  std::optional<std::string> short_message = {};  // With only the count of a join's members.
+};
+
 using KeepStandard = std::function<void(std::string&)>;
 
 class Exporter {
@@ -40,18 +52,19 @@ class Exporter {
     if (audience_ == Audience::Public) {
       withheld = {withheld.message || status.is_private(), withheld.fields || status.is_servers_fault()};
     }
-    const View cause = gets_everything() ? status.cause() : View();
-    const bool has_parts = !cause.ok() || !status.join().ok();
-    if ((depth == kDeepestPortable && has_parts) || is_full() || is_cut_repeat(status))
-      return mark(status.code());
+    if (is_full() || is_cut_repeat(status)) return mark(status.code());
+    const bool is_repeat = written_.contains(status.identity());
+    std::optional<Layers> for_once;
+    std::optional<Layers>& layers = is_repeat ? repeated_[status.identity()] : for_once;
+    if (!layers) layers = layers_of(status);
+    const View cause = layers->cause;
+    if (depth == kDeepestPortable && (!cause.ok() || !status.join().ok())) return mark(status.code());
 
-    const bool is_repeat = !written_.insert(status.identity()).second;
-    PortableError error{.code = status.code()};
+    written_.insert(status.identity());
+    PortableError error{.code = status.code(), .hint = layers->hint};
     ++count_;
-    charge(kSizeOfAnError, is_repeat);
-    if (gets_everything()) error.hint = status.hint();
-    charge(clean(error.hint), is_repeat);
-    add_extras(status, is_repeat, withheld, error);
+    charge(kSizeOfAnError + clean(error.hint), is_repeat);
+    add_extras(*layers, is_repeat, withheld, error);
 
     // A join's message repeats all that its members do. Once repeats are cut, an inner one only counts them.
     const std::size_t repeats_before = repeats_;
@@ -59,9 +72,14 @@ class Exporter {
     add_members(status, depth, withheld, error);
     const bool holds_repeats = repeats_ != repeats_before || cuts_ != cuts_before;
     const bool shorten = depth > 1 && ((holds_repeats && repeats_are_spent()) || is_full());
-    error.message = withheld.message ? std::string(error_name(status.code()))
-                                     : status.message({gets_everything() ? Hints::kInseparable : Hints::kNone,
-                                                       !shorten, audience_ == Audience::Public});
+    if (withheld.message) {
+      error.message = error_name(status.code());
+    } else {
+      std::optional<std::string>& message = shorten ? layers->short_message : layers->message;
+      const Hints hints = gets_everything() ? Hints::kInseparable : Hints::kNone;
+      if (!message) message = status.message({hints, !shorten, audience_ == Audience::Public});
+      error.message = is_repeat ? std::string(*message) : *std::move(message);
+    }
     charge(clean(error.message), is_repeat || holds_repeats);
 
     if (!cause.ok()) error.cause.push_back(convert(cause, depth + 1));
@@ -70,6 +88,22 @@ class Exporter {
 
  private:
   bool gets_everything() const { return !audience_ || audience_ == Audience::Debug; }
+
+  Layers layers_of(View status) const {
+    Layers layers{.extras = status.extras()};
+    std::erase_if(layers.extras, [&](const Extra& extra) { return !is_sent(extra); });
+    if (gets_everything()) {
+      layers.cause = status.cause();
+      layers.hint = status.hint();
+    }
+    if (audience_ == Audience::Debug) {
+      for_each_debug_line(status, [&](std::string_view line) {
+        layers.debug_lines.emplace_back(line);
+        return true;
+      });
+    }
+    return layers;
+  }
 
   // The count must leave room for two marks, a member and a cause, at each level that is still open. The size
   // must leave room for two messages: the one at hand and the outermost.
@@ -121,7 +155,7 @@ class Exporter {
   }
 
   // Adds the details and the debug lines, until one does not fit.
-  void add_extras(View status, bool is_repeat, Withheld withheld, PortableError& error) {
+  void add_extras(const Layers& layers, bool is_repeat, Withheld withheld, PortableError& error) {
     bool fits = true;
     const auto reserve = [&](std::size_t size) {
       fits = fits && has_room_for(size) && !(is_repeat && repeats_are_spent());
@@ -132,9 +166,8 @@ class Exporter {
       if (reserve(kSizeOfAText + clean(line))) error.debug_lines.push_back(std::move(line));
       return fits;
     };
-    for (const Extra& extra : status.extras()) {
+    for (const Extra& extra : layers.extras) {
       if (!fits) break;
-      if (!is_sent(extra)) continue;
       if (extra.is_named()) {
         NamedDetail named = extra.named();
         PortableDetail detail{std::move(named.domain), std::move(named.reason), std::move(named.fields)};
@@ -148,8 +181,8 @@ class Exporter {
         add_line(extra.text());
       }
     }
-    if (fits && audience_ == Audience::Debug) {
-      for_each_debug_line(status, [&](std::string_view line) { return add_line(std::string(line)); });
+    for (const std::string& line : layers.debug_lines) {
+      if (!add_line(line)) break;
     }
     if (!fits) error.debug_lines.emplace_back(kCutDetails);
   }
@@ -187,6 +220,7 @@ class Exporter {
   std::size_t repeats_ = 0;  // and of what was written again.
   std::unordered_set<std::uintptr_t> written_;
   std::unordered_set<std::uintptr_t> opened_;
+  std::unordered_map<std::uintptr_t, std::optional<Layers>> repeated_;
 };
 
 }  // namespace
