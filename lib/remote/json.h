@@ -33,8 +33,8 @@ struct Json {
 };
 
 struct ReadJson {
-  std::optional<Json> value =
-      {};  // Nothing for a text that is not JSON, or is past a limit in interop/http.h.
+  // Nothing for a text that is not JSON, or is past a limit in interop/http.h.
+  std::optional<Json> value = {};
   const char* passed_limit = nullptr;  // That limit, in words for a report.
 };
 
