@@ -73,8 +73,8 @@ awaitable<Status> answer(tcp::socket socket) {
   }
   const Result<std::string> value = look_up(key);
   std::string reply = value.ok() ? "+" + *value : "-" + to_bytes(upshot::to_portable(value.error(), {}));
-  UPSHOT_CO_RETURN_IF_ERROR(co_await send(socket, std::move(reply)));
-  co_return value.status();  // The whole error, for the log.
+  const Status sent = co_await send(socket, std::move(reply));
+  co_return value.status().also(sent);  // The whole error, for the log.
 }
 
 awaitable<void> serve(tcp::acceptor& acceptor) {
