@@ -133,7 +133,8 @@ TEST_CASE("what also added crosses as text, with hints and in joins too") {
     check_same(round_trip(error), error);
     check_same(error.detached(), error);
   }
-  CHECK(upshot::to_portable(hinted, {}).message == "a (also DataLossError: b)");
+  CHECK(upshot::to_portable(hinted, {.to = upshot::Audience::Trusted}).message ==
+        "a (also DataLossError: b)");
 }
 
 TEST_CASE("errors that also nests are cut at 100 deep, and destroyed at any depth") {
@@ -162,4 +163,55 @@ TEST_CASE("recover takes a Status as a Result<void>") {
   int seen = 0;
   upshot::recover(missing, [&](const Status&) { ++seen; });
   CHECK(seen == 1);
+}
+
+TEST_CASE("the strings of a place may end before the error, or be null") {
+  std::string file = "scripts/a_long_enough_name.lua";
+  std::string function = "a_function_of_the_script";
+  const Status error = upshot::Aborted("x")
+                           .with_origin({file.c_str(), 3, function.c_str()})
+                           .with_hop({file.c_str(), 9, nullptr});
+  file.assign(file.size(), '?');
+  function.assign(function.size(), '?');
+  CHECK(error.report() ==
+        "AbortedError: x\n"
+        "  at   scripts/a_long_enough_name.lua:3 in a_function_of_the_script\n"
+        "  via  scripts/a_long_enough_name.lua:9\n");
+}
+
+TEST_CASE("attaching a Request replaces the one before") {
+  using upshot::Request;
+  const Status cached = upshot::DataLoss("torn").attach(Request{1});
+  const Status inherited = upshot::Unavailable("no model").caused_by(cached).context("serving");
+  const Status replaced = inherited.attach(Request{2}).attach(NotReady{}).attach(Request{3});
+  const Status direct = upshot::Unavailable("no model")
+                            .attach(Request{3})
+                            .caused_by(cached)
+                            .context("serving")
+                            .attach(NotReady{});
+  for (const Status& error : {replaced, replaced.detached().attach(Request{3}).attach(NotReady{})}) {
+    CHECK(error == direct);
+    CHECK(std::hash<Status>{}(error) == std::hash<Status>{}(direct));
+    CHECK(error.as<Request>() == Request{3});
+    CHECK(upshot::to_portable(error).details.size() == 1);
+  }
+  CHECK(upshot::to_portable(replaced.redacted()).details.size() == 1);
+  CHECK_FALSE(contains(replaced.report(), "request 2"));
+  CHECK(inherited.as<Request>() == Request{1});
+}
+
+TEST_CASE("a Fatal cause does not lend its Request") {
+  const Status lost = upshot::Fatal("device lost").attach(upshot::Request{6});
+  CHECK_FALSE(upshot::Unavailable("down").caused_by(lost).is<upshot::Request>());
+}
+
+TEST_CASE("an origin is never in a header of the standard library or of Upshot") {
+  std::vector<Status> errors;
+  errors.emplace_back(NotReady{});
+  errors.push_back(
+      upshot::match(Status(), [] { return NotReady{}; }, [](const Status& other) { return other; }));
+  for (const Status& error : errors) {
+    CHECK(error.origin().line() == 0);
+    CHECK(error.report() == "UnavailableError: not ready\n  type NotReady\n");
+  }
 }

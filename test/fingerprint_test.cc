@@ -239,3 +239,14 @@ TEST_CASE("a fingerprint takes any depth, and any number of paths") {
 
 }  // namespace
 }  // namespace fingerprinted
+
+TEST_CASE("joins that share a large join have the fingerprint of the flat one") {
+  const auto mistake = [](int line) { return upshot::Aborted("%s", "x").with_origin({"job.lua", line, ""}); };
+  std::vector<upshot::Status> flat;
+  std::vector<upshot::Status> tasks;
+  for (int line = 1; line <= 2000; ++line) flat.push_back(mistake(line));
+  const upshot::Status shared = upshot::join(flat);
+  for (int line = 2001; line <= 4000; ++line)
+    tasks.push_back(upshot::join(shared, flat.emplace_back(mistake(line))));
+  CHECK(upshot::join(tasks).fingerprint() == upshot::join(flat).fingerprint());
+}

@@ -91,8 +91,45 @@ TEST_CASE("logged keys and values are valid UTF-8") {
   CHECK(field(error, "exception.message") == "AbortedError: a\xef\xbf\xbd");
   CHECK(field(error, "error.type") == "B\xef\xbf\xbd");
   CHECK(field(error, "upshot.field.c\xef\xbf\xbd") == "d\xef\xbf\xbd");
-  CHECK(field(error, "code.file.path") == "e\xef\xbf\xbd\n.cc");
+  CHECK(field(error, "code.file.path") == "e\xef\xbf\xbd\\n.cc");
   CHECK(field(error, "exception.stacktrace") == "at   e\\xff\\n.cc:1 in f");
+}
+
+TEST_CASE("a peer's text breaks neither a line nor a key") {
+  const Status error = upshot::from_portable(
+      {.code = upshot::Code::Aborted,
+       .message = "a\nlevel=info\x1b[2J\xe2\x80\xa8",
+       .details = {{"acme.com", "B\r", {{"c=1 \"d\"\n", "e\n"}}},
+                   {"upshot", "REQUEST", {{"id", "1"}, {"error_code", "0"}, {"name", "f\n"}}}},
+       .error_detail = 0});
+  CHECK(field(error, "exception.message") == "AbortedError: a\\nlevel=info\\x1b[2J\\u2028");
+  CHECK(field(error, "error.type") == "B\\x0d");
+  CHECK(field(error, "upshot.field.c_1__d__n") == "e\\n");
+  CHECK(field(error, "upshot.request_id") == "f\\n");
+}
+
+TEST_CASE("the logged function is the qualified name, however the compiler spells its signature") {
+  const auto name_in = [](const char* signature) {
+    return field(upshot::Aborted("x").with_origin({"a.cc", 1, signature}), "code.function.name");
+  };
+  for (const char* signature : {
+           "upshot::Status acme::{anonymous}::load()",
+           "(anonymous namespace)::Model *acme::(anonymous namespace)::load()",
+           "decltype(auto) acme::load()",
+           "decltype (upshot::Status(e)) acme::load(T) [with T = int]",
+           "std::function<int(int)> acme::load(int)",
+           "std::enable_if_t<(N > 1), int> acme::load() [with int N = 2]",
+           "upshot::Status (* acme::load(int))(int)",
+           "my_operator acme::load()::<lambda(int)>",
+       }) {
+    CAPTURE(signature);
+    CHECK(name_in(signature) == "acme::load");
+  }
+  CHECK(name_in("int acme::find_operator(int)") == "acme::find_operator");
+  CHECK(name_in("int acme::operators::Add<T>::run(int)") == "acme::operators::Add<T>::run");
+  CHECK(name_in("int acme::Op::operator()(int) const") == "acme::Op::operator()");
+  CHECK(name_in("bool acme::operator<(A, B)") == "acme::operator<");
+  CHECK(name_in("main chunk") == "main chunk");
 }
 
 }  // namespace

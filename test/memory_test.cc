@@ -148,7 +148,7 @@ TEST_CASE("a closed set of plain errors allocates nothing", "[threads][allocatio
 
 TEST_CASE("a formatted error through 8 calls takes one allocation, of 256 bytes plus its arguments",
           "[threads][allocations]") {
-  constexpr std::size_t kRoom = sizeof(void*) == 8 ? 80 : 128;
+  constexpr std::size_t kRoom = sizeof(void*) == 8 ? 72 : 128;
   for (const std::size_t size : std::vector<std::size_t>{0, 22, kRoom, kRoom + 1, 4000}) {
     const std::string name(size, 'n');
     const Allocated used = measure([&] { deep(8, name).ignore(); });
@@ -209,7 +209,7 @@ TEST_CASE("without memory, an error reads as its own text, of which each part ma
   const Status error = located(kLongKey);
   const std::string key = "1.500000: no key " + kLongKey.key;
   const std::string message = key + "; no tensor x";
-  check_reads({message}, "\n", [&] { return error.message(); });
+  check_reads({message}, "\n", [&] { return Status(error).message(); });
   check_reads({"NotFoundError: " + message, "UnavailableError: not ready yet, try later"}, "; caused by ",
               [&] { return error.to_string(); });
   check_reads({"NotFoundError: 2 errors", "  with got 1 bytes, need 2", "  1. NotFoundError: " + key,
@@ -217,6 +217,53 @@ TEST_CASE("without memory, an error reads as its own text, of which each part ma
                "    at   store.cc:102 in located", "caused by UnavailableError: not ready yet, try later",
                "  at   store.cc:103 in located", ""},
               "\n", [&] { return error.report(); });
+}
+
+TEST_CASE("a message that was cut for lack of memory stays valid, and is built again", "[allocations]") {
+  const std::string whole = "opening: no key " + kLongKey.key;
+  Status error;
+  std::string_view cut;
+  const auto renew = [&] { error = Status(kLongKey).context("opening"); };
+  renew();
+  const auto check = [&] {
+    CHECK(error.message() == whole);
+    CHECK(is_start_of(cut, whole));
+    renew();
+  };
+  CHECK(with_each_allocation_failing([&] { cut = error.message(); }, check) > 0);
+}
+
+TEST_CASE("an error that is read after each new context keeps no old texts", "[threads][allocations]") {
+  const auto kept_by = [](bool reads) {
+    const long before = live_allocations();
+    Status error = upshot::Aborted("x");
+    std::thread([&] {
+      for (int i = 0; i < 200; ++i) {
+        [[maybe_unused]] const Status earlier = std::exchange(error, error.context("step %d", i));
+        if (reads) static_cast<void>(error.message());
+      }
+    }).join();
+    return live_allocations() - before;
+  };
+  CHECK(kept_by(true) - kept_by(false) == 4);  // The last two, each a string and its bytes.
+}
+
+TEST_CASE("without memory, a copy keeps a code that was changed, and never an old Request", "[allocations]") {
+  const Status error = upshot::NotFound("x").attach(upshot::Request{1}).with_code(Code::Fatal);
+  check_keeps_code(Code::Fatal, [&] { return error.detached().code(); });
+  check_keeps_code(Code::Fatal, [&] { return error.redacted().code(); });
+  check_keeps_code(Code::Fatal,
+                   [&] { return error.with_origin({"a.lua", 1, "f"}).with_hop({"b.lua", 2, "g"}).code(); });
+  Status copy;
+  const auto check = [&] { CHECK(copy.as<upshot::Request>() != upshot::Request{1}); };
+  CHECK(with_each_allocation_failing([&] { copy = error.attach(upshot::Request{2}).detached(); }, check) > 0);
+}
+
+TEST_CASE("without memory, summary() gives what it could build", "[allocations]") {
+  const Status error = upshot::Aborted("%s", kLongKey.key).context("opening");
+  check_reads({"opening: " + kLongKey.key}, "\n", [&] { return error.summary(); });
+  const Status lengthy = elaborate();
+  check_keeps_nothing([&] { return lengthy.summary(); });
 }
 
 TEST_CASE("without memory, to_string() still names the code", "[allocations]") {

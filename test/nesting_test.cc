@@ -57,3 +57,21 @@ TEST_CASE("an error that is in two fields of each next one costs no more than it
   CHECK((doubled(30) == doubled(30)));
 #endif
 }
+
+namespace {
+
+struct Wrapped {
+  Status inner;
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::Aborted};
+  std::string describe() const { return "w" + inner.message(); }
+};
+
+}  // namespace
+
+TEST_CASE("a message does not depend on which of the errors inside it were read before") {
+  std::vector<Status> levels = {upshot::Aborted("!")};
+  for (int i = 0; i < 150; ++i) levels.emplace_back(Wrapped{levels.back()});
+  CHECK(levels[80].message() == std::string(80, 'w') + "!");
+  CHECK(levels[150].message() == std::string(100, 'w') + "... [cut]");
+  CHECK(levels[60].message() == std::string(60, 'w') + "!");
+}

@@ -52,6 +52,9 @@ class Processes(toolchain.Case):
     def test_a_child_of_fork_reads_traces_while_its_parent_does(self):
         self.assertEqual(self.output("host print fork")[-1], "0 failed")
 
+    def test_a_child_that_inherits_the_loaders_lock_can_throw(self):
+        self.assertEqual(self.output("fork_in_loader"), ["0"])
+
     def test_a_shortage_of_descriptors_is_not_remembered(self):
         self.assertEqual(self.frames("host hoard:0 print release print"), [NOTHING, HOST])
         self.assertEqual(self.modules, [str(self.scratch / "host")] * 2)

@@ -1,3 +1,5 @@
+#include <cerrno>
+
 #include "support.h"
 
 namespace store {
@@ -38,8 +40,8 @@ TEST_CASE("a report shows each joined message once") {
         "    at   store.cc:108 in store::refuse\n"
         "  2. UnavailableError: b\n"
         "    at   store.cc:108 in store::refuse\n"
-        "  caused by UnavailableError: c\n"
-        "    at   store.cc:108 in store::refuse\n");
+        "    caused by UnavailableError: c\n"
+        "      at   store.cc:108 in store::refuse\n");
 }
 
 TEST_CASE("a report spells out a shared cause or join once, and then refers back to it") {
@@ -51,11 +53,11 @@ TEST_CASE("a report spells out a shared cause or join once, and then refers back
         "  1. UnavailableError: left: 2 errors\n"
         "    1. UnavailableError: a\n"
         "      at   store.cc:108 in store::refuse\n"
-        "    caused by UnavailableError: disk\n"
-        "      at   store.cc:108 in store::refuse\n"
+        "      caused by UnavailableError: disk\n"
+        "        at   store.cc:108 in store::refuse\n"
         "    2. UnavailableError: b\n"
         "      at   store.cc:108 in store::refuse\n"
-        "    caused by UnavailableError, as on line 5\n"
+        "      caused by UnavailableError, as on line 5\n"
         "  2. UnavailableError: right: 2 errors\n"
         "    1-2. as from line 3\n");
 }
@@ -114,4 +116,25 @@ TEST_CASE("a long name of a function loses what is in its brackets, the innermos
   CHECK(shown("int Op<Map<" + wide + ">, int>::run(int)") == "Op<Map<...>, int>::run\n");
   CHECK(shown("bool Op<" + wide + ">::operator<(int)") == "Op<...>::operator<\n");
   CHECK(shown("int " + wide + "()") == wide.substr(0, 111) + "... [cut]\n");
+}
+
+TEST_CASE("the cause of a member is indented deeper than the member") {
+  const auto error = [](const char* text) { return upshot::Aborted(text).with_origin({}); };
+  const upshot::Status first = error("first").caused_by(error("inner").caused_by(error("innermost")));
+  CHECK(upshot::join(first, error("second")).caused_by(error("own")).report() ==
+        "AbortedError: 2 errors\n"
+        "  1. AbortedError: first\n"
+        "    caused by AbortedError: inner\n"
+        "    caused by AbortedError: innermost\n"
+        "  2. AbortedError: second\n"
+        "caused by AbortedError: own\n");
+}
+
+TEST_CASE("reading an error leaves errno alone") {
+  const upshot::Status error = upshot::Aborted("%g", 1e-320).with_stack_trace();
+  errno = EDOM;
+  const std::size_t size =
+      error.report().size() + error.message().size() + error.stack_trace().frames().size();
+  const int after = errno;
+  CHECK((size > 0 && after == EDOM));
 }

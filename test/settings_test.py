@@ -25,9 +25,8 @@ NotFoundError
 PASS_BOTH = """frames from_bytes from_portable from_portable import_at log_fields to_bytes to_portable
     to_portable""".split()
 PASS_VECTORS = ["errors", "return_trace"]
-PASS_STRINGS = """demangle describe message print read_problem report summary to_string to_string
-    write_problem""".split()
-IN_AN_AUDIT = "read_message"
+PASS_STRINGS = """demangle describe kept_message message_of print read_problem report summary to_string
+    to_string write_problem""".split()
 
 
 class Settings(toolchain.Case):
@@ -67,10 +66,6 @@ class Settings(toolchain.Case):
             self.assertEqual(self.refused(job), sorted(PASS_BOTH + PASS_STRINGS))
             self.assertEqual(self.output(job, "with_neither"), WITH_NEITHER)
 
-    def test_an_audited_message_is_refused_too(self):
-        for job in self.compile("-D_GLIBCXX_USE_CXX11_ABI=0", "-DUPSHOT_AUDIT"):
-            self.assertIn(IN_AN_AUDIT, self.refused(job))
-
     def test_no_other_exported_function_passes_a_string_or_a_vector(self):
         headers = (toolchain.ROOT / "include").rglob("*.h")
         code = re.sub(r"#define(.*\\\n)*.*", "", "".join(toolchain.code_in(h.read_text()) for h in headers))
@@ -79,7 +74,7 @@ class Settings(toolchain.Case):
             for declaration in re.findall(r"UPSHOT_INTERNAL_\w*API\b([^;{]*);", code)
             if re.search(r"\b(std::string|std::vector|Portable\w+|Frame|Request|JsonLibrary)\b", declaration)
         ]
-        self.assertEqual(sorted(passing), sorted([*PASS_BOTH, *PASS_VECTORS, *PASS_STRINGS, IN_AN_AUDIT]))
+        self.assertEqual(sorted(passing), sorted([*PASS_BOTH, *PASS_VECTORS, *PASS_STRINGS]))
 
 
 if __name__ == "__main__":

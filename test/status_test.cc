@@ -67,7 +67,7 @@ TEST_CASE("an error stays an error when moved from or assigned to itself") {
   error = same;
   error = std::move(same);
   CHECK(error.to_string() == "NotFoundError: x");
-  const Status moved = std::move(error);
+  [[maybe_unused]] const Status moved = std::move(error);
   CHECK(error.to_string() == "InternalError: (moved from)");  // NOLINT(bugprone-use-after-move)
   CHECK(pass_on(error.context("c")).to_string() == "InternalError: c: (moved from)");
 }
@@ -217,4 +217,37 @@ TEST_CASE("local types of one name are different types") {
   };
   CHECK_FALSE(numbers.is<Rejected<Row>>());
   CHECK(numbers != Status(Rejected<Row>{}));
+}
+
+static_assert(std::is_same_v<decltype(std::declval<Status&>().message()), const std::string&> &&
+              std::is_same_v<decltype(std::declval<const Status>().message()), std::string> &&
+              std::is_same_v<decltype(Status().message()), std::string>);
+static_assert(!std::is_convertible_v<Status, std::any> && !std::is_convertible_v<Status&, std::any> &&
+              !std::is_convertible_v<const Status, std::any> &&
+              !std::is_convertible_v<const Status&, std::any> && std::is_constructible_v<std::any, Status>);
+
+TEST_CASE("a view of the message lasts while the Status holds the error, whatever its copies do") {
+  Status error = upshot::NotFound("no tensor %s", "decoder.layers.12.attention");
+  const std::string_view text = error.message();
+  CHECK(error.context("loading").message() == "loading: no tensor decoder.layers.12.attention");
+  const Status longer = error.context("first").context("second");
+  CHECK(longer.message() == "second: first: no tensor decoder.layers.12.attention");
+  CHECK(text.data() == error.message().data());
+  CHECK(text == "no tensor decoder.layers.12.attention");
+
+  error = std::move(error).context("after %s", text);
+  CHECK(error.message() ==
+        "after no tensor decoder.layers.12.attention: no tensor decoder.layers.12.attention");
+}
+
+TEST_CASE("success and a bare code have lasting messages too") {
+  const Status success;
+  Status moved = upshot::NotFound("x");
+  const Status taken = std::move(moved);
+  const upshot::Result<int> unset;
+  // NOLINTNEXTLINE(bugprone-use-after-move)
+  const std::string_view texts[] = {success.message(), moved.message(), unset.status().message(),
+                                    taken.message()};
+  CHECK(
+      (texts[0].empty() && texts[1] == "(moved from)" && texts[2] == "no value was set" && texts[3] == "x"));
 }

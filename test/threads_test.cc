@@ -92,3 +92,30 @@ TEST_CASE("errors work in the destructors of an ending thread", "[threads]") {
   pthread_key_delete(key);
   CHECK(worked == 16);
 }
+
+TEST_CASE("threads that read one Status at once all get the same lasting message", "[threads]") {
+  Status error = upshot::NotFound("no tensor %s", std::string(100, 't'));
+  for (int round = 0; round < 50; ++round) {
+    error = error.context("in %d", round);
+    std::atomic<const std::string*> first = nullptr;
+    std::atomic<int> others = 0;
+    on_eight_threads([&](auto...) {
+      const std::string* expected = nullptr;
+      const std::string& text = error.message();
+      others += !first.compare_exchange_strong(expected, &text) && expected != &text;
+    });
+    CHECK(others == 0);
+    CHECK(first.load()->starts_with("in " + std::to_string(round) + ": "));
+  }
+}
+
+TEST_CASE("threads may copy the same names of places at once", "[threads]") {
+  std::atomic<int> wrong = 0;
+  on_eight_threads([&](auto...) {
+    for (int i = 0; i < 300; ++i) {
+      const std::string file = upshot::format("job%d.lua", i);
+      wrong += upshot::Aborted("x").with_origin({file.c_str(), 1, "f"}).origin().file() != file;
+    }
+  });
+  CHECK(wrong == 0);
+}

@@ -30,7 +30,10 @@ struct LogField {
   std::string value;
 };
 
-// In the order above, as valid UTF-8. A key whose value would be empty is left out, and success gives none.
+// The fields come in the order above, as valid UTF-8. Control characters are escaped as in report(), so only
+// the stack trace has several lines. In a NAME, spaces and all punctuation but - become _. A key whose value
+// would be empty is left out, and success gives none.
+//
 // To keep arguments and fields out of a log, pass status.redacted().
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::vector<LogField> log_fields(const Status& status);
 

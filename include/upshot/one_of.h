@@ -30,7 +30,7 @@ namespace internal {
 
 // The class behind OneOf. Use its members freely, but call it only OneOf.
 template <class... Errors>
-class [[nodiscard]] ErrorSet {
+class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED ErrorSet {
   static_assert(sizeof...(Errors) > 0 && (TypedError<Errors> && ...),
                 "OneOf takes typed errors: structs with a `static constexpr upshot::ErrorSpec spec`");
   static_assert((sizeof(CheckTypedError<Errors>) + ...) > 0);
@@ -65,7 +65,7 @@ class [[nodiscard]] ErrorSet {
     return kByIndex[held_.index];
   }
 
-  // As for Status.
+  // As for Status, but a set keeps no text, so each call returns a new string.
   [[nodiscard]] std::string message() const noexcept { return Status(*this).message(); }
   [[nodiscard]] std::string to_string() const noexcept { return Status(*this).to_string(); }
   friend std::ostream& operator<<(std::ostream& out, const ErrorSet& set) { return out << Status(set); }
@@ -86,6 +86,8 @@ class [[nodiscard]] ErrorSet {
       }
     });
   }
+
+  UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY;
 
  private:
   friend Inside;

@@ -15,9 +15,10 @@ UPSHOT_INTERNAL_HIDDEN inline constexpr std::uint64_t kUnknownRequestId = UINT64
 // An open enum in ranges of a thousand. Those from 2000 on are yours.
 enum class RequestErrorCode : std::uint32_t { Unknown = 0, Network = 1000 };
 
-// Marks an error as failing one request, and not the server. It survives redacted(), an error made with
-// caused_by() inherits it, and its exception is also a RequestException. One on a member of a join does
-// neither, though is() and as() find it there.
+// Marks an error as failing one request, and not the server. An error has one of its own at most: attaching
+// another replaces it. It survives redacted(), caused_by() passes it on to an error that has none, and the
+// error's exception is also a RequestException. A Request on a member of a join is not the join's own, though
+// is() and as() find it there.
 struct Request {
   std::uint64_t id = kUnknownRequestId;
   RequestErrorCode error_code = RequestErrorCode::Unknown;

@@ -40,7 +40,7 @@ struct Ok {
   explicit constexpr Ok() noexcept = default;
 };
 
-class [[nodiscard]] Status {
+class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
  public:
   constexpr Status() noexcept = default;
   constexpr Status(Ok) noexcept {}
@@ -70,14 +70,13 @@ class [[nodiscard]] Status {
   }
   [[nodiscard]] UPSHOT_INTERNAL_AUDITED constexpr Code code() const noexcept;
 
-  // Reading. The text is built on each call.
+  // Contexts, outermost first, then the error's own text: "loading a.npy: no tensor x". The text is built
+  // once, and lasts as long as this Status holds this error. A temporary gives a string of its own.
+  [[nodiscard]] UPSHOT_INTERNAL_AUDITED const std::string& message() const& noexcept UPSHOT_INTERNAL_BORROWS;
+  [[nodiscard]] UPSHOT_INTERNAL_AUDITED std::string message() const&& noexcept;
 
-  // Contexts, outermost first, then the error's own text: "loading a.npy: no tensor x".
-#if UPSHOT_INTERNAL_AUDITS
-  [[nodiscard]] UPSHOT_INTERNAL_AUDITED std::string message() const noexcept { return read_message(); }
-#else
-  [[nodiscard]] UPSHOT_INTERNAL_API std::string message() const noexcept;
-#endif
+  // These three build their text on each call.
+
   // "NotFoundError: " + message(), then "; caused by " + the same for its cause. Success is "OK".
   [[nodiscard]] UPSHOT_INTERNAL_API std::string to_string() const noexcept;
   // Everything, for people, on several lines that each end in a newline. Control characters are escaped.
@@ -122,12 +121,13 @@ class [[nodiscard]] Status {
   template <class... Args>
   Status context(const Format<Args...>& format, const Args&... args) const& noexcept;
 
-  // Adds any struct with a `spec`, and leaves the code and the message alone.
+  // Adds any struct with a `spec`, and leaves the code and the message alone. A Request replaces the one that
+  // the error had.
   template <internal::TypedErrorRef E>
   Status attach(E&& detail) const noexcept;
 
-  // Puts this error over an older one. code(), is(), as() and match() see only this one. A Request that
-  // is attached to `cause` itself is attached to this one too. A second cause is joined to the first.
+  // Puts this error over an older one. code(), is(), as() and match() see only this one. If this error has no
+  // Request, it gets that of `cause`, unless `cause` is Fatal. A second cause is joined to the first.
   UPSHOT_INTERNAL_API Status caused_by(const Status& cause) const noexcept;
 
   // For a clean-up that fails too. This error stays what it is, and its message ends with the text of
@@ -139,10 +139,12 @@ class [[nodiscard]] Status {
   // as() find and match() does not.
   UPSHOT_INTERNAL_API Status with_code(Code code) const noexcept;
 
-  // The same error, begun at that place. The strings of a Location must outlive the error, as literals do.
+  // The same error, begun at that place. The strings of a Location are copied.
   UPSHOT_INTERNAL_API Status with_origin(const Location& origin) const noexcept;
   // The same error with one more place in its return trace, for a macro of your own.
-  UPSHOT_INTERNAL_API Status with_hop(const Location& hop = Location::current()) const noexcept;
+  UPSHOT_INTERNAL_API Status
+  with_hop(std::source_location hop = std::source_location::current()) const noexcept;
+  UPSHOT_INTERNAL_API Status with_hop(const Location& hop) const noexcept;
 
   // Captures the native stack now, unless the error has one.
   inline Status with_stack_trace() const noexcept;
@@ -176,6 +178,8 @@ class [[nodiscard]] Status {
   friend std::ostream& operator<<(std::ostream& out, const Status& status) { return status.stream(out); }
   friend void AbslStringify(auto& sink, const Status& status) { sink.Append(status.to_string()); }
 
+  UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY;
+
  private:
   friend internal::StatusAccess;
   friend std::hash<Status>;
@@ -185,7 +189,6 @@ class [[nodiscard]] Status {
   constexpr Rep take() noexcept;
   constexpr Rep share() const noexcept;
   UPSHOT_INTERNAL_AUDITED constexpr Status& reset(Rep rep) noexcept;
-  UPSHOT_INTERNAL_API std::string read_message() const noexcept;
   UPSHOT_INTERNAL_API bool equals(const Status& other) const;
   UPSHOT_INTERNAL_API std::size_t hash() const noexcept;
   UPSHOT_INTERNAL_API std::ostream& stream(std::ostream& out) const;

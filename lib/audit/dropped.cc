@@ -12,7 +12,7 @@ namespace {
 constinit thread_local const void* dropping_for = nullptr;
 
 bool is_a_librarys(const StackTrace::Frame& frame) {
-  const std::string_view name = short_name(frame.function);
+  const std::string name = short_name(frame.function);
   const auto in_name = [&](std::string_view start) { return name.starts_with(start); };
   const auto in_file = [&](std::string_view part) { return frame.file.find(part) != std::string::npos; };
   const auto in_module = [&](std::string_view start) {
@@ -44,7 +44,7 @@ Dropper dropper_in(const StackTrace& stack) {
   const auto frame = std::ranges::find_if_not(frames, is_a_librarys);
   if (frame == frames.end()) return {};
   // A lambda counts as the function that it is in.
-  const std::string_view name = short_name(frame->function);
+  const std::string name = short_name(frame->function);
   return {name.empty() ? upshot::format("%s+%#x", frame->module, frame->offset)
                        : fitted_name(name.substr(0, name.find("::{lambda"))),
           frame->file.empty() ? "" : upshot::format("%s:%d", frame->file, frame->line)};

@@ -18,10 +18,10 @@ CODE_NAMES = ["OK"] + [name + "Error" for name in (
     "PreconditionNotMet,Aborted,OutOfRange,Unimplemented,Internal,Unavailable,DataLoss,Unauthenticated,"
     "Fatal,External,InvalidType").split(",")]
 Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE CAUSE DETAIL NAMED FOREIGN HOPS STACK "
-                    "ORIGIN CODE ALSO WAS_TYPE", start=0)
+                    "ORIGIN CODE ALSO WAS_TYPE NO_REQUEST", start=0)
 Kind = enum.IntEnum("Kind", "BOOL CHAR SIGNED UNSIGNED FLOAT DOUBLE ADDRESS CODE NULL_STRING REDACTED ERROR "
                     "TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 NUMBERS COPIED_C_STRING", start=0)
-NODE = struct.Struct("<8xBBHiQQ8xQ8xI4x")
+NODE = struct.Struct("<8xBBHiQQ8xQ8xI12x")
 ARGUMENT = struct.Struct("<QIB2xB")
 DETAIL_TYPE = struct.Struct("<32xQ8xQ")
 NODE_SIZE = 256
@@ -35,6 +35,8 @@ MOST_NODES = 20000
 MOST_ERRORS = 100
 MOST_TEXT = 4096
 
+# As is_library_header() in lib/port/library_headers.h.
+LIBRARY_HEADER = re.compile(r"include/c\+\+/|include/g\+\+-|libcxx/include/|include/upshot/")
 CONVERSION = re.compile(r"%%|%(?:(\d+)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?[hlLjztq]*(.)")
 
 
@@ -254,7 +256,8 @@ class Describer:
     @staticmethod
     def origin(nodes: list[Node]) -> str:
         node = next((node for node in nodes if node.role == Role.ORIGIN or node.inner == 0), None)
-        return f" ({read_c_string(node.file)}:{node.line})" if node and node.line else ""
+        file = read_c_string(node.file) if node and node.line else ""
+        return f" ({file}:{node.line})" if node and file and not LIBRARY_HEADER.search(file) else ""
 
     def causes(self, rep: int) -> Iterator[str]:
         while rep != 0:

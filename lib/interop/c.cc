@@ -5,7 +5,7 @@
 #include <new>
 #include <string>
 
-#include "text/text.h"
+#include "record/view.h"
 
 struct upshot_status {
   upshot::Status error;
@@ -23,8 +23,11 @@ bool is_allocated(const upshot_status* handle) { return word_of(handle) >= inter
 
 upshot_status* to_c(const Status& status) noexcept {
   if (status.ok()) return nullptr;
-  std::string message = status.message();
-  const bool is_valid = internal::attempt([&] { internal::make_valid_utf8(message); });
+  std::string message = internal::View(status).message();
+  const bool is_valid = internal::attempt([&] {
+    internal::make_valid_utf8(message);
+    internal::escape_zero_bytes(message);
+  });
   auto* const handle =
       is_valid ? new (std::nothrow) upshot_status{status.detached(), std::move(message)} : nullptr;
   return handle != nullptr ? handle

@@ -102,6 +102,7 @@ Exception::Exception(const Status& status) noexcept
     if (text.empty()) return;
     if (const Location origin = status.origin(); origin.line() != 0)
       text += upshot::format(" (%s:%d)", origin.file(), origin.line());
+    internal::escape_zero_bytes(text);
     std::runtime_error::operator=(std::runtime_error(text));
   });
 }

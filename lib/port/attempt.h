@@ -3,11 +3,16 @@
 
 #include <cxxabi.h>
 
+#include <atomic>
 #include <utility>
 
 #include "upshot/internal/attributes.h"
 
 namespace upshot::internal::v2 {
+
+// How often an attempt has failed or a buffer could not grow, on any thread. A text that was built while this
+// number stayed the same has lost nothing.
+UPSHOT_INTERNAL_HIDDEN inline constinit std::atomic<unsigned> failures_so_far = 0;
 
 // Returns f(), or `otherwise` if that throws. A thread's cancellation is not caught.
 template <class F, class T = decltype(std::declval<F>()())>
@@ -21,6 +26,7 @@ T attempt(F f, [[maybe_unused]] T&& otherwise) {
     throw;
 #endif
   } catch (...) {
+    ++failures_so_far;
     return std::forward<T>(otherwise);
   }
 #else

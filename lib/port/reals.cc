@@ -9,6 +9,7 @@
 #include <string>
 
 #include "port/attempt.h"
+#include "port/saved_errno.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -48,6 +49,7 @@ bool read_with(Real (*read)(const char*, char**), std::string_view text, Real& n
     if (!text.empty()) return false;
     plain += 'e' + std::to_string(exponent - static_cast<long long>(fraction.size()));
   }
+  const SavedErrno saved;
   char* end = nullptr;
   number = read(plain.c_str(), &end);
   if (end != plain.c_str() + plain.size()) return false;

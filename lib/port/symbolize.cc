@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "port/saved_errno.h"
 #include "port/symbols.h"
 
 namespace upshot::internal::v2 {
@@ -21,6 +22,7 @@ bool is_upshots(const StackTrace::Frame& frame) {
 
 std::vector<StackTrace::Frame> symbolize(std::span<const void* const> addresses, std::uint32_t loads) {
   if (addresses.empty()) return {};
+  const SavedErrno saved;
   std::vector<StackTrace::Frame> frames = look_up(addresses, loads);
   auto first = frames.begin();
   while (first + 1 != frames.end() && is_upshots(*first)) ++first;

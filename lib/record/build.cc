@@ -25,6 +25,13 @@ void extend(Status& error, Head head, const char* format, std::span<const Argume
   if (!error.ok()) error = StatusAccess::adopt(new_node(StatusAccess::take(error), head, format, arguments));
 }
 
+// For a layer without which the error would be wrong. Without memory for it, the error becomes only its code.
+void insist_on(Status& error, Role role, Code code) {
+  const Rep before = StatusAccess::rep(error);
+  extend(error, Head(role, 0, role == Role::kCode ? code : Code::Ok), nullptr, {});
+  if (before != 0 && StatusAccess::rep(error) == before) error = StatusAccess::adopt(bare_error(code));
+}
+
 void add_text(Status& error, Role role, Source source, std::string_view text) {
   const Argument argument = to_argument(text);
   extend(error, Head(role, flags_for(source)), "%s", {&argument, 1});
@@ -168,7 +175,9 @@ void set_origin(Status& error, const Location& origin) noexcept {
   add_place(error, Role::kOrigin, kHasOrigin, origin);
 }
 
-void set_code(Status& error, Code code) noexcept { extend(error, Head(Role::kCode, 0, code), nullptr, {}); }
+void set_code(Status& error, Code code) noexcept { insist_on(error, Role::kCode, code); }
+
+void hide_requests(Status& error) noexcept { insist_on(error, Role::kNoRequest, View(error).code()); }
 
 void add_also(Status& error, const Status& other) noexcept {
   const Argument argument = error_argument(other);
@@ -176,7 +185,12 @@ void add_also(Status& error, const Status& other) noexcept {
 }
 
 Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move) noexcept {
-  return add_object(inner, Head(Role::kDetail, flags_for(type)), type, object, move);
+  const Head head(Role::kDetail, flags_for(type));
+  if (!head.has(kHasRequest) || !has_flag(inner, kHasRequest))
+    return add_object(inner, head, type, object, move);
+  Status error = StatusAccess::adopt(inner);
+  hide_requests(error);
+  return add_object(StatusAccess::take(error), head, type, object, move);
 }
 
 void add_named(Status& error, Source source, const NamedDetail& detail, bool is_the_error) noexcept {

@@ -58,7 +58,9 @@ void inherit_request(Status& error, const Status& from) noexcept;
 void add_hop(Status& error, const Location& hop) noexcept;
 void add_also(Status& error, const Status& other) noexcept;
 void set_origin(Status& error, const Location& origin) noexcept;
+// Without memory, these two leave only the code.
 void set_code(Status& error, Code code) noexcept;
+void hide_requests(Status& error) noexcept;
 // It takes the place of any cause that the error has.
 void set_cause(Status& error, const Status& cause) noexcept;
 // Has the error keep a copy of an object alive, for View::foreign() to find. detached() drops it.

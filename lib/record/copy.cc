@@ -47,6 +47,9 @@ class Copier {
       case Role::kCode:
         set_code(copy, node.head.code());
         break;
+      case Role::kNoRequest:
+        hide_requests(copy);
+        break;
       case Role::kAlso:
         add_also(copy, copy_for(error_in(arguments_of(node)[0])));
         break;

@@ -38,6 +38,19 @@ std::uint64_t hash_detail(const Node& node);
 bool is_request(const Node& node) noexcept;
 bool is_request(std::string_view domain, std::string_view reason) noexcept;
 
+// Tells which details of an error count, when it is shown each node of the chain, newest first. A Request
+// that another has replaced does not.
+class DetailFilter {
+ public:
+  bool takes(const Node& node) noexcept {
+    hides_requests_ |= node.head.role() == Role::kNoRequest;
+    return is_detail(node) && !(hides_requests_ && is_request(node));
+  }
+
+ private:
+  bool hides_requests_ = false;
+};
+
 // Whether an object that one describes may be read as the type that the other does.
 bool same_type(const DetailType& a, const DetailType& b) noexcept;
 

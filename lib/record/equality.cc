@@ -26,8 +26,8 @@ bool equal_details(Rep a, Rep b) {
   std::vector<const Node*> left;
   std::vector<const Node*> right;
   for (const auto& [error, details] : {std::pair(a, &left), std::pair(b, &right)}) {
-    for (const Node& node : Chain(error)) {
-      if (is_detail(node)) details->push_back(&node);
+    for (DetailFilter filter; const Node& node : Chain(error)) {
+      if (filter.takes(node)) details->push_back(&node);
     }
   }
   if (left.size() != right.size()) return false;

@@ -189,17 +189,30 @@ class FaultFinder {
   const Set* united(const Set* a, const Set* b, int bit = 63) {
     if (a == nullptr || b == nullptr) return a != nullptr ? a : b;
     if (a == b || (a->is_single() && b->is_single() && a->sum == b->sum)) return b;
+    // Many joins may share one large set, and then the same branches meet again and again.
+    const bool is_large = !a->is_single() && !b->is_single();
+    if (const auto known = is_large ? unions_.find({a, b}) : unions_.end(); known != unions_.end())
+      return known->second;
     const Set* const low = united(a->half(0, bit), b->half(0, bit), bit - 1);
     const Set* const high = united(a->half(1, bit), b->half(1, bit), bit - 1);
-    if (low == b->halves[0] && high == b->halves[1]) return b;
-    return keep({sum_of(low) + sum_of(high), {low, high}});
+    const bool is_b = low == b->halves[0] && high == b->halves[1];
+    const Set* const both = is_b ? b : keep({sum_of(low) + sum_of(high), {low, high}});
+    if (is_large) unions_.emplace(std::pair(a, b), both);
+    return both;
   }
 
   const Set* keep(const Set& set) {
     return std::construct_at(static_cast<Set*>(scratch_.allocate(sizeof(Set), alignof(Set))), set);
   }
 
+  struct PairHash {
+    std::size_t operator()(const std::pair<const Set*, const Set*>& sets) const noexcept {
+      return static_cast<std::size_t>(mix(sets.first->sum, reinterpret_cast<std::uintptr_t>(sets.second)));
+    }
+  };
+
   Scratch scratch_;
+  std::pmr::unordered_map<std::pair<const Set*, const Set*>, const Set*, PairHash> unions_{&scratch_};
 };
 
 std::uint64_t fingerprint_of(Rep error) {

@@ -39,13 +39,14 @@ struct Summary {
   bool has_hints = false;
   TextHash alsos = {};
   std::uint64_t details = 0;  // A sum, since their order does not matter.
+  std::uint64_t requests = 0;
   std::uint64_t cause = 0;
 
   TextHash message() const {
     return (has_hints ? text + TextHash(kBeforeHints) + hints + TextHash(kAfterHints) : text) + alsos;
   }
   std::uint64_t hash(Code code) const {
-    return mix(mix(mix(static_cast<std::uint64_t>(code), message().value()), details), cause);
+    return mix(mix(mix(static_cast<std::uint64_t>(code), message().value()), details + requests), cause);
   }
 };
 
@@ -55,7 +56,8 @@ template <class SummaryOf>
 Summary summarise(const Node& node, SummaryOf summary_of) {
   Summary summary = summary_of(node.inner);
   const Role role = node.head.role();
-  if (is_detail(node)) summary.details += mix(0, hash_detail(node));
+  if (is_detail(node)) (is_request(node) ? summary.requests : summary.details) += mix(0, hash_detail(node));
+  if (role == Role::kNoRequest) summary.requests = 0;
   if (speaks_through_members(rep_of(node))) {
     for (const Argument& member : members_in(node)) {
       if (&member != members_in(node).data()) summary.text = summary.text + TextHash(kBetweenParts);

@@ -1,5 +1,5 @@
 // Copies that last as long as the process, since a Location may outlive its Status and the code that made it.
-// There is one for each value, so the code that was ever loaded bounds their number.
+// There is one for each distinct value.
 #pragma once
 
 #include <source_location>

@@ -50,7 +50,8 @@ void write_node(Text& out, const Node& node) {
 // Writes each layer with that role, newest first, after `first` or `between`. Says whether there was one.
 bool write_layers(Text& out, Rep error, Role role, std::string_view first, std::string_view between) {
   bool any = false;
-  for (Rep rep = error; has_flag(rep, kExtended) && !out.full(); rep = node_of(rep)->inner) {
+  for (Rep rep = error; has_flag(rep, kExtended) && !out.full();
+       rep = past_hops_and_details(node_of(rep)->inner)) {
     if (!has_role(rep, role)) continue;
     out.append(any ? between : first);
     write_node(out, *node_of(rep));
@@ -72,13 +73,14 @@ MessageParts parts_for(Rep error, MessageParts parts) {
 bool shows_hints(Rep error, Hints hints) {
   if (hints != Hints::kNecessary) return hints == Hints::kAll;
   const Rep root = root_of(error);
-  return has_role(root, Role::kMessage) && text_of(*node_of(root)) == kDefaultCheckMessage;
+  if (!has_role(root, Role::kMessage)) return false;
+  Text start(std::string_view(kDefaultCheckMessage).size() + 1);  // So small that it never allocates.
+  write_node(start, *node_of(root));
+  return start.view() == kDefaultCheckMessage;
 }
 
 // Whether the public gets only the name of the code.
-bool is_withheld(Rep error, MessageParts parts) {
-  return parts.to_public && (http_status(code_of(error)) >= 500 || has_flag(root_of(error), kOutsideText));
-}
+bool is_withheld(Rep error, MessageParts parts) { return parts.to_public && View(error).is_private(); }
 
 void write_own_text(Text& out, Rep error, MessageParts parts);
 
@@ -170,42 +172,23 @@ void write_own_text(Text& out, Rep error, MessageParts parts) {
 }
 
 // For a message over the limit: the contexts get the room that the error's own text leaves.
-UPSHOT_INTERNAL_NOINLINE std::string message_cut_to_fit(Rep error, MessageParts parts) {
+UPSHOT_INTERNAL_NOINLINE void write_cut_to_fit(Text& out, Rep error, MessageParts parts) {
   Text own(kMaxMessage - kCutMark.size() - kAfterContext.size());
   write_own_text(own, error, parts);
   const std::string_view own_text = own.finish();
   Text contexts(kMaxMessage - kAfterContext.size() - own_text.size());
   write_layers(contexts, error, Role::kContext, "", kAfterContext);
-  Text out;
+  out.clear();
   out.append(contexts.finish());
   out.append(kAfterContext);
   out.append(own_text);
-  return out.to_string();
 }
 
-UPSHOT_INTERNAL_NOINLINE std::string message_with_layers(Rep error, MessageParts parts) {
-  Text out;
+UPSHOT_INTERNAL_NOINLINE void write_with_layers(Text& out, Rep error, MessageParts parts) {
   if (!parts.to_public) write_contexts(out, error);
   write_own_text(out, error, parts);
   if (out.full() && !parts.to_public && find_node(error, Role::kContext) != nullptr)
-    return message_cut_to_fit(error, parts);
-  return out.to_string();
-}
-
-UPSHOT_INTERNAL_NOINLINE std::string plain_message(const Node& root) {
-  Text out;
-  write_format(out, root.format, arguments_of(root).data());
-  return out.to_string();
-}
-
-// The usual error of a failed check: a text under one hint.
-UPSHOT_INTERNAL_NOINLINE std::string checked_message(const Node& root, const Node& hint) {
-  Text out;
-  write_format(out, root.format, arguments_of(root).data());
-  out.append(kBeforeHints);
-  write_format(out, hint.format, arguments_of(hint).data());
-  out.append(kAfterHints);
-  return out.to_string();
+    write_cut_to_fit(out, error, parts);
 }
 
 }  // namespace
@@ -258,18 +241,29 @@ void write_message(Text& out, Rep error) {
   write_own_text(out, error, {});
 }
 
-std::string View::message(MessageParts parts) const noexcept {
-  if (ok()) return {};
-  const Rep root = root_of(rep_);
-  if (has_role(root, Role::kMessage) && !parts.to_public) {
-    if (!has_flag(rep_, kExtended)) return plain_message(*node_of(root));
-    if (const Node& top = *node_of(rep_);
-        top.head.role() == Role::kHint && top.inner == root && parts.hints == Hints::kAll) {
-      return checked_message(*node_of(root), top);
-    }
-  }
-  return message_with_layers(rep_, parts);
+UPSHOT_INTERNAL_NOINLINE bool is_printing() noexcept { return printing_depth != 0; }
+
+// Most errors are a text alone, or a text under the one hint of a failed check. Those take a short way.
+void write_whole_message(Text& out, Rep error, MessageParts parts) noexcept {
+  const Rep root = root_of(error);
+  if (!has_role(root, Role::kMessage) || parts.to_public) return write_with_layers(out, error, parts);
+  const Node& top = *node_of(error);
+  const bool is_check = top.head.role() == Role::kHint && top.inner == root && parts.hints == Hints::kAll;
+  if (top.head.has(kExtended) && !is_check) return write_with_layers(out, error, parts);
+  write_format(out, node_of(root)->format, arguments_of(*node_of(root)).data());
+  if (!is_check) return;
+  out.append(kBeforeHints);
+  write_format(out, top.format, arguments_of(top).data());
+  out.append(kAfterHints);
 }
+
+std::string View::message(MessageParts parts) const noexcept {
+  Text out;
+  if (!ok()) write_whole_message(out, rep_, parts);
+  return out.to_string();
+}
+
+std::string message_of(Rep error) noexcept { return View(error).message(); }
 
 std::string View::hint() const noexcept {
   Text out;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "record/node.h"
+#include "record/view.h"
 
 namespace upshot::internal::v2 {
 
@@ -28,5 +29,11 @@ std::string also_text(const Node& also);
 
 // The whole message, or as much of it as `out` takes.
 void write_message(Text& out, Rep error);
+
+// What View::message() gives, into an empty Text that has the limit of a message.
+void write_whole_message(Text& out, Rep error, MessageParts parts) noexcept;
+
+// Whether this thread is inside the printing of a typed error, or of what also() added.
+bool is_printing() noexcept;
 
 }  // namespace upshot::internal::v2

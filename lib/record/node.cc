@@ -29,6 +29,7 @@ UPSHOT_INTERNAL_INLINE Started set_up(Node* node, Head head, const char* format,
   node->count = extent.count;
   node->first_hop = static_cast<std::uint16_t>(first_hop);
   node->marks = 0;
+  node->messages = nullptr;
   char* const arguments = reinterpret_cast<char*>(node) + (large ? kNodeSize : sizeof(Node));
   return {rep_of(*node), reinterpret_cast<Argument*>(arguments)};
 }
@@ -50,6 +51,12 @@ UPSHOT_INTERNAL_INLINE Head link_layer(Node* node, Head head, Rep inner, const c
                (is_trace(head.role()) ? 0U : kExtended),
            head.role() == Role::kCode ? Code::Ok : code_of(inner));
   return head;
+}
+
+UPSHOT_INTERNAL_INLINE const char* shortcut_for(Role role, Rep inner) {
+  if (role == Role::kHops) return reinterpret_cast<const char*>(past_hops(inner));
+  if (role != Role::kDetail && role != Role::kNamed) return nullptr;
+  return reinterpret_cast<const char*>(past_hops_and_details(inner));
 }
 
 UPSHOT_INTERNAL_NOINLINE Node* allocate(Extent extent) {
@@ -130,6 +137,7 @@ UPSHOT_INTERNAL_NOINLINE void destroy(Node* first) {
         if (argument.kind == Kind::kError) let_go(error_in(argument));
       }
     }
+    if (node->messages != nullptr) free_messages(node->messages);
     recycle(node);
   }
 }
@@ -149,6 +157,7 @@ UPSHOT_INTERNAL_NOINLINE Started start_error(Head head, const char* format, cons
 
 UPSHOT_INTERNAL_NOINLINE Started start_layer(Rep inner, Head head, const char* format, const char* file,
                                              const char* function, Extent extent) noexcept {
+  if (format == nullptr) format = shortcut_for(head.role(), inner);
   if (!can_reuse(extent)) [[unlikely]] {
     return start_layer_slowly(inner, head, format, file, function, extent);
   }
@@ -165,7 +174,8 @@ void retain(Rep node) noexcept {
 UPSHOT_INTERNAL_NOINLINE void release(Rep node) noexcept {
   while (drop(node)) {
     Node* const dead = node_of(node);
-    if (dead->head.has(kOwns | kLarge) || node_cache.room == 0) return destroy(dead);
+    if (dead->head.has(kOwns | kLarge) || dead->messages != nullptr || node_cache.room == 0)
+      return destroy(dead);
     node = dead->inner;
     cache_node(dead);
   }

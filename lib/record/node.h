@@ -56,6 +56,17 @@ inline bool is_shared(Rep rep) noexcept {
   return is_node(rep) && UPSHOT_INTERNAL_LOAD_ACQUIRE(node_of(rep)->state) >= kOwner;
 }
 
+// These step over a whole run of layers at once. Many errors may share a long run, and each would read it
+// again.
+inline Rep past_hops(Rep rep) noexcept {
+  return has_role(rep, Role::kHops) ? reinterpret_cast<Rep>(node_of(rep)->format) : rep;
+}
+inline Rep past_hops_and_details(Rep rep) noexcept {
+  rep = past_hops(rep);
+  const bool is_detail = has_role(rep, Role::kDetail) || has_role(rep, Role::kNamed);
+  return is_detail ? reinterpret_cast<Rep>(node_of(rep)->format) : rep;
+}
+
 // The newest node with that role, or null.
 inline const Node* find_node(Rep error, Role role) noexcept {
   for (const Node& node : Chain(error)) {

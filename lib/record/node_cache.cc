@@ -13,7 +13,8 @@ constexpr std::size_t kMostCached = 32;  // 8 KiB a thread.
 // Errors that are freed after this, by later destructors, go straight back to the allocator.
 void close_cache() {
   while (node_cache.free != nullptr) ::operator delete(pop_cached_node());
-  node_cache = {.free = nullptr, .room = 0, .opened = true};
+  delete node_cache.spare_message;
+  node_cache = {.free = nullptr, .room = 0, .opened = true, .spare_message = nullptr};
 }
 
 // Starts this thread's cache if it never has. Returns whether there is room now.

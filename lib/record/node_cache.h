@@ -7,6 +7,7 @@
 #include <cstddef>
 
 #include "port/thread.h"
+#include "record/kept_message.h"
 #include "record/node.h"
 
 namespace upshot::internal::v2 {
@@ -15,9 +16,12 @@ struct NodeCache {
   Node* free;        // Linked through `inner`.
   std::size_t room;  // 0 before the first node comes back, and after the thread has ended.
   bool opened;
+  KeptMessage* spare_message;  // An empty one, whose string has room.
 };
 
 UPSHOT_INTERNAL_HIDDEN extern constinit thread_local NodeCache node_cache UPSHOT_QUICK_TLS;
+
+inline bool is_cache_open() noexcept { return node_cache.free != nullptr || node_cache.room != 0; }
 
 // Takes node_cache.free, which is not null.
 inline Node* pop_cached_node() noexcept {

@@ -61,9 +61,10 @@ class Finder {
   }
 
   const Node* in_chain(Rep error, bool only_the_error) {
-    for (const Node& node : Chain(error)) {
+    for (DetailFilter filter; const Node& node : Chain(error)) {
       if (only_the_error && node.head.role() == Role::kCode) break;
-      if ((!only_the_error || is_the_error(node)) && read(node) != nullptr) return &node;
+      if (filter.takes(node) && (!only_the_error || is_the_error(node)) && read(node) != nullptr)
+        return &node;
     }
     return nullptr;
   }

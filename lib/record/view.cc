@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "port/library_headers.h"
 #include "record/detail.h"
 #include "record/node.h"
 #include "record/stack.h"
@@ -36,9 +37,9 @@ Status View::status() const noexcept { return copy_of(rep_); }
 bool View::is_private() const noexcept { return is_servers_fault() || has_flag(root_of(rep_), kOutsideText); }
 
 Location View::origin() const noexcept {
-  if (has_flag(rep_, kHasOrigin)) return place_of(*find_node(rep_, Role::kOrigin));
-  const Rep root = root_of(rep_);
-  return is_node(root) ? place_of(*node_of(root)) : Location();
+  const Rep start = has_flag(rep_, kHasOrigin) ? rep_of(*find_node(rep_, Role::kOrigin)) : root_of(rep_);
+  const Location origin = is_node(start) ? place_of(*node_of(start)) : Location();
+  return is_library_header(origin.file()) ? Location() : origin;
 }
 
 std::vector<Location> View::return_trace() const {
@@ -63,9 +64,11 @@ bool View::has_own_request() const noexcept { return has_flag(rep_, kHasRequest)
 std::vector<Extra> View::extras() const {
   std::vector<Extra> extras;
   bool recoded = false;
-  for (const Node& node : Chain(rep_)) {
+  DetailFilter filter;
+  for (Rep rep = rep_; is_node(rep); rep = past_hops(node_of(rep)->inner)) {
+    const Node& node = *node_of(rep);
     recoded |= node.head.role() == Role::kCode;
-    if (is_detail(node) || node.head.role() == Role::kNote)
+    if (filter.takes(node) || node.head.role() == Role::kNote)
       extras.emplace_back(node, is_the_error(node) && !recoded);
   }
   std::ranges::reverse(extras);

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 
+#include "text/ascii.h"
 #include "text/text.h"
 
 namespace upshot::internal::v2 {
 namespace {
 
 constexpr std::size_t kLongestName = 120;
+constexpr std::string_view kOperator = "operator";
 
 // Of a piece at the start of `rest` whose brackets enclose nothing that could be left out.
 std::size_t size_of_unit(std::string_view rest) {
-  constexpr std::string_view kOperator = "operator";
   for (const std::string_view unit : {"(anonymous namespace)", "()", "<>", "->"}) {
     if (rest.starts_with(unit)) return unit.size();
   }
@@ -32,29 +33,50 @@ std::string collapsed(std::string_view name, int deepest) {
   return text;
 }
 
+// Of the start of `rest`, which is a bracket, up to the one that closes it. Inside parentheses, < and > may
+// be operators.
+std::size_t size_of_group(std::string_view rest) {
+  int parentheses = 0;
+  int angles = 0;
+  std::size_t size = 0;
+  do {
+    const std::string_view unit = rest.substr(size, size_of_unit(rest.substr(size)));
+    size += unit.size();
+    parentheses += (unit == "(") - (unit == ")");
+    if (parentheses == 0) angles += (unit == "<") - (unit == ">");
+  } while (size < rest.size() && (parentheses > 0 || angles > 0));
+  return size;
+}
+
+bool starts_with_operator(std::string_view rest) {
+  return rest.starts_with(kOperator) && rest.size() > kOperator.size() &&
+         !ascii::is_alphanumeric(rest[kOperator.size()]) && rest[kOperator.size()] != '_';
+}
+
 }  // namespace
 
-std::string_view short_name(std::string_view signature) {
-  constexpr std::string_view kClangAnonymous = "(anonymous namespace)::";
-  constexpr std::string_view kGccAnonymous = "{anonymous}::";
-  std::size_t begin = 0;
-  int depth = 0;
-  for (std::size_t i = 0; i < signature.size(); ++i) {
-    const std::string_view rest = signature.substr(i);
-    if (depth == 0 && (rest.starts_with(kClangAnonymous) || rest.starts_with(kGccAnonymous))) {
-      i = signature.find("::", i) + 1;
-      begin = i + 1;
-    } else if (depth == 0 && rest.starts_with("operator")) {
-      return signature.substr(begin, signature.find('(', i + std::string_view("operator(").size()) - begin);
-    } else if (rest[0] == '<' || rest[0] == '>') {
-      depth += rest[0] == '<' ? 1 : -1;
-    } else if (depth == 0 && rest[0] == '(' && i > begin) {
-      return signature.substr(begin, i - begin);
-    } else if (depth == 0 && (rest[0] == ' ' || rest[0] == '*' || rest[0] == '&')) {
-      begin = i + 1;
+// The name is the first word that a parenthesis follows. The words before it are the return type.
+std::string short_name(std::string_view signature) {
+  std::string word;
+  for (std::string_view rest = signature; !rest.empty();) {
+    const bool is_new_scope = word.empty() || word.ends_with("::");
+    std::size_t size = 1;
+    if (rest.starts_with("(anonymous namespace)::") || rest.starts_with("{anonymous}::")) {
+      size = rest.find("::") + 2;
+    } else if (is_new_scope && starts_with_operator(rest)) {
+      return word += rest.substr(0, rest.find('(', kOperator.size() + 1));
+    } else if (rest[0] == '(' && !is_new_scope && word != "decltype" && word != "__attribute__") {
+      return word;
+    } else if (rest[0] == ' ' || rest[0] == '*' || rest[0] == '&' || rest.starts_with("(*") ||
+               rest.starts_with("(&")) {
+      word.clear();
+    } else {
+      if (rest[0] == '(' || rest[0] == '<') size = size_of_group(rest);
+      word += rest.substr(0, size);
     }
+    rest.remove_prefix(size);
   }
-  return signature;
+  return std::string(signature);
 }
 
 std::string fitted_name(std::string_view name) {

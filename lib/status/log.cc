@@ -1,15 +1,34 @@
 #include "upshot/log.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
 #include "status/debug_lines.h"
 #include "status/function_names.h"
+#include "text/ascii.h"
 #include "upshot/request.h"
 
 namespace upshot {
 namespace internal::v2 {
 namespace {
+
+std::string on_one_line(std::string text) {
+  make_valid_utf8(text);
+  Text out(SIZE_MAX);
+  append_escaped(out, text);
+  return std::string(out.finish());
+}
+
+// A peer chooses the names of its fields, and a space, a quote or an equals sign would end a key.
+std::string one_word(std::string name) {
+  name = on_one_line(std::move(name));
+  const auto ends_a_key = [](char c) {
+    return static_cast<unsigned char>(c) < 0x80 && !ascii::is_alphanumeric(c) && c != '-';
+  };
+  std::ranges::replace_if(name, ends_a_key, '_');
+  return name;
+}
 
 // A reason of a named typed error, with its fields, or whatever else names the error best.
 NamedDetail type_for_log(View error) {
@@ -44,25 +63,25 @@ std::vector<LogField> log_fields(const Status& status) {
   using namespace internal;
   std::vector<LogField> fields;
   if (status.ok()) return fields;
+  const auto add_lines = [&](std::string key, std::string value) {
+    if (!value.empty()) fields.push_back({std::move(key), std::move(value)});
+  };
   const auto add = [&](std::string key, std::string value) {
-    if (value.empty()) return;
-    make_valid_utf8(key);  // A peer chooses the names of its fields.
-    make_valid_utf8(value);
-    fields.push_back({std::move(key), std::move(value)});
+    add_lines(std::move(key), on_one_line(std::move(value)));
   };
 
   NamedDetail type = type_for_log(View(status));
   add("error.type", std::move(type.reason));
   add("exception.message", status.to_string());
-  add("exception.stacktrace", trace_for_log(View(status)));
+  add_lines("exception.stacktrace", trace_for_log(View(status)));
   const Location origin = status.origin();
   add("code.file.path", origin.file());
   if (origin.line() != 0) add("code.line.number", std::to_string(origin.line()));
-  add("code.function.name", std::string(short_name(origin.function())));
+  add("code.function.name", short_name(origin.function()));
   add("upshot.code", std::string(error_name(status.code())));
   add("upshot.fingerprint", upshot::format("%016x", status.fingerprint()));
   add("upshot.request_id", request_for_log(status));
-  for (auto& [name, value] : type.fields) add("upshot.field." + name, std::move(value));
+  for (auto& [name, value] : type.fields) add("upshot.field." + one_word(std::move(name)), std::move(value));
   return fields;
 }
 

@@ -28,7 +28,7 @@ class Reporter {
         continue;
       }
       const View cause = next.cause;
-      const std::size_t indent = next.indent;
+      const std::size_t indent = next.indent_of_cause;
       pending_.pop_back();
       if (!cause.ok()) write_error(cause, indent, "caused by ", false);
     }
@@ -40,6 +40,7 @@ class Reporter {
     Members members;
     View cause;
     std::size_t indent;
+    std::size_t indent_of_cause;  // That of a member is deeper, or it would read as the cause of the join.
     std::uint64_t members_before = 0;
   };
 
@@ -78,7 +79,8 @@ class Reporter {
     if (is_first) spelled->second.is_short = !has_parts && out_.view().size() - before <= kLongestRepeat;
     if (!has_parts) return;
     const bool lists_members = !error.join().ok() && !refer_back(error, indent + 2, 0);
-    pending_.push_back({Members(lists_members ? error : View()), error.cause(), indent});
+    pending_.push_back(
+        {Members(lists_members ? error : View()), error.cause(), indent, is_member ? indent + 2 : indent});
   }
 
   void write_detail(std::size_t indent, const Extra& detail) {

@@ -1,6 +1,7 @@
 #include "upshot/status.h"
 
 #include "record/build.h"
+#include "record/intern.h"
 #include "record/marks.h"
 #include "upshot/internal/flow/check.h"
 #include "upshot/request.h"
@@ -18,11 +19,6 @@ View reading(const Status& error) noexcept {
 }
 
 }  // namespace
-
-// Everyday code calls this one, so only an audited build pays for noting it.
-std::string Status::message() const noexcept { return View(*this).message(); }
-
-std::string Status::read_message() const noexcept { return reading(*this).message(); }
 
 std::string Status::to_string() const noexcept {
   internal::Text text(internal::kMaxReport);
@@ -59,7 +55,7 @@ Status Status::root_cause() const noexcept {
 Status Status::caused_by(const Status& cause) const noexcept {
   Status error = *this;
   if (ok() || cause.ok()) return error;
-  if (View(cause).has_own_request() && !View(error).has_own_request())
+  if (View(cause).has_own_request() && cause.code() != Code::Fatal && !View(error).has_own_request())
     internal::inherit_request(error, cause);
   const Status earlier = View(*this).cause().status();
   const Status both[] = {earlier, cause};
@@ -79,20 +75,22 @@ Status Status::also(const Status& other) const noexcept {
 Status Status::with_code(Code code) const noexcept {
   Status error = *this;
   if (internal::failure_code(code) != error.code()) internal::set_code(error, internal::failure_code(code));
-  // Without memory for the layer, the code matters more than the rest.
-  if (ok() || error.code() == internal::failure_code(code)) return error;
-  return adopt(internal::bare_error(internal::failure_code(code)));
+  return error;
 }
 
 Status Status::with_origin(const Location& origin) const noexcept {
   Status error = *this;
-  internal::set_origin(error, origin);
+  if (!ok()) internal::attempt([&] { internal::set_origin(error, internal::intern(origin)); });
   return error;
+}
+
+Status Status::with_hop(std::source_location hop) const noexcept {
+  return ok() || hop.line() == 0 ? *this : adopt(internal::add_hop(share(), hop));
 }
 
 Status Status::with_hop(const Location& hop) const noexcept {
   Status error = *this;
-  internal::add_hop(error, hop);
+  if (!ok()) internal::attempt([&] { internal::add_hop(error, internal::intern(hop)); });
   return error;
 }
 

@@ -43,6 +43,8 @@ std::size_t Text::make_room(std::size_t wanted) noexcept {
       if (data_ != local_) ::operator delete(data_);
       data_ = data;
       capacity_ = capacity;
+    } else {
+      ++failures_so_far;
     }
   }
   full_ |= wanted > capacity_ - size_;
@@ -70,6 +72,13 @@ void make_valid_utf8(std::string& text) {
     rest.remove_prefix(std::max<std::size_t>(size, 1));
   }
   text = std::move(valid);
+}
+
+void escape_zero_bytes(std::string& text) {
+  if (text.find('\0') == std::string::npos) return;
+  std::string escaped;
+  for (const char& c : text) escaped += c != 0 ? std::string_view(&c, 1) : "\\x00";
+  text = std::move(escaped);
 }
 
 void append_escaped(Text& out, std::string_view text) noexcept {

@@ -48,6 +48,8 @@ class Text {
     size_ += size;
   }
 
+  void clear() noexcept { size_ = 0, full_ = false; }
+
   bool full() const noexcept { return full_; }
   std::string_view view() const noexcept { return {data_, size_}; }
 
@@ -78,6 +80,9 @@ class Text {
 
 // Replaces each invalid byte with U+FFFD.
 void make_valid_utf8(std::string& text);
+
+// Replaces each zero byte with \x00, for a text that will be read as a C string.
+void escape_zero_bytes(std::string& text);
 
 // Appends text so that it stays on its line and cannot drive a terminal.
 void append_escaped(Text& out, std::string_view text) noexcept;

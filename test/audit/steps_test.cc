@@ -325,7 +325,7 @@ TEST_CASE("in a child, a crash, an exit or a hang is a finding, and no side effe
   const auto work = []() -> Status {
     if (!one_step().ok()) std::abort();
     if (!in_a_template(fine()).ok()) std::_Exit(0);
-    const Status dropped = two_steps();
+    [[maybe_unused]] const Status dropped = two_steps();
     UPSHOT_RETURN_IF_ERROR(fine());
     return {};
   };

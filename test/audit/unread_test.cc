@@ -79,7 +79,7 @@ TEST_CASE("throwing an error or converting it at a boundary reads it") {
   READS(drop(upshot::to_exception(error())));
   READS(upshot::catching([] { upshot::value_or_throw(failed()); }).ignore());
   READS(upshot::catching([] { upshot::rethrow_original(upshot::catching([] { throw 1; })); }).ignore());
-  READS(drop(upshot::to_portable(error()), upshot::to_portable(error(), {.to_public = true})));
+  READS(drop(upshot::to_portable(error()), upshot::to_portable(error(), {})));
   READS(drop(upshot::to_error_code(error())), upshot_status_free(upshot::to_c(error())));
 }
 
@@ -92,7 +92,7 @@ TEST_CASE("passing an error on is no reading") {
   LEAVES("e", drop(failed().transform([](int x) { return x; }).and_then([](int) { return Status(); })));
   LEAVES("e", drop(upshot::catching([] { return failed(); })));
   LEAVES("e", drop(error().with_stack_trace().with_hop().with_origin({})));
-  LEAVES("e", Status status = error(); const Status copy = status; status = Status());
+  LEAVES("e", Status status = error(); [[maybe_unused]] const Status copy = status; status = Status());
   LEAVES("e", Result<int> result = failed(); result = 1);
   LEAVES("not ready", drop(Status(NotReady{})));
   LEAVES("from a peer", drop(upshot::from_portable({.message = "from a peer"})));

@@ -102,3 +102,9 @@ TEST_CASE("a failed allocation never gives a null handle", "[allocations]") {
   keeps(Code::ResourceExhausted, "std::bad_alloc: std::bad_alloc",
         [] { return c_guard([] { throw std::bad_alloc(); }); });
 }
+
+TEST_CASE("a zero byte does not cut the message of a handle") {
+  upshot_status* const handle = to_c(upshot::NotFound("no %s here", std::string("a\0b", 3)));
+  CHECK(std::string(upshot_status_message(handle)) == "no a\\x00b here");
+  CHECK(from_c(handle).message() == std::string("no a\0b here", 11));
+}

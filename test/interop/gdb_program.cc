@@ -46,7 +46,7 @@ std::vector<Status> samples() {
   const Status typed = acme::Mixed{7, std::string(40, 'n'), true, 0.1F, upshot::Code::Fatal};
   const Status layered = check_rank(3).context("loading %s", "a.npy").context("starting").caused_by(typed);
   Status moved = plain;
-  const Status taken = std::move(moved);
+  [[maybe_unused]] const Status taken = std::move(moved);
   std::vector<Status> all = {
       Status(),
       plain,
@@ -99,17 +99,17 @@ int main() {
 
   using Set = upshot::OneOf<Hidden, acme::Described>;
   int target = 9;
-  const Result<int> value = 3;
-  const Result<int> error = all[1];
-  const Result<void> nothing;
-  const Result<void> void_error = all[1];
-  const Result<int&> borrowed = target;
+  [[maybe_unused]] const Result<int> value = 3;
+  [[maybe_unused]] const Result<int> error = all[1];
+  [[maybe_unused]] const Result<void> nothing;
+  [[maybe_unused]] const Result<void> void_error = all[1];
+  [[maybe_unused]] const Result<int&> borrowed = target;
   [[maybe_unused]] const Result<int, Set> closed_value = 4;
   [[maybe_unused]] const Result<void, Set> closed_nothing;
   [[maybe_unused]] const Result<int, Set> closed_error = acme::Described{5};
   [[maybe_unused]] const Set set = acme::Described{6};
-  const Status described = acme::Described{7};
-  const Status hostile = upshot::Internal("a\n\x1b[2J\xff");
+  [[maybe_unused]] const Status described = acme::Described{7};
+  [[maybe_unused]] const Status hostile = upshot::Internal("a\n\x1b[2J\xff");
   Status deep;
   for (int i = 0; i < 1000; ++i) deep = upshot::Aborted("x").caused_by(deep);
   [[maybe_unused]] const std::uintptr_t garbage[] = {

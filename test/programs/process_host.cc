@@ -1,15 +1,16 @@
 // Does what its arguments say, in order, to put stack traces through what a long-lived process does.
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <link.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <upshot/format.h>
-#include <upshot/stack_trace.h>
+#include <upshot/exception.h>
 
 #include <atomic>
 #include <cstdio>
 #include <filesystem>
+#include <semaphore>
 #include <thread>
 
 #line 1000
@@ -52,6 +53,28 @@ int fork_beside_a_reader() {
   return failed;
 }
 
+// Returns how a child ended that threw and caught an error, while a thread of its parent held the loader's
+// lock.
+int fork_inside_the_loader() {
+  static std::binary_semaphore entered(0);
+  static std::binary_semaphore may_leave(0);
+  const auto stay = [](dl_phdr_info*, std::size_t, void*) {
+    return entered.release(), may_leave.acquire(), 1;
+  };
+  std::thread lister([&] { dl_iterate_phdr(stay, nullptr); });
+  entered.acquire();
+  if (fork() == 0) {
+    alarm(20);
+    const upshot::Status caught = upshot::catching([] { upshot::throw_error(upshot::NotFound("x")); });
+    _exit(caught.stack_trace().empty() ? 1 : 0);
+  }
+  int outcome = 0;
+  wait(&outcome);
+  may_leave.release();
+  lister.join();
+  return outcome;
+}
+
 void perform(std::string_view step, const std::string& argument) {
   namespace fs = std::filesystem;
   if (step == "host") in_host(&trace);
@@ -65,6 +88,7 @@ void perform(std::string_view step, const std::string& argument) {
   if (step == "chdir") fs::current_path(argument);
   if (step == "hoard") leave_descriptors(std::stoi(argument));
   if (step == "fork") std::printf("%d failed\n", fork_beside_a_reader());
+  if (step == "fork_in_loader") std::printf("%d\n", fork_inside_the_loader());
   for (; step == "release" && !hoard.empty(); hoard.pop_back()) close(hoard.back());
 }
 

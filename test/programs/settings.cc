@@ -37,7 +37,9 @@ int with_neither() {
 }
 
 int with_strings() {
-  std::cout << load().message() << '\n' << load().to_string() << '\n';
+  const upshot::Status error = load();
+  std::cout << (error.message() == load().message() ? error.message() : "differs") << '\n'
+            << error.to_string() << '\n';
   std::cout << load().report().substr(0, 7) << upshot::StackTrace().to_string() << upshot::Status().summary()
             << '\n';
   std::cout << upshot::format("%v", std::vector{1, 2}) << ' ' << upshot::demangle("i") << '\n';

@@ -107,6 +107,20 @@
 #define UPSHOT_INTERNAL_NO_DANGLING
 #endif
 
+// For a class with a destructor, so that a variable of it draws -Wunused-variable all the same.
+#if __has_cpp_attribute(gnu::warn_unused) && !defined(__NVCC__)
+#define UPSHOT_INTERNAL_WARN_UNUSED [[gnu::warn_unused]]
+#else
+#define UPSHOT_INTERNAL_WARN_UNUSED
+#endif
+
+// For a member function whose result refers into its object. Clang then warns where that may dangle.
+#if __has_cpp_attribute(clang::lifetimebound) && !defined(__NVCC__)
+#define UPSHOT_INTERNAL_BORROWS [[clang::lifetimebound]]
+#else
+#define UPSHOT_INTERNAL_BORROWS
+#endif
+
 // Deletes a function. Every compiler shows the line with the reason, and clang 19 puts it in the error
 // itself.
 #if defined(__clang__) && defined(__cpp_deleted_function)

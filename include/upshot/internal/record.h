@@ -18,14 +18,15 @@
 // It keeps a format and its arguments rather than a message, since most errors are dropped unread. Arguments
 // that would leave room for fewer than 8 hops go after the 256 bytes, in the same allocation.
 //
-// Readers never write to a node, so copies share it without a lock. A writer, which adds a hop or sets the
-// origin, does so only while it holds the one reference.
+// Copies share a node without a lock. A writer, which adds a hop or sets the origin, does so only while it
+// holds the one reference. A reader changes only `marks` and `messages`, and does so atomically.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <new>
 #include <source_location>
+#include <string>
 #include <string_view>
 #include <type_traits>
 
@@ -67,6 +68,7 @@ enum class Role : std::uint8_t {
   kCode,     // None. Its code is the error's, and a typed error under it is only a detail.
   kAlso,     // An error, whose text ends the message.
   kWasType,  // What fingerprint() needs of a typed error that a copy dropped: its name, or domain and reason.
+  kNoRequest,  // None. It hides each Request that was attached under it.
 };
 
 // Flags about one node.
@@ -111,10 +113,13 @@ class Head {
   std::uint64_t bits_;
 };
 
+struct KeptMessage;
+
 struct Node {
   // kOwner * (owners - 1) + the offset of the next free hop. One comparison then says "unshared, with room".
   std::uint64_t state;
   Head head;
+  // A layer of hops or a detail has no format. It keeps here the Rep that ends its run of such layers.
   const char* format;
   // With `function` and the head's line, a place. That of a root is the origin, and that of a layer a hop,
   // unless its line is 0.
@@ -124,8 +129,8 @@ struct Node {
   Rep root;             // A layer's way to the end of the chain. A root leaves it unset.
   std::uint32_t count;  // Of arguments.
   std::uint16_t first_hop;
-  // Whether it has been read, in a build with UPSHOT_AUDIT. Nothing else is a reader's to write.
-  std::uint16_t marks;
+  std::uint16_t marks;    // Whether it has been read, in a build with UPSHOT_AUDIT.
+  KeptMessage* messages;  // What message() has returned references to, or null.
 };
 
 constexpr bool is_node(Rep rep) noexcept {
@@ -148,6 +153,10 @@ constexpr Rep bare_error(Code code) noexcept { return static_cast<Rep>(code); }
 
 UPSHOT_INTERNAL_API void retain(Rep node) noexcept;
 UPSHOT_INTERNAL_API void release(Rep node) noexcept;
+
+// The message of an error, as a text that the error keeps, and as one for the caller to keep.
+UPSHOT_INTERNAL_API const std::string& kept_message(Rep error) noexcept;
+UPSHOT_INTERNAL_API std::string message_of(Rep error) noexcept;
 
 // The room that a node needs.
 struct Extent {

@@ -39,6 +39,16 @@ constexpr Code Status::code() const noexcept {
   return internal::code_of(rep_);
 }
 
+inline const std::string& Status::message() const& noexcept UPSHOT_INTERNAL_BORROWS {
+  UPSHOT_INTERNAL_READ(rep_);
+  return internal::kept_message(rep_);
+}
+
+inline std::string Status::message() const&& noexcept {
+  UPSHOT_INTERNAL_READ(rep_);
+  return internal::message_of(rep_);
+}
+
 constexpr void Status::update(Status other) noexcept {
   if (rep_ == 0) rep_ = other.take();
   UPSHOT_INTERNAL_READ(other.rep_);

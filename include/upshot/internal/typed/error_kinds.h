@@ -3,6 +3,7 @@
 #pragma push_macro("Status")
 #undef Status
 
+#include <any>
 #include <source_location>
 #include <type_traits>
 #include <utility>
@@ -101,5 +102,15 @@ UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, const Location& origin) noexcep
 
 }  // namespace internal::v2
 }  // namespace upshot
+
+// For the classes that hold an error. Without this, one could be returned as the value of an
+// absl::StatusOr<std::any>. It takes all four forms to be chosen over std::any's own constructor.
+// clang-format off
+#define UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY                                                                                       \
+  operator std::any() & UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it");        \
+  operator std::any() const& UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it");   \
+  operator std::any() && UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it");       \
+  operator std::any() const&& UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it")
+// clang-format on
 
 #pragma pop_macro("Status")

@@ -1,0 +1,22 @@
+// The texts that Status::message() returns references to. Each belongs to the newest node of its error.
+#pragma once
+
+#include <atomic>
+#include <string>
+
+#include "upshot/internal/record.h"
+
+namespace upshot::internal::v2 {
+
+// A node usually keeps one of these. A text that may be incomplete is built again on the next call, but the
+// caller may still refer to the earlier one, so they form a list.
+struct KeptMessage {
+  std::string text = {};
+  std::atomic<bool> is_final = false;
+  KeptMessage* older = nullptr;
+};
+
+// Frees a whole list.
+void free_messages(KeptMessage* newest) noexcept;
+
+}  // namespace upshot::internal::v2
