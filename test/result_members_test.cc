@@ -228,3 +228,21 @@ TEST_CASE("a Result prints its value or its error") {
   CHECK(upshot::format("%v", std::vector<Result<std::vector<int>>>{std::vector{1, 2}, NoSuchKey{"k"}}) ==
         "[[1, 2], NotFoundError: no key k]");
 }
+
+TEST_CASE("a closed Result makes its value in place, if that cannot throw") {
+  struct Anchored {
+    explicit Anchored(int /*unused*/) noexcept : home(this) {}
+    const Anchored* home;
+  };
+  Result<Anchored, NotReady> result = NotReady{};
+  const Anchored& value = result.emplace(1);
+  CHECK(value.home == &value);
+}
+
+// A closed Result of plain types can be changed while compiling.
+static_assert([] {
+  Result<int, OneOf<WrongByteCount, NotReady>> a = 1;
+  Result<int, OneOf<WrongByteCount, NotReady>> b = NotReady{};
+  swap(a, b);
+  return a == NotReady{} && b == 1 && a.emplace(2) == 2;
+}());

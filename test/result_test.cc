@@ -1,10 +1,13 @@
 #include "upshot/result.h"
 
 #include <any>
+#include <array>
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <stdexcept>
+#include <variant>
 
 #include "death.h"
 #include "support.h"
@@ -290,4 +293,57 @@ TEST_CASE("a literal converts without a warning") {
   CHECK([]() -> Result<std::size_t> { return 0; }() == 0);
   CHECK([]() -> Result<std::uint8_t, NotReady> { return 1; }() == 1);
   CHECK([]() -> Result<float> { return 1.5; }() == 1.5);
+}
+
+// A number narrows only where that is spelled out, and nothing that is about to end becomes a view.
+template <class From, class T>
+constexpr bool kOnlyExplicit =
+    !std::is_convertible_v<From, Result<T>> && std::is_constructible_v<Result<T>, From>;
+static_assert(kOnlyExplicit<Result<long long>, int> && kOnlyExplicit<Result<double>, float> &&
+              kOnlyExplicit<Result<int>, unsigned> && kOnlyExplicit<Result<int*>, bool>);
+static_assert(std::is_convertible_v<Result<int>, Result<long long>> &&
+              std::is_convertible_v<double, Result<int>>);
+static_assert(!std::is_constructible_v<Result<bool>, const char*> &&
+              !std::is_constructible_v<Result<bool>, void (&)()>);
+static_assert(
+    !std::is_constructible_v<Result<std::string_view>, std::string> &&
+    !std::is_constructible_v<Result<std::string_view>, std::in_place_t, const std::string> &&
+    !std::is_constructible_v<Result<std::optional<std::string_view>, NotReady>, std::string> &&
+    !std::is_constructible_v<Result<std::span<const int>>, std::vector<int>> &&
+    !std::is_constructible_v<Result<std::span<const int>>, std::array<int, 2>> &&
+    !std::is_constructible_v<Result<std::span<const std::string_view>>, std::vector<std::string_view>> &&
+    !std::is_assignable_v<Result<std::string_view>&, std::string>);
+static_assert(std::is_convertible_v<std::string&, Result<std::string_view>> &&
+              std::is_convertible_v<std::span<int>, Result<std::span<const int>>> &&
+              std::is_convertible_v<std::nullopt_t, Result<std::optional<std::string_view>>> &&
+              std::is_convertible_v<std::string, Result<std::variant<std::string_view, std::string>>>);
+static_assert(!std::is_convertible_v<Result<int>, std::any> &&
+              !std::is_convertible_v<Result<void>&, std::any> &&
+              !std::is_convertible_v<OneOf<NotReady>, std::any>);
+
+TEST_CASE("status() of an open Result in a variable is its own, and of any other a copy") {
+  Result<int> failed = upshot::NotFound("no tensor %s", "decoder.layers.12.attention");
+  const Result<int> success = 1;
+  CHECK(&failed.status() == &failed.error());
+  CHECK(success.status().ok());
+  static_assert(std::is_same_v<decltype(std::move(failed).status()), Status> &&
+                std::is_same_v<decltype(std::declval<const Result<int>>().status()), Status> &&
+                std::is_same_v<decltype(std::declval<Result<int, NotReady>&>().status()), Status>);
+}
+
+struct OnlyDeclared;
+
+TEST_CASE("a Result may refer to a class that is only declared") {
+  char byte = 0;
+  auto* const object = reinterpret_cast<OnlyDeclared*>(&byte);
+  const auto find = [](OnlyDeclared* pointer) -> Result<OnlyDeclared&> {
+    UPSHOT_ENSURE_NOT_NULL(pointer);
+    return *pointer;
+  };
+  const auto relay = [&](OnlyDeclared* pointer) -> Result<const OnlyDeclared&> {
+    return UPSHOT_TRY(find(pointer));
+  };
+  CHECK(&*relay(object) == object);
+  CHECK(&Result<const OnlyDeclared&>(find(object)).value() == object);
+  CHECK(relay(nullptr).context("finding").code() == Code::Internal);
 }

@@ -8,7 +8,8 @@
 //   };
 //
 // It has at most 16 fields. Each can be copied, has ==, and owns its data: no C arrays, references,
-// `const char*`, string_view or span. Upshot compares and hashes it by those fields.
+// `const char*`, string_view or span, not even inside a struct of your own. Upshot compares and hashes it by
+// those fields.
 #pragma once
 
 #include "upshot/code.h"

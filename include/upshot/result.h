@@ -31,7 +31,7 @@
 namespace upshot {
 
 template <class T, class E /* = Status */>
-class [[nodiscard]] Result {
+class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   static_assert(internal::ErrorType<E>, "the error of a Result must be Status, a typed error or a OneOf");
   static_assert(!internal::ErrorType<std::remove_cv_t<T>> && !internal::OpenError<std::remove_cvref_t<T>>,
                 "the value of a Result may not be Status or an error type: use Result<void>");
@@ -44,6 +44,7 @@ class [[nodiscard]] Result {
   using ConstRef = std::add_lvalue_reference_t<std::add_const_t<T>>;
   using Value = std::remove_cv_t<T>;
   static constexpr bool kVoid = std::is_void_v<T>;
+  static constexpr bool kOwnsValue = std::is_object_v<T>;
 
  public:
   using value_type = T;
@@ -62,7 +63,7 @@ class [[nodiscard]] Result {
     requires(!kVoid && internal::OpenError<E>)
       : held_(internal::Adopted{internal::kNoValue}) {}
 
-  // From a value. A reference never binds to a temporary.
+  // From a value. A reference or a view is never made from a temporary that it would outlive.
   template <class U = std::conditional_t<kVoid, internal::Unit, Value>,
             std::enable_if_t<internal::BecomesValue<U, T, E>::value, int> = 0>
   UPSHOT_INTERNAL_INLINE constexpr explicit(!std::is_convertible_v<U, T>)
@@ -92,7 +93,7 @@ class [[nodiscard]] Result {
       Result(Builder&& error, Here origin = Here::current())
       : Result(internal::to_open(std::forward<Builder>(error)), origin) {}
 
-  // From a Result whose error widens to E. It is as explicit as the conversion of the value.
+  // From a Result whose error widens to E. It is explicit if the conversion of the value is, or narrows.
   template <internal::OtherResult<T, E> R>
     requires internal::Widens<internal::ErrorOf<R>, E>
   UPSHOT_INTERNAL_INLINE constexpr explicit(!internal::ValueConverts<R, T>)
@@ -108,19 +109,23 @@ class [[nodiscard]] Result {
   Result(R&&) = delete;  // A closed set never narrows: add the missing cases, or recover() from them.
   template <std::same_as<Result> R> requires(!std::is_copy_constructible_v<internal::Boxed<T>>)
   Result(R&) UPSHOT_INTERNAL_DELETED("this would copy a move-only value: write std::move around the Result");
+  template <internal::Dangles<T> U>
+  Result(U&&) UPSHOT_INTERNAL_DELETED("this would refer to something that is about to end: make it a Result of an owning type, such as std::string");
+  template <internal::PointerAsBool<T> U>
+  Result(U&&) UPSHOT_INTERNAL_DELETED("a pointer is not a bool: return an error such as upshot::Internal(text), or write != nullptr");
   // clang-format on
 
   // Where T can be assigned, a Result can be assigned whatever it converts from. These two are for any other
   // T: they take an error, and what a T can be both made and assigned from.
   template <internal::WidensTo<E> G>
     requires internal::Unassignable<T, E>
-  Result& operator=(G&& error) {
+  constexpr Result& operator=(G&& error) {
     return held_.set_error(internal::widen<E>(internal::never_ok<T>(std::forward<G>(error), {}), {})), *this;
   }
   template <class U>
     requires internal::Unassignable<T, E> && internal::BecomesValue<U, T, E>::value &&
              std::is_assignable_v<Ref, U>
-  Result& operator=(U&& value) {
+  constexpr Result& operator=(U&& value) {
     return held_.ok() ? void(**this = std::forward<U>(value)) : held_.emplace(std::forward<U>(value)), *this;
   }
 
@@ -128,16 +133,16 @@ class [[nodiscard]] Result {
   // an open Result holds an error, and a closed one what it held.
   template <class... Args>
     requires internal::MadeFrom<T, Args...>
-  Ref emplace(Args&&... args) {
+  constexpr Ref emplace(Args&&... args) {
     return held_.emplace(std::forward<Args>(args)...), value();
   }
   template <class U, class... Args>
     requires internal::MadeFrom<T, std::initializer_list<U>&, Args...>
-  Ref emplace(std::initializer_list<U> list, Args&&... args) {
+  constexpr Ref emplace(std::initializer_list<U> list, Args&&... args) {
     return held_.emplace(list, std::forward<Args>(args)...), value();
   }
 
-  void swap(Result& other) noexcept(internal::kSwapsSafely<T, E>)
+  constexpr void swap(Result& other) noexcept(internal::kSwapsSafely<T, E>)
     requires internal::Swaps<T>
   {
     internal::swap_storage(held_, other.held_);
@@ -149,6 +154,7 @@ class [[nodiscard]] Result {
   operator S() const& noexcept {
     return status({});
   }
+  UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY;
 
   [[nodiscard]] constexpr bool ok() const noexcept {
     UPSHOT_INTERNAL_READ(*this);
@@ -164,44 +170,67 @@ class [[nodiscard]] Result {
 
   // On an error these print its report and abort, in every build mode; in CUDA device code they trap. A
   // temporary gives its value by value, so `for (auto x : *f())` is safe.
-  constexpr Ref value() & { return internal::checked_value(*this); }
-  constexpr ConstRef value() const& { return internal::checked_value(*this); }
+  // clang-format off
+  constexpr Ref value() & UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return internal::checked_value(*this); }
+  constexpr ConstRef value() const& UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return internal::checked_value(*this); }
   constexpr Value value() && { return internal::checked_value(std::move(*this)); }
   constexpr Value value() const&& { return internal::checked_value(*this); }
-  constexpr Ref operator*() & { return internal::checked_value(*this); }
-  constexpr ConstRef operator*() const& { return internal::checked_value(*this); }
+  constexpr Ref operator*() & UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return value(); }
+  constexpr ConstRef operator*() const& UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return value(); }
   constexpr Value operator*() && { return internal::checked_value(std::move(*this)); }
   constexpr Value operator*() const&& { return internal::checked_value(*this); }
-  constexpr std::add_pointer_t<Ref> operator->() { return __builtin_addressof(value()); }
-  constexpr std::add_pointer_t<ConstRef> operator->() const { return __builtin_addressof(value()); }
+  constexpr std::add_pointer_t<Ref> operator->() UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return __builtin_addressof(value()); }
+  constexpr std::add_pointer_t<ConstRef> operator->() const UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return __builtin_addressof(value()); }
+  // Where T is a reference, what these give may outlive the Result.
+  constexpr Ref value() const& requires(!kOwnsValue) { return internal::checked_value(*this); }
+  constexpr Ref operator*() const& requires(!kOwnsValue) { return value(); }
+  constexpr std::add_pointer_t<Ref> operator->() const requires(!kOwnsValue) { return __builtin_addressof(value()); }
+  // clang-format on
 
   // By value, also where T is a reference.
   template <class U = std::remove_cvref_t<T>>
-    requires std::is_convertible_v<U, std::remove_cvref_t<T>>
+    requires internal::FallbackFor<U, std::remove_cvref_t<T>>
   [[nodiscard]] constexpr std::remove_cvref_t<T> value_or(U&& fallback) const& {
     if (ok()) return internal::unchecked_value(*this);
     return static_cast<std::remove_cvref_t<T>>(std::forward<U>(fallback));
   }
   template <class U = std::remove_cvref_t<T>>
-    requires std::is_convertible_v<U, std::remove_cvref_t<T>>
+    requires internal::FallbackFor<U, std::remove_cvref_t<T>>
   [[nodiscard]] constexpr std::remove_cvref_t<T> value_or(U&& fallback) && {
     if (ok()) return internal::unchecked_value(std::move(*this));
     return static_cast<std::remove_cvref_t<T>>(std::forward<U>(fallback));
   }
 
   // Aborts on a success. A OneOf is always returned by value.
-  constexpr std::conditional_t<internal::kIsSet<E>, E, const E&> error() const& {
+  constexpr const E& error() const& UPSHOT_INTERNAL_BORROWS
+    requires(!internal::kIsSet<E>)
+  {
+    return internal::checked_error(*this);
+  }
+  constexpr E error() const&
+    requires internal::kIsSet<E>
+  {
     return internal::checked_error(*this);
   }
   constexpr E error() && { return internal::checked_error(std::move(*this)); }
   constexpr E error() const&& { return internal::checked_error(*this); }
 
-  // These are always safe: OK for a success.
-  UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const& noexcept {
-    return UPSHOT_INTERNAL_IS_OK(*this) ? Status() : internal::open_error(*this, origin);
+  // The error as a Status, or OK for a success. An open Result in a variable gives a reference to its own.
+  [[nodiscard]] const Status& status(Here /*origin*/ = {}) const& noexcept UPSHOT_INTERNAL_BORROWS
+    requires internal::OpenError<E>
+  {
+    return held_.status;
+  }
+  UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const& noexcept
+    requires internal::ClosedError<E>
+  {
+    return internal::status_of(*this, origin);
   }
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) && noexcept {
-    return UPSHOT_INTERNAL_IS_OK(*this) ? Status() : internal::open_error(std::move(*this), origin);
+    return internal::status_of(std::move(*this), origin);
+  }
+  UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const&& noexcept {
+    return internal::status_of(*this, origin);
   }
   [[nodiscard]] constexpr Code code() const noexcept {
     if (ok()) return Code::Ok;
@@ -324,7 +353,7 @@ class [[nodiscard]] Result {
 
 template <class T, class E>
   requires internal::Swaps<T>
-void swap(Result<T, E>& a, Result<T, E>& b) noexcept(noexcept(a.swap(b))) {
+constexpr void swap(Result<T, E>& a, Result<T, E>& b) noexcept(noexcept(a.swap(b))) {
   a.swap(b);
 }
 

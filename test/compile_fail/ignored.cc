@@ -33,4 +33,10 @@ void drop() {
 #ifdef CONTEXT  // HERE | nodiscard
   get<upshot::Status&>().context("c");
 #endif
+#ifdef UNUSED_STATUS  // HERE | unused variable
+  const upshot::Status status = get<upshot::Status>();
+#endif
+#ifdef UNUSED_RESULT  // HERE | unused variable
+  auto result = get<upshot::Result<std::string>>();
+#endif
 }

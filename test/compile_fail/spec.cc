@@ -79,6 +79,23 @@ struct Bad {
 };
 #define DEFINED
 #endif
+#ifdef VIEW_IN_A_STRUCT  // Bad | must own its fields
+struct Token {
+  int line;
+  std::optional<std::string_view> text;
+  bool operator==(const Token&) const = default;
+};
+struct Phrase {
+  std::vector<Token> tokens;
+  bool operator==(const Phrase&) const = default;
+};
+struct Bad {
+  Phrase a;
+  static constexpr upshot::ErrorSpec spec{};
+  std::string describe() const;
+};
+#define DEFINED
+#endif
 #ifdef REFERENCE  // Bad | reference fields
 struct Bad {
   const std::string& a;

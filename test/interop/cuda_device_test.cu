@@ -116,6 +116,9 @@ __device__ __forceinline__ int first_failure(int one) {
   Result<int, Bad> assigned = twice(one);
   assigned = TooLarge{large, 5};
   EXPECT(assigned == TooLarge{101, 5});
+  Result<int, Bad> other = twice(one);
+  swap(assigned, other);
+  EXPECT(assigned == 2 && other == TooLarge{101, 5} && other.emplace(one) == 1 && other == 1);
   int target = 0;
   *target_of(&target) = one;
   EXPECT(target == 1 && !target_of(nullptr).ok());

@@ -63,7 +63,7 @@ class ClosedResults(unittest.TestCase):
         self.assertNotIn(".extern", self.ptx)
 
     def test_a_debug_build_is_not_refused_for_a_path_that_is_never_taken(self):
-        self.assertFalse(REFUSAL in ptx_of("cuda_device_test.cu", "-G"))
+        self.assertNotRegex(ptx_of("cuda_device_test.cu", "-G"), r"\.extern .*upshot_")
 
     def test_the_manual_shows_code_that_is_compiled(self):
         manual = (ROOT / "docs/boundaries.md").read_text()
@@ -86,6 +86,27 @@ class Misuse(unittest.TestCase):
             done = nvcc("-cubin", path, "-o", path.with_suffix(".cubin"))
         self.assertNotEqual(done.returncode, 0)
         self.assertRegex(done.stderr, "Unresolved .*_is_for_host_code_only")
+
+    def test_a_host_functor_fails_the_build(self):
+        def build(where, call):
+            with tempfile.TemporaryDirectory() as folder:
+                source = pathlib.Path(folder, "call.cu")
+                included = HERE / "cuda_host_functors.cu"
+                source.write_text(f'#define WHERE {where}\n#define CALL {call}\n#include "{included}"\n')
+                return nvcc("-cubin", source, "-o", source.with_suffix(".cubin"))
+
+        calls = [
+            "upshot::match(closed, OnValue{}, [](Busy) { return 1; })",
+            "upshot::match(closed, [](int) { return 0; }, OnBusy{})",
+            "upshot::match(closed, OnEither{}, OnEither{})",
+            "upshot::recover(closed, upshot::on<upshot::Code::Unavailable>(OnNothing{}))",
+            "*closed.and_then(OnAnything{})",
+        ]
+        done = build("__device__", " + ".join(calls))
+        self.assertEqual(done.returncode, 0, done.stderr)
+        for call in calls:
+            with self.subTest(call):
+                self.assertRegex(build("", call).stderr, "undefined in device code|must_be_device")
 
 
 if __name__ == "__main__":

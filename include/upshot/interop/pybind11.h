@@ -16,7 +16,7 @@
 // a Status or an open Result. Any thread may call it, with or without the GIL. What it returns is the value,
 // None is OK, and what it raises is the error that from_python() gives. A value of the wrong type gives
 // InvalidType, and a missing override Unimplemented. KeyboardInterrupt and SystemExit are thrown on to the
-// thread's Python caller, and give Cancelled if it has none.
+// thread's Python caller, and give Cancelled if it has none. The value may not be a view.
 //
 // Include this header in every file that does either.
 #pragma once

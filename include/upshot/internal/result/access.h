@@ -37,6 +37,11 @@ UPSHOT_INTERNAL_INLINE Status open_error(R&& result, const Location& origin) noe
   return internal::widen<Status>(internal::unchecked_error(std::forward<R>(result)), origin);
 }
 
+template <class R>
+UPSHOT_INTERNAL_INLINE Status status_of(R&& result, const Location& origin) noexcept {
+  return UPSHOT_INTERNAL_IS_OK(result) ? Status() : internal::open_error(std::forward<R>(result), origin);
+}
+
 // The open Result with the same value, or with extend(the error).
 template <class R, class F>
 UPSHOT_INTERNAL_INLINE Result<ValueOf<R>> extend_error(R&& result, const Location& origin, F extend) {
@@ -59,23 +64,23 @@ inline constexpr bool kSwapsSafely =
     std::is_nothrow_move_constructible_v<Storage<Boxed<T>, E>> && std::is_nothrow_swappable_v<Boxed<T>>;
 
 template <class V, class E>
-void swap_storage(Storage<V, E>& a, Storage<V, E>& b) {
+constexpr void swap_storage(Storage<V, E>& a, Storage<V, E>& b) {
   if (a.ok() && b.ok()) {
     using std::swap;
     if constexpr (!std::is_same_v<V, Unit>) swap(a.value(a), b.value(b));
-  } else if (a.ok()) {
-    internal::swap_storage(b, a);
-  } else {
-    E error = a.error(a);  // A copy, so that it is still there if moving the value throws.
-    if (!b.ok()) {
-      a.set_error(b.error(b));
-    } else if constexpr (std::is_same_v<V, Unit>) {
-      a.emplace();
-    } else {
-      a.emplace(std::move(b.value(b)));
-    }
-    b.set_error(std::move(error));
+    return;
   }
+  Storage<V, E>& failed = a.ok() ? b : a;
+  Storage<V, E>& other = a.ok() ? a : b;
+  E error = failed.error(failed);  // A copy, so that it is still there if moving the value throws.
+  if (!other.ok()) {
+    failed.set_error(other.error(other));
+  } else if constexpr (std::is_same_v<V, Unit>) {
+    failed.emplace();
+  } else {
+    failed.emplace(std::move(other.value(other)));
+  }
+  other.set_error(std::move(error));
 }
 
 // As a plain R, a Result matches less well than in a user's own operator for Result<T, E>, which then wins.

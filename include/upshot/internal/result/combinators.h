@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "upshot/internal/result/conversions.h"
+#include "upshot/internal/result/device_calls.h"
 
 namespace upshot::internal::v2 {
 
@@ -35,6 +36,7 @@ constexpr decltype(auto) call_member(M C::* member, T&& given) {
 // std::invoke without <functional>. A temporary f that can be called only as an lvalue is called as one.
 template <class F, class... Args>
 constexpr decltype(auto) call(F&& f, Args&&... args) {
+  UPSHOT_INTERNAL_DEVICE_CAN_CALL(f, Args...);
   if constexpr (std::is_member_pointer_v<std::remove_cvref_t<F>>) {
     return internal::call_member(f, std::forward<Args>(args)...);
   } else if constexpr (std::is_invocable_v<F, Args...>) {

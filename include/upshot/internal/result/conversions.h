@@ -48,17 +48,36 @@ concept Initialises = (std::is_reference_v<T> && std::is_lvalue_reference_v<U> &
                       (std::is_object_v<T> && std::is_constructible_v<T, U>);
 
 template <class U, class T>
-concept ValueFor = (std::is_same_v<std::remove_cvref_t<U>, std::remove_cvref_t<T>> ||
-                    !NeverAValue<std::remove_cvref_t<U>>) &&
-                   Initialises<U, T>;
+concept SameAs = std::is_same_v<std::remove_cvref_t<U>, std::remove_cvref_t<T>>;
+
+// Whether a U is a temporary that owns its data: a string, a vector or an array, but not another view.
+template <class U, class T>
+concept DyingOwner = !std::is_reference_v<U> && !SameAs<U, T> &&
+                     (!std::is_trivially_destructible_v<U> || std::is_array_v<U> ||
+                      (PlainView<std::remove_cv_t<T>> && requires { std::tuple_size<U>::value; }));
+
+// Whether a T that is made from a U would refer to something that is about to end. A view that has no
+// destructor cannot have taken over what the U owns.
+template <class U, class T>
+concept Dangles = (std::is_reference_v<T> && !std::is_reference_v<U> &&
+                   std::is_convertible_v<std::add_pointer_t<U>, std::add_pointer_t<T>>) ||
+                  (std::is_object_v<T> && DyingOwner<U, T> && std::is_trivially_destructible_v<T> &&
+                   std::is_constructible_v<T, U> && internal::is_view<std::remove_cv_t<T>>());
+
+// Any pointer converts to true, and one to a message is more likely meant as an error.
+template <class U, class T>
+concept PointerAsBool = std::is_same_v<std::remove_cv_t<T>, bool> && std::is_pointer_v<std::decay_t<U>>;
+
+template <class U, class T>
+concept ValueFor = (SameAs<U, T> || !NeverAValue<std::remove_cvref_t<U>>) && Initialises<U, T>;
 
 // An object of the user's that may stand for an error, as a status builder does. One that is a T does not,
 // and neither does one that converts to anything at all.
 template <class U, class T, class Plain = std::remove_cvref_t<U>>
 concept MayStandForError =
-    std::is_class_v<Plain> && !ErrorType<Plain> && !AnyResult<Plain> && !std::is_same_v<Plain, Ok> &&
-    !std::is_base_of_v<FailureTag, Plain> && !std::is_base_of_v<std::remove_cvref_t<T>, Plain> &&
-    !std::is_convertible_v<U, Unrelated>;
+    std::is_class_v<Plain> && !SameAs<U, T> && !ErrorType<Plain> && !AnyResult<Plain> &&
+    !std::is_same_v<Plain, Ok> && !std::is_base_of_v<FailureTag, Plain> &&
+    !std::is_base_of_v<std::remove_cvref_t<T>, Plain> && !std::is_convertible_v<U, Unrelated>;
 
 // These ask for the operator by name, since asking whether U converts would ask Result's constructors.
 template <class U, class R>
@@ -74,18 +93,23 @@ template <class U, class T, class E>
 concept GivesStatus = MayStandForError<U, T> && !HasOperatorTo<U, Result<T, E>> &&
                       (std::is_convertible_v<U, Status> || HasOperatorTo<U, Status>);
 
+template <class U, class T, class E>
+concept IsValue = ValueFor<U, T> && !GivesResult<U, T, E> && !GivesStatus<U, T, E> && !Dangles<U, T> &&
+                  !PointerAsBool<U, T>;
+
 // Whether a Result<T, E> that is made from a U has it as its value. Where T is std::any, or another class
 // that takes anything, the answer may come to depend on itself. As a concept that would not compile; here
 // the class is still incomplete, so the inner question fails quietly.
 template <class U, class T, class E>
-struct BecomesValue : std::bool_constant<ValueFor<U, T> && !GivesResult<U, T, E> && !GivesStatus<U, T, E>> {};
+struct BecomesValue : std::bool_constant<IsValue<U, T, E>> {};
 
 template <class R>
 using ValueOf = typename std::remove_cvref_t<R>::value_type;
 template <class R>
 using ErrorOf = typename std::remove_cvref_t<R>::error_type;
 
-// A T made from a temporary of type From would point into it.
+// Whether a T that is made from a temporary From may point into it. This is stricter than Dangles, and is for
+// the conversions that Upshot makes out of the user's sight.
 template <class T, class From>
 concept WouldDangle =
     !std::is_reference_v<From> &&
@@ -110,10 +134,15 @@ concept OtherResult =
     ((std::is_void_v<T> && std::is_void_v<ValueOf<R>>) ||
      (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(internal::unchecked_value(std::declval<R>())), T>));
 
+// As in braces, where no number narrows.
+template <class From, class T>
+concept ConvertsWhole =
+    std::is_convertible_v<From, T> && (!std::is_arithmetic_v<T> || requires { T{std::declval<From>()}; });
+
 template <class R, class T>
 concept ValueConverts =
     std::is_void_v<T> || (kIsResult<std::remove_cvref_t<R>> &&
-                          std::is_convertible_v<decltype(internal::unchecked_value(std::declval<R>())), T>);
+                          ConvertsWhole<decltype(internal::unchecked_value(std::declval<R>())), T>);
 
 // It prefers the implicit conversion, which Status's own constructors cannot make ambiguous.
 template <class Builder>
@@ -171,12 +200,15 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) never_ok(G&& error,
   }
 }
 
+template <class U, class T>
+concept FallbackFor = std::is_convertible_v<U, T> && !Dangles<U, T>;
+
 template <class G, class E>
 concept WidensTo = Widens<std::remove_cvref_t<G>, E>;
 
 template <class T, class... Args>
-concept MadeFrom =
-    std::is_constructible_v<Boxed<T>, Args...> && (!std::is_reference_v<T> || (Initialises<Args, T> && ...));
+concept MadeFrom = std::is_constructible_v<Boxed<T>, Args...> &&
+                   (!std::is_reference_v<T> || (Initialises<Args, T> && ...)) && !(Dangles<Args, T> || ...);
 
 }  // namespace internal::v2
 }  // namespace upshot

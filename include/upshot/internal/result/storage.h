@@ -64,10 +64,14 @@ struct Storage<V, E, Cases<Errors...>> {
       : variant(internal::with_case(std::forward<G>(error), typename Alternatives::template Holding<>{})) {}
 
   template <class... Args>
-  void emplace(Args&&... args) {
-    variant.replace(Index<0>{}, std::forward<Args>(args)...);
+  constexpr void emplace(Args&&... args) {
+    if constexpr (std::is_nothrow_constructible_v<V, Args...>) {
+      variant.rebuild(Index<0>{}, std::forward<Args>(args)...);
+    } else {
+      variant.replace(Index<0>{}, std::forward<Args>(args)...);
+    }
   }
-  void set_error(E error) {
+  constexpr void set_error(E error) {
     internal::with_case(std::move(error), [this]<class G>(G&& held) {
       variant.replace(typename Alternatives::template IndexOf<G>{}, std::forward<G>(held));
     });
@@ -160,7 +164,7 @@ struct Storage<V, Status, Cases<Status>> {
     return std::forward<Self>(self).status;
   }
 
-  Status status;
+  Status status = {};
   union {
     V box;
   };
@@ -203,7 +207,7 @@ struct Storage<Unit, Status, Cases<Status>> {
     return std::forward<Self>(self).status;
   }
 
-  Status status;
+  Status status = {};
 };
 
 #if UPSHOT_INTERNAL_AUDITS

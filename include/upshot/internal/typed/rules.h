@@ -22,31 +22,58 @@ concept Described = requires(const E& error) { error.describe(); };
 template <class E>
 inline constexpr bool kNamed = E::spec.reason != nullptr;
 
+// A C string, a string_view, a span or the like.
 template <class T>
+concept PlainView = std::ranges::enable_borrowed_range<T> || requires(T& text) { text.remove_prefix(1); } ||
+                    (std::is_pointer_v<T> && (std::is_convertible_v<T, const char*> ||
+                                              std::is_convertible_v<T, const unsigned char*> ||
+                                              std::is_convertible_v<T, const signed char*>));
+
+// Whether T is a reference or a view, or holds one: as an element, or with `kInStructs` as a field too.
+// `Depth` ends the descent into a type that holds others of its kind.
+template <class T, bool kInStructs = false, int Depth = 8>
 constexpr bool is_view();
 
 // A pair, a tuple, a variant and the like.
-template <template <class...> class Holder, class... Ts>
+template <bool kInStructs, int Depth, template <class...> class Holder, class... Ts>
 constexpr bool holds_views(const Holder<Ts...>*) {
-  return (internal::is_view<std::remove_cv_t<Ts>>() || ...);
+  return (internal::is_view<std::remove_cv_t<Ts>, kInStructs, Depth>() || ...);
 }
-constexpr bool holds_views(const void*) { return false; }
+template <bool, int>
+constexpr bool holds_views(const void*) {
+  return false;
+}
 
-template <class T>
+// Converts to the type of any field but a view.
+template <std::size_t, int Depth>
+struct OwningField {
+  template <class T>
+  operator T() const&;
+  template <class T>
+    requires(internal::is_view<T, true, Depth>())
+  operator T() const& = delete;
+};
+
+template <class T, int Depth, std::size_t... I>
+constexpr bool has_view_field(std::index_sequence<I...> fields) {
+  return internal::takes_in_braces<T>(fields) && !requires { T{OwningField<I, Depth>{}...}; };
+}
+
+template <class T, bool kInStructs, int Depth>
 constexpr bool is_view() {
-  if constexpr (!std::is_object_v<T>) {
+  if constexpr (!std::is_object_v<T> || Depth == 0) {
     return std::is_reference_v<T>;
-  } else if constexpr (std::is_pointer_v<T>) {
-    using Target = std::remove_cv_t<std::remove_pointer_t<T>>;
-    return std::is_same_v<Target, char> || std::is_same_v<Target, unsigned char> ||
-           std::is_same_v<Target, signed char>;
-  } else if constexpr (std::ranges::enable_borrowed_range<T> ||
-                       requires(T& text) { text.remove_prefix(1); }) {
+  } else if constexpr (PlainView<T>) {
     return true;
   } else if constexpr (requires { requires !std::is_same_v<typename T::value_type, T>; }) {
-    return internal::is_view<std::remove_cv_t<typename T::value_type>>();
+    return internal::is_view<std::remove_cv_t<typename T::value_type>, kInStructs, Depth - 1>();
+  } else if constexpr (requires {
+                         requires kInStructs && sizeof(T) != 0;
+                         requires std::is_aggregate_v<T>;
+                       }) {
+    return internal::has_view_field<T, Depth - 1>(std::make_index_sequence<kFieldCount<T>>{});
   } else {
-    return internal::holds_views(static_cast<const T*>(nullptr));
+    return internal::holds_views<kInStructs, Depth - 1>(static_cast<const T*>(nullptr));
   }
 }
 
@@ -99,7 +126,7 @@ constexpr bool is_reason(const char* text) noexcept {
 
 template <class... Fields>
 struct FieldFacts {
-  static constexpr bool kViews = (internal::is_view<Fields>() || ...);
+  static constexpr bool kViews = (internal::is_view<Fields, true>() || ...);
   static constexpr bool kComparable = (Comparable<Fields> && ...);
   static constexpr bool kCross = (CrossesAsText<Fields> && ...);
 };
@@ -147,7 +174,7 @@ struct CheckTypedError<E, true> {
   static_assert(kFault == FormatFault::kNone || kFault >= FormatFault::kTooFew,
                 "spec.format has a malformed conversion");
   static_assert(!Facts::kViews,
-                "a typed error must own its fields: use std::string or std::vector, not a view");
+                "a typed error must own its fields, and theirs: use std::string or std::vector, not a view");
   static_assert(Facts::kComparable, "each field of a typed error needs operator==");
   static_assert((kSpec.domain != nullptr) == kNamed<E>, "spec.domain and spec.reason go together");
   static_assert(!kNamed<E> || is_reason(kSpec.reason),

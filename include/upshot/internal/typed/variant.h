@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <new>
+#include <optional>  // For std::construct_at, without <memory>.
 #include <type_traits>
 #include <utility>
 
@@ -195,32 +195,36 @@ struct Variant {
     internal::visit_variant(*this, []<class T>(T& alternative) { alternative.~T(); });
   }
 
+  // Destroys the old alternative, and then makes the new one in its place.
+  template <std::size_t I, class... Args>
+  constexpr void rebuild(Index<I> at, Args&&... args) {
+    if constexpr (!kTrivial) this->~Variant();  // nvcc takes even a trivial one for a host function.
+    std::construct_at(this, at, std::forward<Args>(args)...);
+  }
+
   // If making the new alternative throws, the old one stays. The arguments may be parts of it, unless the new
   // one cannot be moved.
   template <std::size_t I, class... Args>
-  void replace(Index<I> at, Args&&... args) {
+  constexpr void replace(Index<I> at, Args&&... args) {
     using T = std::remove_cvref_t<decltype(internal::slot<I>(storage))>;
     if constexpr (std::is_nothrow_move_constructible_v<T>) {
       Variant<T> fresh(Index<0>{}, std::forward<Args>(args)...);
-      this->~Variant();
-      ::new (this) Variant(at, std::move(fresh.storage.a));
+      this->rebuild(at, std::move(fresh.storage.a));
     } else if constexpr (kMoves) {
       struct Backup {
         Variant old;
         Variant* restore_to;
         ~Backup() {
-          if (restore_to != nullptr) ::new (restore_to) Variant(std::move(old));
+          if (restore_to != nullptr) std::construct_at(restore_to, std::move(old));
         }
       } backup{std::move(*this), this};
-      this->~Variant();
-      ::new (this) Variant(at, std::forward<Args>(args)...);
+      this->rebuild(at, std::forward<Args>(args)...);
       backup.restore_to = nullptr;
     } else {
       static_assert(std::is_nothrow_constructible_v<T, Args...>,
                     "a closed Result needs a value that moves, or a constructor that is noexcept, to replace "
                     "what it holds");
-      this->~Variant();
-      ::new (this) Variant(at, std::forward<Args>(args)...);
+      this->rebuild(at, std::forward<Args>(args)...);
     }
   }
 

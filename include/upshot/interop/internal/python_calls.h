@@ -27,6 +27,9 @@ concept OpenOutcome = OpenError<T> || (kIsResult<T> && OpenError<typename T::err
 template <OpenOutcome Outcome>
 Outcome outcome_of(py::object&& returned) {
   using Value = Kept<Outcome>;
+  static_assert(
+      std::is_reference_v<Value> || !internal::is_view<Value>(),
+      "Python frees what it returns, so it cannot give a view: use a Result of std::string or std::vector");
   const py::object type = py::type::of(returned);
   std::string needed = "None";
   if constexpr (std::is_void_v<Value>) {
