@@ -57,3 +57,12 @@ TEST_CASE("setting the abort handler gives the one before, and null restores the
   CHECK(upshot::set_abort_handler(nullptr) == repeat);
   CHECK(last_words(fail_a_check).starts_with("upshot: UPSHOT_CHECK_OK("));
 }
+
+TEST_CASE("pieces after UPSHOT_CHECK_OK make a context, and are evaluated only on failure", "[fork]") {
+  int calls = 0;
+  if (calls == 0) UPSHOT_CHECK_OK(upshot::Result<int>(1)) << ++calls;
+  CHECK(calls == 0);
+  CHECK(handled(repeat, [] {
+          UPSHOT_CHECK_OK(upshot::Result<int, NotReady>(NotReady{})) << "on port " << 80;
+        }).ends_with("failed\nUnavailableError: on port 80: not ready]"));
+}

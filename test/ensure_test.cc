@@ -98,3 +98,69 @@ TEST_CASE("operands may be temporaries, bit-fields, ranges, pointers or unprinta
   CHECK(OUTCOME(UPSHOT_ENSURE_EQ(dims.begin(), dims.end()))
             .ends_with("but got (unprintable) and (unprintable))"));
 }
+
+TEST_CASE("a char pointer and a literal compare as text, and null equals no text") {
+  const std::string text = "train";
+  const char* const mode = text.c_str();
+  const char* const null = nullptr;
+  char buffer[5] = {'t', 'r', 'a', 'i', 'n'};
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(mode, "train"); UPSHOT_ENSURE_LT("serve", mode);
+                UPSHOT_ENSURE_EQ(buffer, "train"); UPSHOT_ENSURE_NE(null, "");
+                UPSHOT_ENSURE_NE(text, null)) == "passed");
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(mode, "serve")) ==
+        "check failed (expected mode == \"serve\", but got train and serve)");
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(null, "(null)")).ends_with("but got (null) and (null))"));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(null, text)).ends_with("but got (null) and train)"));
+}
+
+TEST_CASE("two pointers, a buffer and a table of bytes compare as addresses") {
+  const std::string text = "ab";
+  char buffer[] = "ab";
+  static constexpr char kTable[] = {'a', 'b'};
+  const char* const second = kTable + 1;
+  CHECK(OUTCOME(UPSHOT_ENSURE_NE(text.c_str(), +buffer); UPSHOT_ENSURE_NE(text.c_str(), buffer);
+                UPSHOT_ENSURE_GT(second, kTable)) == "passed");
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(second, kTable))
+            .ends_with(upshot::format("but got %p and %p)", second, +kTable)));
+}
+
+TEST_CASE("two unequal numbers are never shown alike") {
+  CHECK(OUTCOME(UPSHOT_ENSURE_LE(0.1F, 0.1)).ends_with("but got 0.10000000149011612 and 0.1)"));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(0.1F, 0.2F)).ends_with("but got 0.1 and 0.2)"));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ('1', 1)).ends_with("but got 49 and 1)"));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ('1', '2')).ends_with("but got 1 and 2)"));
+}
+
+namespace {
+
+struct Limits {
+  static const int kMostDimensions = 8;  // These two have no definitions.
+  static const bool kEnabled = true;
+};
+
+struct Outline {
+  std::vector<std::pair<int, Outline>> sections;
+  auto begin() const { return sections.begin(); }
+  auto end() const { return sections.end(); }
+  bool operator==(const Outline& other) const { return sections.size() == other.sections.size(); }
+};
+
+// It compiles without a warning of a missing return.
+upshot::Result<int> width_of(char type) {
+  if (type == 'f') return 4;
+  UPSHOT_ENSURE(false, upshot::InvalidArgument("no type %c", type));
+}
+
+}  // namespace
+
+TEST_CASE("an operand may be a static const member, or a range of its own kind") {
+  CHECK(OUTCOME(UPSHOT_ENSURE(Limits::kEnabled); UPSHOT_ENSURE_LE(9, Limits::kMostDimensions))
+            .ends_with("but got 9 and 8)"));
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(std::optional(1), Limits::kMostDimensions)).ends_with("but got 1 and 8)"));
+  CHECK(
+      OUTCOME(UPSHOT_ENSURE_NE(Outline{}, Outline{})).ends_with("but got (unprintable) and (unprintable))"));
+}
+
+TEST_CASE("a check of false may end a function") {
+  CHECK(width_of('x').error().message() == "no type x (expected false)");
+}

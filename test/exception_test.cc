@@ -178,7 +178,7 @@ TEST_CASE("arms are tried in order, before the built-in table") {
   CHECK(first == upshot::Unavailable("trouble 7"));
   CHECK(first.error().origin().line() == line);
   CHECK_THROWS_AS(upshot::rethrow_original(first.error()), vendor::Trouble);
-  CHECK(upshot::catching(fail, any, trouble) == NotReady{});
+  CHECK(upshot::catching([] { throw std::out_of_range("x"); }, trouble, any) == NotReady{});
   CHECK(upshot::catching([] { throw std::out_of_range("x"); }, trouble).code() == Code::OutOfRange);
   CHECK(upshot::catching([] { return 1; }, any) == 1);
 
@@ -311,4 +311,15 @@ TEST_CASE("an uncaught exception prints its report", "[fork]") {
   CHECK(own.starts_with("upshot: uncaught exception\nNotFoundError: c: no key k\n"));
   CHECK(contains(own, "  stack\n"));
   CHECK(contains(uncaught([] { throw 7; }), "Error: int: 7"));
+}
+
+TEST_CASE("a zero byte does not cut what()") {
+  const Status error = upshot::NotFound("no %s here", std::string("a\0b", 3)).with_origin({"a.cc", 1, "f"});
+  std::string what;
+  try {
+    upshot::throw_error(error);
+  } catch (const std::exception& thrown) {
+    what = thrown.what();
+  }
+  CHECK(what == "NotFoundError: no a\\x00b here (a.cc:1)");
 }

@@ -20,6 +20,42 @@ CORE = LAYERS[0] + LAYERS[1] + LAYERS[2]
 # The others need a package, and are compiled alone by their own tests.
 SELF_SUFFICIENT = CORE + ["exception.h", "interop/portable.h", "interop/system.h", "interop/c.h"]
 BARE = ["-fno-exceptions", "-fno-rtti"]
+FUSSY = {
+    "gcc": "-Weffc++ -Wsign-conversion -Wcast-qual -Wuseless-cast -Wnull-dereference -Wduplicated-cond "
+    "-Wduplicated-branches -Wlogical-op -Wdouble-promotion -Wundef -Wzero-as-null-pointer-constant -Wextra-semi "
+    "-Wswitch-default -Wswitch-enum -Wnon-virtual-dtor -Wredundant-decls -Wformat=2 -Wold-style-cast "
+    "-Wfloat-equal -Wctad-maybe-unsupported",
+    "clang": "-Weverything -Wno-c++98-compat-pedantic -Wno-c++20-compat -Wno-padded -Wno-unsafe-buffer-usage "
+    "-Wno-unused-macros -Wno-missing-prototypes",
+}
+# Clang must warn on each marked line, and on no other.
+BORROWING = """
+#include <upshot/upshot.h>
+template <class T> T get();
+using Text = upshot::Result<std::string>;
+const std::string& a() { auto r = get<Text>(); return *r; }  // expected-warning {{stack}}
+const void* b() { const auto r = get<Text>(); return r.operator->(); }  // expected-warning {{stack}}
+const upshot::Status& c() { auto r = get<Text>(); return r.status(); }  // expected-warning {{stack}}
+const upshot::Status& d() { auto r = get<Text>(); return r.error(); }  // expected-warning {{stack}}
+const std::string& e() { auto s = get<upshot::Status>(); return s.message(); }  // expected-warning {{stack}}
+int& f() { auto r = get<upshot::Result<int&>>(); return *r; }
+std::string_view g() { auto r = get<upshot::Result<std::string_view>>(); return *r; }
+const char* h() { auto r = get<upshot::Result<std::string_view>>(); return r->data(); }
+const char* i() { auto r = get<upshot::Result<const char*>>(); return r.value(); }
+"""
+# The header units differ in how many macros come before the function that they share.
+SHARED_FUNCTION = """
+#include <upshot/upshot.h>
+#ifdef BEFORE
+inline upshot::Status before(int n) { UPSHOT_ENSURE(n > 0); return upshot::Ok(); }
+#endif
+inline upshot::Result<int> shared(upshot::Result<int> n) {
+  UPSHOT_RETURN_IF_ERROR(n);
+  UPSHOT_ENSURE(*n > 0);
+  UPSHOT_ENSURE_LT(*n, 9);
+  return UPSHOT_TRY(n);
+}
+"""
 
 LIBRARY_LAYERS = ["port", "text", "record", "status", "interop", "remote", "audit"]
 # Every header and source of the library, by its path from the root.
@@ -92,8 +128,7 @@ class Headers(toolchain.Case):
             program = self.scratch / f"hostile{number}"
             flags = [
                 *toolchain.STRICT,
-                "-Wfloat-equal",
-                "-Wctad-maybe-unsupported",
+                *FUSSY["clang" if toolchain.is_clang(tuple(compiler)) else "gcc"].split(),
                 *BARE,
                 "-O2",
                 order,
@@ -112,6 +147,26 @@ class Headers(toolchain.Case):
             self.assertEqual(
                 self.succeeds(done), "opening: no display 0 (expected number > 0, but got 0 and 0)\n"
             )
+
+    def clang(self):
+        found = [each for each in toolchain.COMPILERS if toolchain.is_clang(tuple(each))]
+        return found[0] if found else self.skipTest("neither compiler is clang")
+
+    def test_clang_warns_of_a_reference_that_outlives_its_owner(self):
+        self.succeeds(toolchain.check_syntax(self.clang(), BORROWING, "-Wall", "-Xclang", "-verify"))
+
+    def test_an_inline_function_is_the_same_in_two_header_units(self):
+        def precompile(name):
+            header = self.scratch / f"{name}.h"
+            header.write_text(f"#define {name}\n{SHARED_FUNCTION}")
+            return toolchain.compile_with(self.clang(), "-fmodule-header", header, "-o", f"{header}.pcm")
+
+        names = ["BEFORE", "ALONE"]
+        for _, done in toolchain.in_parallel(precompile, names):
+            self.succeeds(done)
+        source = "".join(f'import "{self.scratch}/{name}.h";\n' for name in names) + "auto x = shared(1);\n"
+        units = [f"-fmodule-file={self.scratch}/{name}.h.pcm" for name in names]
+        self.succeeds(toolchain.check_syntax(self.clang(), source, *units))
 
 
 class Layers(unittest.TestCase):

@@ -19,8 +19,7 @@ std::string open(const Result<int>& result) {
   return upshot::match(
       result, [](int value) { return std::to_string(value); }, describe_key,
       upshot::on<Code::NotFound, Code::Unavailable>([](const Status& s) { return "code " + s.message(); }),
-      [](NotReady) { return "never: an earlier arm takes it"; },
-      upshot::on<Code::Aborted>([] { return "aborted"; }),
+      upshot::on<Code::Aborted, Code::NotFound>([] { return "aborted"; }),
       [](const Status& other) { return "other " + other.message(); });
 }
 

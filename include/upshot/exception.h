@@ -32,11 +32,11 @@ namespace upshot {
 // them, so that the class always fits the code.
 class UPSHOT_INTERNAL_API Exception : public std::runtime_error {
  public:
-  const Status& status() const noexcept { return status_; }
+  const Status& status() const noexcept UPSHOT_INTERNAL_BORROWS { return status_; }
   Code code() const noexcept { return status_.code(); }
   StackTrace stack_trace() const noexcept { return status_.stack_trace(); }
 
-  // to_string() and the origin's " (file:line)", never the stack.
+  // to_string() and the origin's " (file:line)", never the stack. A zero byte is written as \x00.
   const char* what() const noexcept override;
 
   Exception(const Exception&) noexcept = default;
@@ -133,18 +133,18 @@ internal::Caught<F> catching(F&& f, std::source_location origin = std::source_lo
 // The same two, with arms for other people's exceptions. Each takes one by const reference and gives its
 // error:
 //
-//   upshot::catching(query, [](const db::Busy& e) { return upshot::Unavailable("%s", e.what()); })
+//   upshot::catching(query, [](const db::Busy&) { return upshot::Unavailable("the database is busy"); })
 //
 // They are tried in order, before the rules above, and never see an upshot::Exception. The origin is still
 // this call. An arm that gives OK gives Internal.
 template <class... Arms>
-Status from_exception(const std::exception_ptr& exception, internal::FirstArm first,
+Status from_exception(const std::exception_ptr& exception, internal::FirstArm<Arms...> first,
                       Arms&&... arms) noexcept {
-  return internal::error_for(exception, {first.arm, internal::erase_arm(arms)...}, first.origin);
+  return internal::error_for(exception, internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
 }
 template <class F, class... Arms>
-internal::Caught<F> catching(F&& f, internal::FirstArm first, Arms&&... arms) {
-  return internal::catch_with(std::forward<F>(f), {first.arm, internal::erase_arm(arms)...}, first.origin);
+internal::Caught<F> catching(F&& f, internal::FirstArm<Arms...> first, Arms&&... arms) {
+  return internal::catch_with(std::forward<F>(f), internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
 }
 
 // Throws the very object that from_exception() or catching() was given; any other error as throw_error does.
@@ -159,7 +159,7 @@ UPSHOT_INTERNAL_API void install_terminate_handler() noexcept;
 #define UPSHOT_ENFORCE(condition, ...) \
   UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_THROW, condition, #condition, __VA_ARGS__)
 #define UPSHOT_ENFORCE_NOT_NULL(pointer, ...) \
-  UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_THROW, (pointer) != nullptr, #pointer " != nullptr", __VA_ARGS__)
+  UPSHOT_INTERNAL_NOT_NULL(UPSHOT_INTERNAL_THROW, pointer, #pointer, __VA_ARGS__)
 #define UPSHOT_ENFORCE_EQ(a, b, ...) \
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_THROW, kEqual, a, b, #a " == " #b, __VA_ARGS__)
 #define UPSHOT_ENFORCE_NE(a, b, ...) \

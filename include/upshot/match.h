@@ -12,6 +12,8 @@
 //   - on<Code...>(f).
 //   - a catch-all that takes `const Status&`. A generic lambda or an overload set is given the case itself
 //     of a closed set, and the Status of an open error.
+//
+// An arm that could never run, because those before it take all its errors, does not compile.
 #pragma once
 
 #include <type_traits>
@@ -42,10 +44,11 @@ constexpr auto match(X&& x, ValueArm&& on_value, Arms&&... arms) {
   using Covered = Coverage<CasesOf<E>, PatternOf<Arms>...>;
   static_assert(internal::takes_value<X, ValueArm>(),
                 "the first arm takes the value, or nothing for void or Status");
-  static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) >
+  static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) +
+                    sizeof(NoIdleArm<E, PatternOf<Arms>...>) >
                 0);
   using First = std::remove_cvref_t<decltype(internal::call_value_arm(std::forward<X>(x), on_value))>;
-  using Out = typename decltype((Common<First>{}, ..., Common<ArmReturn<Arms, E>>{}))::Type;
+  using Out = typename decltype((Common<First>{} + ... + Common<ArmReturn<Arms, E>>{}))::Type;
   if (x.ok()) return static_cast<Out>(internal::call_value_arm(std::forward<X>(x), on_value));
   if constexpr (Covered::kComplete) return internal::dispatch<Out>(x, arms...);
 }
@@ -55,9 +58,10 @@ template <internal::ClosedError E, class... Arms>
 constexpr auto match(const E& error, Arms&&... arms) {
   using namespace internal;
   using Covered = Coverage<CasesOf<E>, PatternOf<Arms>...>;
-  static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) >
+  static_assert(sizeof(NoCaseFor<Outside<E, PatternOf<Arms>...>>) + sizeof(NoArmFor<typename Covered::Left>) +
+                    sizeof(NoIdleArm<E, PatternOf<Arms>...>) >
                 0);
-  using Out = typename decltype((Common<Unused>{}, ..., Common<ArmReturn<Arms, E>>{}))::Type;
+  using Out = typename decltype((Common<Unused>{} + ... + Common<ArmReturn<Arms, E>>{}))::Type;
   if constexpr (Covered::kComplete) return internal::dispatch<Out>(error, arms...);
 }
 
@@ -71,7 +75,9 @@ constexpr auto recover(R&& result, Arms&&... arms) ->
   using namespace internal;
   using T = ValueOf<R>;
   using Out = typename Recovered<T, ErrorOf<R>, Arms...>::Type;
-  static_assert(sizeof(NoCaseFor<Outside<ErrorOf<R>, PatternOf<Arms>...>>) > 0);
+  static_assert(sizeof(NoCaseFor<Outside<ErrorOf<R>, PatternOf<Arms>...>>) +
+                    sizeof(NoIdleArm<ErrorOf<R>, PatternOf<Arms>...>) >
+                0);
   static_assert((internal::recovers<T, Arms>(CasesOf<ErrorOf<R>>{}) && ...),
                 "each arm of recover must return a T, or a Result of one, that does not dangle");
   if (!result.ok()) return internal::dispatch<Out>(result, arms...);

@@ -34,8 +34,8 @@
 #define UPSHOT_RETURN_IF_ERROR_WITH(operand, ...) \
   UPSHOT_INTERNAL_RETURN_IF_ERROR(UPSHOT_INTERNAL_RETURN, UPSHOT_INTERNAL_UNIQUE, (__VA_ARGS__), operand)
 
-// `lhs` is a declaration or something to assign to. The macro declares a variable of its own, so an `if`
-// or a loop around it needs braces. Put a declaration with a comma in parentheses: (auto [a, b]).
+// `lhs` is a declaration or something to assign to. The macro declares a variable of its own, so under an
+// `if` or a loop it compiles only in braces. Put a declaration with a comma in parentheses: (auto [a, b]).
 #define UPSHOT_ASSIGN_OR_RETURN(lhs, ...) \
   UPSHOT_INTERNAL_ASSIGN_OR_RETURN(UPSHOT_INTERNAL_RETURN, UPSHOT_INTERNAL_UNIQUE, lhs, (), __VA_ARGS__)
 #define UPSHOT_ASSIGN_OR_RETURN_WITH(lhs, operand, ...)                                                \
@@ -53,9 +53,9 @@
   UPSHOT_INTERNAL_ASSIGN_OR_RETURN(UPSHOT_INTERNAL_CO_RETURN, UPSHOT_INTERNAL_UNIQUE, lhs, (__VA_ARGS__), \
                                    operand)
 
-// Prints the report and aborts, in every build mode. For start-up code and invariants.
-#define UPSHOT_CHECK_OK(...) \
-  ::upshot::internal::check_ok("UPSHOT_CHECK_OK(" #__VA_ARGS__ ") failed", __VA_ARGS__)
+// Prints the report and aborts, in every build mode. It is for start-up code and invariants. It is one
+// statement, and pieces may follow it.
+#define UPSHOT_CHECK_OK(...) UPSHOT_INTERNAL_CHECK_OK("UPSHOT_CHECK_OK(" #__VA_ARGS__ ") failed", __VA_ARGS__)
 
 namespace upshot {
 

@@ -6,7 +6,7 @@
 
 #include "port/crash_note.h"
 #include "text/text.h"
-#include "upshot/internal/flow/propagate.h"
+#include "upshot/status.h"
 
 namespace upshot {
 namespace {
@@ -42,10 +42,6 @@ UPSHOT_INTERNAL_NOINLINE void die(const char* why, const Status& status) noexcep
   const auto handler = earlier == nullptr ? abort_handler.load() : nullptr;
   if (handler == nullptr || !attempt([&] { handler(status, words); })) print_to_stderr(words);
   std::abort();
-}
-
-void check_failed(const char* why, const Status& error, std::source_location where) noexcept {
-  die(why, error.with_hop(where));
 }
 
 }  // namespace internal::v2

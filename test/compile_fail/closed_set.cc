@@ -19,6 +19,9 @@ inline constexpr auto kValue = [](int) { return 0; };
 inline constexpr auto kBusy = [](const Busy&) { return 1; };
 inline constexpr auto kForgotten = [](const Forgotten&) { return 2; };
 inline constexpr auto kStranger = [](const Stranger&) { return 3; };
+inline constexpr auto kUnavailable = upshot::on<upshot::Code::Unavailable>([] { return 4; });
+inline constexpr auto kOther = [](const upshot::Status&) { return 5; };
+inline constexpr auto kAnything = [](const auto&) { return 6; };
 
 int complete() { return upshot::match(closed(), kValue, kBusy, kForgotten); }
 
@@ -73,4 +76,19 @@ auto f() {
 #endif
 #ifdef RECOVER_DANGLES  // HERE | does not dangle
 auto f(upshot::Result<const int&, Both> r) { return upshot::recover(r, kBusy); }
+#endif
+#ifdef ARM_AFTER_THE_CATCH_ALL  // HERE | put the catch-all last
+int f() { return upshot::match(open(), kValue, kOther, kBusy); }
+#endif
+#ifdef ARM_AFTER_A_GENERIC_ONE  // HERE | can never run
+int f() { return upshot::match(closed(), kValue, kAnything, kOther); }
+#endif
+#ifdef SAME_ARM_TWICE  // HERE | can never run
+auto f() { return upshot::recover(closed(), kBusy, kBusy); }
+#endif
+#ifdef ARM_AFTER_ITS_CODE  // HERE | can never run
+int f() { return upshot::match(open(), kValue, kUnavailable, kBusy, kOther); }
+#endif
+#ifdef SAME_CODE_TWICE  // HERE | can never run
+int f() { return upshot::match(closed().error(), kUnavailable, kUnavailable, kOther); }
 #endif

@@ -2,7 +2,8 @@
 #include <upshot/upshot.h>
 
 #include <coroutine>
-#include <ios>
+#include <iomanip>
+#include <ostream>
 
 struct MoveOnly {
   MoveOnly(MoveOnly&&) = default;
@@ -85,5 +86,20 @@ Closed f() { UPSHOT_ENSURE(false, Busy{}) << "loading"; return 1; }
 #endif
 #ifdef MANIPULATOR  // HERE | manipulator has no effect
 upshot::Status f() { UPSHOT_ENSURE(false) << std::hex << 1; return {}; }
+#endif
+#ifdef PRECISION  // HERE | manipulator has no effect
+upshot::Status f() { UPSHOT_ENSURE(false) << std::setprecision(2) << 0.5; }
+#endif
+#ifdef FILL  // manipulator has no effect
+upshot::Status f() { UPSHOT_ENSURE(false, Busy{}) << std::setfill('0') << 1; }
+#endif
+#ifdef OWN_MANIPULATOR  // HERE | manipulator has no effect
+std::ostream& wide(std::ostream&); upshot::Status f() { UPSHOT_ENSURE(false) << wide << 1; }
+#endif
+#ifdef NO_BRACES  // macros.cc | put_braces_around_this_macro
+upshot::Status f(int n) { if (n > 0) UPSHOT_ASSIGN_OR_RETURN(n, number()); return {}; }
+#endif
+#ifdef NO_BRACES_AND_A_COMMA  // macros.cc | put_braces_around_this_macro
+upshot::Status f(int n) { while (n > 0) UPSHOT_ASSIGN_OR_RETURN(n, upshot::Result<int, Busy>(1)); return {}; }
 #endif
 // clang-format on

@@ -31,7 +31,8 @@ upshot_status* upshot_status_create(int code, const char* text);
 // The number of the upshot::Code, and 0 for null.
 int upshot_status_code(const upshot_status* status);
 
-// Valid UTF-8: each other byte is U+FFFD. Never null, and empty for success. It lasts as long as the handle.
+// The message as valid UTF-8: each other byte is U+FFFD, and a zero byte is written as \x00. It is never
+// null, is empty for success, and lasts as long as the handle.
 const char* upshot_status_message(const upshot_status* status);
 
 // Takes null too.
@@ -70,9 +71,14 @@ namespace upshot {
 UPSHOT_INTERNAL_API Status from_c(upshot_status* handle) noexcept;
 
 // Calls f as catching() does, so that nothing escapes but thread cancellation, and returns its error as a
-// handle. A handle that f returns passes through, and any other value is dropped.
+// handle. f returns a Status, a Result, a type with an Adapter, nothing, or a handle, which passes through. A
+// plain value such as false or -1 does not compile, since it would be dropped.
 template <class F>
 [[nodiscard]] upshot_status* c_guard(F&& f, std::source_location origin = std::source_location::current()) {
+  using Returned = decltype(std::forward<F>(f)());
+  static_assert(internal::TellsItsOutcome<Returned> || internal::SameAs<Returned, upshot_status*> ||
+                    internal::SameAs<Returned, std::nullptr_t>,
+                "c_guard would drop this value, which may mean failure: return a Status, or nothing");
 #ifdef __cpp_exceptions
   auto outcome = upshot::catching(std::forward<F>(f), origin);
 #else

@@ -107,6 +107,46 @@ using Outside =
               std::conditional_t<!OpenError<E> && TypedError<Patterns> && !kHas<Patterns, CasesOf<E>>,
                                  Cases<Patterns>, Cases<>>{}));
 
+// Whether an arm that is neither typed nor an on<...> takes all of these.
+template <class P, class... Errors>
+constexpr bool is_catch_all(Cases<Errors...>) {
+  return OpenError<P> || (kHandles<P, Errors> && ...);
+}
+
+// The codes that an arm takes, with one bit for each.
+template <class P>
+inline constexpr unsigned kCodesOf = 0;
+template <Code... Codes>
+inline constexpr unsigned kCodesOf<CodePattern<Codes...>> =
+    ((1U << static_cast<int>(failure_code(Codes))) | ... | 0U);
+
+// Whether each arm has an error that the arms before it do not take. A catch-all at the end may be idle.
+template <class E, class... Patterns>
+constexpr bool all_can_run() {
+  std::size_t index = 0;
+  unsigned codes = 0;
+  const auto can_run = [&]<class P>(std::type_identity<P>) {
+    const std::size_t own = index++;
+    if constexpr (TypedError<P>) {
+      // A generic arm is never given the typed error inside a Status.
+      return kFirstFor<P, std::conditional_t<OpenError<E> && kIsCallPattern<Patterns>, void, Patterns>...> ==
+             own;
+    } else if constexpr (kIsCodePattern<P>) {
+      return (kCodesOf<P> & ~std::exchange(codes, codes | kCodesOf<P>)) != 0;
+    } else {
+      return index == sizeof...(Patterns) || !internal::is_catch_all<P>(CasesOf<E>{});
+    }
+  };
+  return (can_run(std::type_identity<Patterns>{}) && ...);
+}
+
+template <class E, class... Patterns>
+struct NoIdleArm {
+  static_assert(internal::all_can_run<E, Patterns...>(),
+                "an arm can never run, since those before it take all its errors: move it up, and put the "
+                "catch-all last");
+};
+
 template <class Errors, class... Patterns>
 struct Coverage;
 

@@ -7,118 +7,62 @@
 #include <type_traits>
 #include <utility>
 
-#include "upshot/internal/compare.h"
+#include "upshot/internal/flow/comparison.h"
 #include "upshot/internal/flow/failure.h"
+#include "upshot/internal/flow/local_name.h"
+
+struct upshot_status;
 
 namespace upshot::internal::v2 {
 
-// Each kind of test has `holds`, and add_to(), which gives an error its hint and its hop. An OK error becomes
-// an Internal one there, out of line.
+// What a condition may not be. The types of other libraries are known by their members, so that the answer
+// does not depend on which adapters are included.
+template <class T>
+concept ResultLike = requires(const T& result) { result.has_value(), result.error(); };
+template <class T>
+concept StatusLike = OpenError<T> || Foreign<T> || std::is_same_v<T, upshot_status*> ||
+                     requires(const T& code) { code.category(), code.value(), code.message(); };
+template <class T>
+concept FunctionLike = std::is_function_v<T> || (std::is_class_v<T> && requires(const T& lambda) {
+                         requires std::is_function_v<std::remove_pointer_t<decltype(+lambda)>>;
+                       });
+
+template <class T>
+struct CheckSubject {
+  static_assert(
+      !std::is_array_v<T>,
+      "a check of a literal or an array never fails: write UPSHOT_ENSURE(false, upshot::Internal(\"...\"))");
+  static_assert(!FunctionLike<T>, "a check of a function never fails: call it");
+  static_assert(
+      !ResultLike<T> && !StatusLike<T>,
+      "a check would lose or invert this error: pass it to UPSHOT_RETURN_IF_ERROR, or test it by name");
+  static_assert(!std::is_enum_v<T> || StatusLike<T>,
+                "an enum's 0 often means success: compare it with UPSHOT_ENSURE_EQ, or pass it to "
+                "UPSHOT_RETURN_IF_ERROR");
+  using Type = void;
+};
+
+template <class T>
+struct CheckPointer : CheckSubject<T> {
+  static_assert(!kIsOptional<T>, "an empty optional is not null: check has_value(), and then the pointer");
+};
+
+// Neither is ever called. A check names one of them, so that the type of its subject is checked.
+template <class T>
+constexpr typename CheckSubject<std::remove_cv_t<T>>::Type is_a_condition(const T& /*condition*/) {}
+template <class T>
+constexpr typename CheckPointer<std::remove_cv_t<T>>::Type is_a_pointer(const T& /*pointer*/) {}
 
 UPSHOT_INTERNAL_API Rep add_condition(Rep inner, const char* file, int line, const char* function,
                                       const char* expression) noexcept;
 
-struct Condition {
-  bool holds;
-
+// The outcome of a plain condition that was false, with the add_to() that those of comparison.h have.
+struct FalseCondition {
   UPSHOT_INTERNAL_INLINE static Rep add_to(Rep error, const Location& where,
                                            const char* expression) noexcept {
     return add_condition(error, where.file(), where.line(), where.function(), expression);
   }
 };
-
-template <class A, class B>
-struct Compared {
-  A a;
-  B b;
-};
-
-template <class A, class B>
-UPSHOT_INTERNAL_MAKER Rep add_comparison(Rep inner, const char* file, int line, const char* function,
-                                         const char* expression, Compared<A, B> values) noexcept {
-  return internal::make_hint(inner, {file, line, function}, expression, values.a, values.b);
-}
-
-// Numbers and pointers are kept until it is known that a Status is wanted, so that a check in a function
-// with a closed set allocates nothing.
-template <class A, class B>
-struct ScalarComparison {
-  bool holds;
-  A a;
-  B b;
-
-  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error, const Location& where, const char* expression) const noexcept {
-    return internal::add_comparison<A, B>(error, where.file(), where.line(), where.function(), expression,
-                                          {a, b});
-  }
-};
-
-// Operands of other types may be temporaries that have ended by then. So a failed comparison copies them at
-// once, into the hint of a stand-in error, and later hands that hint to the real one.
-struct Comparison {
-  bool holds;
-  Status hinted;
-
-  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error, const Location& where, const char* expression) const noexcept {
-    return add_hint_of(error, StatusAccess::rep(hinted), where.file(), where.line(), where.function(),
-                       expression);
-  }
-};
-
-template <class A, class B>
-UPSHOT_INTERNAL_MAKER Rep hint_with(const A& a, const B& b) noexcept {
-  const Rep stand_in = internal::make_hint(bare_error(Code::Internal), {}, "", a, b);
-  UPSHOT_INTERNAL_READ(stand_in);
-  return stand_in;
-}
-
-// Pointers are compared as addresses, so they are shown as addresses, and their text is never read.
-template <class T>
-UPSHOT_INTERNAL_INLINE constexpr auto shown_scalar(const T& value) noexcept {
-  if constexpr (std::is_convertible_v<T, const void*>) {
-    return static_cast<const void*>(value);
-  } else {
-    return value;
-  }
-}
-
-template <class T>
-constexpr decltype(auto) shown(const T& value) noexcept {
-  if constexpr (internal::is_printable<T>()) {
-    return value;
-  } else {
-    return static_cast<const char*>("(unprintable)");
-  }
-}
-
-template <class T>
-concept PlainScalar = std::is_scalar_v<std::decay_t<T>> && !std::is_member_pointer_v<T>;
-
-// It is read once, so that the hint shows the value that was compared.
-template <class T>
-concept Atomic = std::is_class_v<T> && requires(const T& atomic) {
-  T::is_always_lock_free;
-  requires std::is_arithmetic_v<decltype(atomic.load())>;
-};
-
-template <Relation R, class A, class B>
-UPSHOT_INTERNAL_INLINE constexpr auto check(const A& a, const B& b) {
-  if constexpr (Atomic<A>) {
-    return internal::check<R>(a.load(), b);
-  } else if constexpr (Atomic<B>) {
-    return internal::check<R>(a, b.load());
-  } else if constexpr (PlainScalar<A> && PlainScalar<B>) {
-    return ScalarComparison<decltype(internal::shown_scalar(a)), decltype(internal::shown_scalar(b))>{
-        internal::compare<R>(a, b), internal::shown_scalar(a), internal::shown_scalar(b)};
-  } else if constexpr (UPSHOT_INTERNAL_ON_DEVICE) {
-    return Condition{internal::compare<R>(a, b)};  // A hint would need a Status.
-  } else {
-    if (internal::compare<R>(a, b)) return Comparison{true, {}};
-    if (std::is_constant_evaluated()) return Comparison{false, {}};
-    return Comparison{false,
-                      StatusAccess::adopt(internal::hint_with(internal::shown(a), internal::shown(b)))};
-  }
-}
 
 // The Internal error of a check that was given none.
 UPSHOT_INTERNAL_API Rep default_check_error(const char* file, int line, const char* function) noexcept;
@@ -169,21 +113,37 @@ struct CheckSite {
 
 }  // namespace upshot::internal::v2
 
-// `action` is followed by the failure, and that by any pieces that the user writes after the macro.
-#define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)                 \
-  for (auto name = test; !name.holds;) [[unlikely]]                             \
-  action(::upshot::internal::CheckSite(::std::source_location::current(), text) \
-             .fail_with(name __VA_OPT__(, ) __VA_ARGS__))
-
 // The comments inside these are for whoever misuses one: see UPSHOT_INTERNAL_RETURN.
 // clang-format off
+
+// `loop` is the head of a loop that is entered if the check fails, and never repeats. `action` is followed by
+// the failure, and that by any pieces that the user writes after the macro.
+#define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...)        \
+  for loop [[unlikely]]                                                         \
+  action(::upshot::internal::CheckSite(::std::source_location::current(), text) \
+             .fail_with(outcome __VA_OPT__(, ) __VA_ARGS__))
+
+// The bool is const, so that compilers see that a check of false ends the path. `rule` stands where it is never
+// evaluated. It cannot go in a decltype, which does not take a co_await. The address is there for clang, which
+// would warn that the loop never changes its variable.
+#define UPSHOT_INTERNAL_UNLESS(condition, rule) \
+  (const bool UPSHOT_INTERNAL_LOCAL = condition; !UPSHOT_INTERNAL_LOCAL; false ? ::upshot::internal::rule : void(&UPSHOT_INTERNAL_LOCAL))
+
 #define UPSHOT_INTERNAL_CHECK(action, condition, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,  /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           (::upshot::internal::Condition{(condition) ? true : false}), text, __VA_ARGS__)
+                           UPSHOT_INTERNAL_UNLESS((condition) ? true : false, is_a_condition((condition))), \
+                           ::upshot::internal::FalseCondition(), text, __VA_ARGS__)
+
+#define UPSHOT_INTERNAL_NOT_NULL(action, pointer, text, ...) \
+  UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,   /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
+                           UPSHOT_INTERNAL_UNLESS((pointer) != nullptr, is_a_pointer((pointer))), \
+                           ::upshot::internal::FalseCondition(), text " != nullptr", __VA_ARGS__)
 
 #define UPSHOT_INTERNAL_COMPARE(action, relation, a, b, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,         /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           ::upshot::internal::check<::upshot::internal::Relation::relation>((a), (b)), text, __VA_ARGS__)
+                           (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::check<::upshot::internal::Relation::relation>( \
+                                ::upshot::internal::operand((a)), ::upshot::internal::operand((b))); !UPSHOT_INTERNAL_LOCAL.holds;), \
+                           UPSHOT_INTERNAL_LOCAL, text, __VA_ARGS__)
 // clang-format on
 
 #pragma pop_macro("Status")

@@ -42,7 +42,7 @@ constexpr decltype(auto) call_arm(Arm& arm, const E& error, [[maybe_unused]] std
     if constexpr (std::is_invocable_v<decltype((arm.f)), const Status&>) {
       return internal::call_arm(arm.f, error, where);
     } else {
-      return arm.f();
+      return internal::call(arm.f);
     }
   } else if constexpr (OpenError<P> && !OpenError<E>) {
     UPSHOT_INTERNAL_HOST_ONLY();
@@ -52,6 +52,7 @@ constexpr decltype(auto) call_arm(Arm& arm, const E& error, [[maybe_unused]] std
     return arm(Status(error, where));
 #endif
   } else {
+    UPSHOT_INTERNAL_DEVICE_CAN_CALL(arm, const E&);
     return arm(error);
   }
 }
@@ -63,12 +64,19 @@ template <class T>
 struct Common {
   using Type = T;
 };
+// Whether an A is an outcome, and a B would take it as a value, as std::any takes anything.
 template <class A, class B>
-auto operator,(Common<A>, Common<B>) {
+concept SwallowedBy = NeverAValue<A> && std::is_convertible_v<Unrelated, B>;
+
+template <class A, class B>
+auto operator+(Common<A>, Common<B>) {
   if constexpr (std::is_same_v<A, B> || std::is_same_v<B, Unused>) {
     return Common<A>{};
   } else if constexpr (std::is_same_v<A, Unused>) {
     return Common<B>{};
+  } else if constexpr (SwallowedBy<A, B> || SwallowedBy<B, A>) {
+    static_assert(kNever<A, B>,
+                  "one arm's error would become a value: give each lambda the same `-> upshot::Result<T>`");
   } else if constexpr (WouldDangle<A, B> || WouldDangle<B, A>) {
     return Common<std::conditional_t<WouldDangle<A, B>, B, A>>{};
   } else if constexpr (requires { typename std::common_type_t<A, B>; }) {
@@ -104,7 +112,7 @@ auto arm_return(Cases<Errors...>) {
                   "an error arm takes a typed error or const upshot::Status&, or is an upshot::on<...>");
     return Common<Unused>{};
   } else if constexpr (kIsCallPattern<P>) {
-    return (Common<Unused>{}, ..., internal::generic_return<Arm, Errors>());
+    return (Common<Unused>{} + ... + internal::generic_return<Arm, Errors>());
   } else {
     return Common<ReturnFor<Arm, std::conditional_t<TypedError<P>, P, Status>>>{};
   }
@@ -198,7 +206,7 @@ constexpr decltype(auto) call_value_arm(X&& x, ValueArm& arm) {
   if constexpr (kIsResult<std::remove_cvref_t<X>>) {
     return internal::call_with_value(arm, std::forward<X>(x));
   } else {
-    return arm();
+    return internal::call(arm);
   }
 }
 

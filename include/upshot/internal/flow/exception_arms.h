@@ -42,6 +42,15 @@ ExceptionArm erase_arm(Arm& arm) noexcept {
   }
 }
 
+// Whether each arm takes an exception that the arms before it do not.
+template <class First, class... Rest>
+constexpr bool all_can_catch() {
+  if constexpr (sizeof...(Rest) > 0) {
+    return !(std::is_convertible_v<const Rest*, const First*> || ...) && internal::all_can_catch<Rest...>();
+  }
+  return true;
+}
+
 template <class F>
 Caught<F> catch_with(F&& f, ExceptionArms arms, std::source_location origin) {
   try {
@@ -56,16 +65,23 @@ Caught<F> catch_with(F&& f, ExceptionArms arms, std::source_location origin) {
 namespace upshot::internal {
 
 // No default argument can follow a pack, so the first arm notes where the call is.
-struct FirstArm {
+template <class... Later>
+struct FirstArmBefore {
   template <class Arm>
     requires(!std::is_same_v<std::remove_cvref_t<Arm>, std::source_location> &&
-             !std::is_same_v<std::remove_cvref_t<Arm>, FirstArm>)
-  FirstArm(Arm&& given, std::source_location call = std::source_location::current()) noexcept
-      : arm(internal::erase_arm(given)), origin(call) {}
+             !std::is_same_v<std::remove_cvref_t<Arm>, FirstArmBefore>)
+  FirstArmBefore(Arm&& given, std::source_location call = std::source_location::current()) noexcept
+      : arm(internal::erase_arm(given)), origin(call) {
+    static_assert(internal::all_can_catch<PatternOf<Arm>, PatternOf<Later>...>(),
+                  "an arm can never run: put the arm for a derived exception before the arm for its base");
+  }
 
   ExceptionArm arm;
   std::source_location origin;
 };
+
+template <class... Later>
+using FirstArm = std::type_identity_t<FirstArmBefore<Later...>>;
 
 }  // namespace upshot::internal
 

@@ -3,6 +3,7 @@
 #pragma push_macro("Status")
 #undef Status
 
+#include <concepts>
 #include <iosfwd>
 #include <type_traits>
 #include <utility>
@@ -47,6 +48,41 @@ struct CannotPropagate {
       "the function's closed set lacks these cases, and a set never narrows: add them, or recover()");
 };
 
+// An argument for std::setw and its siblings. Their types have no standard names, but if a Piece is one of
+// them, then the function that made it is declared, and is found by way of this argument.
+template <class Piece>
+struct Setting {
+  template <class T>
+  operator T() const;
+};
+
+// Each piece is printed by itself, so a manipulator would do nothing to the next.
+template <class Piece>
+concept Manipulator = std::is_function_v<std::remove_pointer_t<Piece>> ||
+                      (std::is_class_v<Piece> && requires(Setting<Piece> x) {
+                        requires requires {
+                          { setw(x) } -> std::same_as<Piece>;
+                        } || requires {
+                          { setprecision(x) } -> std::same_as<Piece>;
+                        } || requires {
+                          { setbase(x) } -> std::same_as<Piece>;
+                        } || requires {
+                          { setfill<char>(x) } -> std::same_as<Piece>;
+                        } || requires {
+                          { setiosflags(x) } -> std::same_as<Piece>;
+                        } || requires {
+                          { resetiosflags(x) } -> std::same_as<Piece>;
+                        };
+                      });
+
+// Only a template such as std::endl comes to this, since a plain function is a better match as a Piece.
+struct LineEnd {
+  LineEnd(std::ostream& (*given)(std::ostream&)) noexcept : write(given) {}
+  friend std::ostream& operator<<(std::ostream& out, LineEnd end) { return end.write(out); }
+
+  std::ostream& (*write)(std::ostream&);
+};
+
 // An open error on its way out of the function, with the macro's place already in its return trace. It is no
 // template, so that all macros share its code. It cannot be copied, which also keeps a std::any from taking
 // it as a value.
@@ -69,19 +105,11 @@ class Failure : FailureTag {
   template <class Piece>
   UPSHOT_INTERNAL_INLINE Failure&& operator<<(const Piece& piece) && noexcept {
     static_assert(
-        !std::is_invocable_r_v<std::ios_base&, const Piece&, std::ios_base&>,
+        !Manipulator<Piece>,
         "a manipulator has no effect on the pieces of a context: write << upshot::format(\"%x\", n)");
     return add(internal::to_argument(piece));
   }
-  // For std::endl.
-  Failure&& operator<<(std::ostream& (*manipulator)(std::ostream&)) && noexcept {
-    const Custom custom = {static_cast<const void*>(&manipulator), [](Text& out, const void* object) {
-                             append_streamed(out, object, [](std::ostream& stream, const void* f) {
-                               (*static_cast<const decltype(manipulator)*>(f))(stream);
-                             });
-                           }};
-    return add(pointer_argument(Kind::kCustom, &custom));
-  }
+  Failure&& operator<<(LineEnd end) && noexcept { return add(internal::to_argument(end)); }
 
   template <CanReturnAnError<Status> R>
   UPSHOT_INTERNAL_INLINE operator R() && noexcept(kIsResult<R> || OpenError<R>) {
@@ -143,9 +171,7 @@ class ClosedFailure : FailureTag {
   UPSHOT_INTERNAL_INLINE Failure operator<<(const Piece& piece) && noexcept {
     return Failure(take(), piece);
   }
-  Failure operator<<(std::ostream& (*manipulator)(std::ostream&)) && noexcept {
-    return {take(), manipulator};
-  }
+  Failure operator<<(LineEnd end) && noexcept { return {take(), end}; }
 
   template <CanReturnAnError<Error> R>
   UPSHOT_INTERNAL_INLINE constexpr operator R() && {

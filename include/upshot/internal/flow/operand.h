@@ -96,7 +96,8 @@ namespace upshot::internal {
 // The class of upshot::to_status.
 struct ToStatus {
   template <class T>
-  UPSHOT_INTERNAL_INLINE Status operator()(T&& operand, const Location& origin = Location::current()) const {
+  UPSHOT_INTERNAL_INLINE Status
+  operator()(T&& operand, std::source_location origin = std::source_location::current()) const {
     return internal::status_in(std::forward<T>(operand), origin);
   }
 };

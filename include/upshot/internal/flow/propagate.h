@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "upshot/internal/flow/failure.h"
+#include "upshot/internal/flow/local_name.h"
 
 namespace upshot::internal::v2 {
 
@@ -144,17 +145,15 @@ Status without_value(T&&, const Second&, const More&...) {
   return {};
 }
 
-// Prints the report, with this place in the return trace, and aborts.
-[[noreturn]] UPSHOT_INTERNAL_API void check_failed(const char* why, const Status& error,
-                                                   std::source_location where) noexcept;
-
-template <class T>
-UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
-                                     std::source_location where = std::source_location::current()) {
-  if (internal::failed(operand)) [[unlikely]] {
-    internal::check_failed(why, internal::status_in(std::forward<T>(operand), where), where);
+// The operator binds more loosely than <<, so this gets the failure after the user's pieces have joined it.
+struct Aborter {
+  template <class AnyFailure>
+  [[noreturn]] UPSHOT_INTERNAL_INLINE void operator|=(AnyFailure&& failure) const noexcept {
+    internal::die(why, StatusAccess::adopt(failure.take()));
   }
-}
+
+  const char* why;
+};
 
 }  // namespace upshot::internal::v2
 
@@ -177,6 +176,12 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
 #define UPSHOT_INTERNAL_ONE_OPERAND(first, ...) \
   __VA_OPT__(static_assert(sizeof(::upshot::internal::OneOperand<::upshot::internal::is_whole_operand(#first)>) > 0);)
 
+// This begins a macro of several statements. Under an if or a loop with no braces, the second statement cannot see
+// what the first declares, and the name of that is the advice.
+#define UPSHOT_INTERNAL_NEEDS_BRACES(name)                                  \
+  using UPSHOT_INTERNAL_PASTE(name, _put_braces_around_this_macro) = bool; \
+  static_assert(sizeof(UPSHOT_INTERNAL_PASTE(name, _put_braces_around_this_macro)) > 0)
+
 #define UPSHOT_INTERNAL_PASS_UP_WITH ::upshot::internal::Site(::std::source_location::current()).pass_up_with
 #define UPSHOT_INTERNAL_PASS_UP(name, ...)                                                       \
   UPSHOT_INTERNAL_FIRST(__VA_OPT__(UPSHOT_INTERNAL_PASS_UP_WITH, ) ::upshot::internal::pass_up, ) \
@@ -188,11 +193,11 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
 #if !UPSHOT_INTERNAL_ON_DEVICE || defined(__CUDACC_RELAXED_CONSTEXPR__)
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                \
   ::upshot::internal::arrive(__extension__({                   \
-    UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                   \
-    if (::upshot::internal::failed(name)) [[unlikely]] {       \
-      UPSHOT_INTERNAL_RETURN(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
+    UPSHOT_INTERNAL_HOLD(UPSHOT_INTERNAL_TRIED, __VA_ARGS__);  \
+    if (::upshot::internal::failed(UPSHOT_INTERNAL_TRIED)) [[unlikely]] { \
+      UPSHOT_INTERNAL_RETURN(UPSHOT_INTERNAL_PASS_UP(UPSHOT_INTERNAL_TRIED, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
     }                                                          \
-    ::upshot::internal::carry(name);                           \
+    ::upshot::internal::carry(UPSHOT_INTERNAL_TRIED);          \
   }))
 #else
 // Without that flag no device code can use a Result, so the return that nvcc may crash on is left out. See
@@ -206,16 +211,23 @@ UPSHOT_INTERNAL_INLINE void check_ok(const char* why, T&& operand,
 #endif
 
 // A loop, because it is the one statement that can end in the user's pieces and is silent under a braceless if.
-#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                   \
-  for (auto name = ::upshot::internal::without_value(__VA_ARGS__); ::upshot::internal::failed(name);) \
-    [[unlikely]] action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)) /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
+#define UPSHOT_INTERNAL_IF_FAILED(...) \
+  for (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::without_value(__VA_ARGS__); ::upshot::internal::failed(UPSHOT_INTERNAL_LOCAL);) [[unlikely]]
+
+#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...) \
+  UPSHOT_INTERNAL_IF_FAILED(__VA_ARGS__)                            \
+    action(UPSHOT_INTERNAL_PASS_UP(UPSHOT_INTERNAL_LOCAL, UPSHOT_INTERNAL_ALL context)) /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
 
 #define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...) \
+  UPSHOT_INTERNAL_NEEDS_BRACES(name);                                     \
   UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                \
   if (::upshot::internal::failed(name)) [[unlikely]] {                    \
     action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
   }                                                                       \
   UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
+
+#define UPSHOT_INTERNAL_CHECK_OK(why, ...) \
+  UPSHOT_INTERNAL_IF_FAILED(__VA_ARGS__) ::upshot::internal::Aborter{why} |= ::upshot::internal::pass_up(UPSHOT_INTERNAL_LOCAL).to_return()
 
 // clang-format on
 

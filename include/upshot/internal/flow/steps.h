@@ -124,6 +124,7 @@ UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
 
 #undef UPSHOT_INTERNAL_ASSIGN_OR_RETURN
 #define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...) \
+  UPSHOT_INTERNAL_NEEDS_BRACES(name);                                     \
   UPSHOT_INTERNAL_HOLD_STEP(action, name, context, __VA_ARGS__)           \
   UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
 
@@ -136,12 +137,12 @@ UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
     action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context))
 
 #undef UPSHOT_INTERNAL_CHECK_AS
-#define UPSHOT_INTERNAL_CHECK_AS(name, action, test, text, ...)     \
-  if (UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_REACH(name, text)) \
-    action(UPSHOT_INTERNAL_INJECTED(name));                         \
-  else for (auto name = test; !name.holds;)                         \
-    action(UPSHOT_INTERNAL_STEP(name)::has_failure(                 \
-        ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(name __VA_OPT__(, ) __VA_ARGS__)))
+#define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...) \
+  if (UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_REACH(name, text))      \
+    action(UPSHOT_INTERNAL_INJECTED(name));                              \
+  else for loop                                                          \
+    action(UPSHOT_INTERNAL_STEP(name)::has_failure(                      \
+        ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(outcome __VA_OPT__(, ) __VA_ARGS__)))
 
 // clang-format on
 

@@ -18,10 +18,10 @@ namespace upshot::internal::v2 {
 
 UPSHOT_INTERNAL_API void make_exception(const Status& error, std::exception_ptr& exception) noexcept;
 
-// Assignment binds more loosely than <<, so this gets the failure after the user's pieces have joined it.
+// The operator binds more loosely than <<, so this gets the failure after the user's pieces have joined it.
 struct Thrower {
   template <class AnyFailure>
-  [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void operator=(AnyFailure&& failure) const {
+  [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void operator|=(AnyFailure&& failure) const {
     internal::throw_rep(failure.take());
   }
 };
@@ -56,6 +56,10 @@ Status outcome_in(T& object) {
 template <class T>
 concept Builder =
     MayStandForError<T, void> && (std::is_convertible_v<T, Status> || HasOperatorTo<T&, Result<void>>);
+
+// Whether a function that returns a T says by that whether it failed, or else has nothing to say.
+template <class T>
+concept TellsItsOutcome = std::is_void_v<T> || NeverAValue<std::remove_cvref_t<T>> || Builder<T>;
 
 // Returns what f does, as a Status or an open Result.
 template <class F>
@@ -112,6 +116,6 @@ using Caught = decltype(internal::call_for_outcome(std::declval<F>(), {}));
     UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name);                  \
   }
 
-#define UPSHOT_INTERNAL_THROW(...) ::upshot::internal::Thrower() = __VA_ARGS__.to_return()
+#define UPSHOT_INTERNAL_THROW(...) ::upshot::internal::Thrower() |= __VA_ARGS__.to_return()
 
 #pragma pop_macro("Status")

@@ -154,21 +154,23 @@ concept NumberRange = requires(const T& range) {
   std::ranges::size(range);
 } && Range<T> && !CharRange<T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
 
-template <class T>
+// `Depth` ends the descent into a range whose elements hold ranges of its own type. Such a type does not
+// print.
+template <class T, int Depth = 16>
 constexpr bool is_printable() {
-  if constexpr (std::is_member_pointer_v<T>) {
+  if constexpr (std::is_member_pointer_v<T> || Depth == 0) {
     return false;
   } else if constexpr (std::is_scalar_v<T> || Int128<T> || String<T> || TypedError<T> || Stringifies<T> ||
                        Streams<T> || ConvertsToNumber<T> || std::is_same_v<T, std::nullopt_t>) {
     return true;
   } else if constexpr (kIsOptional<T>) {
-    return internal::is_printable<std::remove_cv_t<typename T::value_type>>();
+    return internal::is_printable<std::remove_cv_t<typename T::value_type>, Depth - 1>();
   } else if constexpr (kIsPair<T>) {
-    return internal::is_printable<std::remove_cvref_t<typename T::first_type>>() &&
-           internal::is_printable<std::remove_cvref_t<typename T::second_type>>();
+    return internal::is_printable<std::remove_cvref_t<typename T::first_type>, Depth - 1>() &&
+           internal::is_printable<std::remove_cvref_t<typename T::second_type>, Depth - 1>();
   } else if constexpr (Range<T>) {
     return internal::is_printable<
-        std::remove_cvref_t<decltype(*std::ranges::begin(std::declval<const T&>()))>>();
+        std::remove_cvref_t<decltype(*std::ranges::begin(std::declval<const T&>()))>, Depth - 1>();
   } else {
     return false;
   }

@@ -21,8 +21,8 @@ struct Conversion {
   bool space = false;
   bool alternate = false;
   bool zero = false;
-  Amount width;
-  Amount precision;
+  Amount width = {};
+  Amount precision = {};
   int argument = 0;
   char letter = 0;
 };

@@ -105,6 +105,7 @@ struct ErrorCheck {
 }  // namespace upshot::internal
 
 #define UPSHOT_INTERNAL_TEST_AND_ASSIGN(test, name, lhs, text, ...) \
+  UPSHOT_INTERNAL_NEEDS_BRACES(name);                               \
   UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                          \
   test(text, ::upshot::to_status(name));                            \
   UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)

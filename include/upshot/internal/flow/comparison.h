@@ -1,0 +1,186 @@
+// How UPSHOT_ENSURE_EQ and its siblings compare two operands, and what they show when the test fails.
+#pragma once
+#pragma push_macro("Status")
+#undef Status
+
+#include <cstddef>
+#include <string_view>
+#include <type_traits>
+
+#include "upshot/internal/compare.h"
+#include "upshot/status.h"
+
+namespace upshot::internal::v2 {
+
+// Each kind of outcome has `holds`, and add_to(), which gives an error its hint and its hop. An OK error
+// becomes an Internal one there, out of line.
+
+template <class A, class B>
+struct Compared {
+  A a;
+  B b;
+};
+
+template <class A, class B>
+UPSHOT_INTERNAL_MAKER Rep add_comparison(Rep inner, const char* file, int line, const char* function,
+                                         const char* expression, Compared<A, B> values) noexcept {
+  return internal::make_hint(inner, {file, line, function}, expression, values.a, values.b);
+}
+
+// Numbers and pointers are kept until it is known that a Status is wanted, so that a check in a function
+// with a closed set allocates nothing.
+template <class A, class B>
+struct ScalarComparison {
+  bool holds;
+  A a;
+  B b;
+
+  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error, const Location& where, const char* expression) const noexcept {
+    return internal::add_comparison<A, B>(error, where.file(), where.line(), where.function(), expression,
+                                          {a, b});
+  }
+};
+
+// Operands of other types may be temporaries that have ended by then. So a failed comparison copies them at
+// once, into the hint of a stand-in error, and later hands that hint to the real one.
+struct Comparison {
+  bool holds;
+  Status hinted;
+
+  UPSHOT_INTERNAL_INLINE Rep add_to(Rep error, const Location& where, const char* expression) const noexcept {
+    return add_hint_of(error, StatusAccess::rep(hinted), where.file(), where.line(), where.function(),
+                       expression);
+  }
+};
+
+template <class A, class B>
+UPSHOT_INTERNAL_MAKER Rep hint_with(const A& a, const B& b) noexcept {
+  const Rep stand_in = internal::make_hint(bare_error(Code::Internal), {}, "", a, b);
+  UPSHOT_INTERNAL_READ(stand_in);
+  return stand_in;
+}
+
+template <class T>
+constexpr decltype(auto) shown(const T& value) noexcept {
+  if constexpr (internal::is_printable<T>()) {
+    return value;
+  } else {
+    return static_cast<const char*>("(unprintable)");
+  }
+}
+
+template <class A, class B>
+UPSHOT_INTERNAL_INLINE constexpr auto outcome_with(bool holds, const A& a, const B& b) {
+  if constexpr (UPSHOT_INTERNAL_ON_DEVICE && !kNever<A>) {
+    return ScalarComparison<bool, bool>{holds, false, false};  // A hint would need a Status.
+  } else {
+    if (holds || std::is_constant_evaluated()) return Comparison{holds, {}};
+    return Comparison{false,
+                      StatusAccess::adopt(internal::hint_with(internal::shown(a), internal::shown(b)))};
+  }
+}
+
+// The type in which a scalar is shown beside an Other. A pointer is compared as an address, so its text is
+// never read. Two unequal numbers must not look alike, as 0.1F and 0.1 would, or '1' and 1.
+template <class T, class Other>
+auto shown_type() {
+  if constexpr (std::is_convertible_v<T, const void*>) {
+    return std::type_identity<const void*>{};
+  } else if constexpr (std::is_floating_point_v<T> && std::is_floating_point_v<Other>) {
+    return std::common_type<T, Other>{};
+  } else {
+    return std::conditional<std::is_same_v<T, char> && !std::is_same_v<Other, char>, int, T>{};
+  }
+}
+template <class T, class Other>
+using ShownAs = typename decltype(internal::shown_type<std::decay_t<T>, std::decay_t<Other>>())::type;
+
+template <class T>
+concept PlainScalar = std::is_scalar_v<std::decay_t<T>> && !std::is_member_pointer_v<std::decay_t<T>>;
+
+template <class T>
+concept CString = std::is_same_v<std::decay_t<T>, const char*> || std::is_same_v<std::decay_t<T>, char*>;
+template <class T>
+concept Literal = CString<T> && std::is_bounded_array_v<std::remove_reference_t<T>> &&
+                  std::is_const_v<std::remove_reference_t<T>>;
+
+template <class T>
+constexpr bool is_null_text([[maybe_unused]] const T& operand) noexcept {
+  if constexpr (CString<T> && std::is_pointer_v<T>) return operand == nullptr;
+  return false;
+}
+
+// The text of a C string. No more than an array's own elements are read.
+template <class T>
+constexpr std::string_view text_in(const T& chars) noexcept {
+  if (internal::is_null_text(chars)) return "(null)";
+  std::size_t size = 0;
+  while ((!std::is_bounded_array_v<T> || size != std::extent_v<T>) && chars[size] != 0) ++size;
+  return {chars, size};
+}
+
+// Whether a constant array has no zero byte, and so is a table of bytes and not a literal.
+template <class T>
+constexpr bool is_table(T& chars) noexcept {
+  return Literal<T> && internal::text_in(chars).size() == std::extent_v<T>;
+}
+
+template <Relation R, class A, class B>
+UPSHOT_INTERNAL_INLINE constexpr auto check(A&& a, B&& b) {
+  if constexpr (CString<A> && CString<B> && (Literal<A> || Literal<B>)) {
+    if (internal::is_table(a) || internal::is_table(b)) {
+      const void* const addresses[] = {a, b};
+      return internal::outcome_with(internal::compare<R>(addresses[0], addresses[1]), addresses[0],
+                                    addresses[1]);
+    }
+    const std::string_view texts[] = {internal::text_in(a), internal::text_in(b)};
+    const bool has_null = internal::is_null_text(a) || internal::is_null_text(b);
+    return internal::outcome_with(
+        has_null ? R == Relation::kNotEqual : internal::compare<R>(texts[0], texts[1]), texts[0], texts[1]);
+  } else if constexpr (PlainScalar<A> && PlainScalar<B>) {
+    return ScalarComparison<ShownAs<A, B>, ShownAs<B, A>>{
+        internal::compare<R>(a, b), static_cast<ShownAs<A, B>>(a), static_cast<ShownAs<B, A>>(b)};
+  } else if constexpr ((CString<A> && String<std::decay_t<B>>) || (String<std::decay_t<A>> && CString<B>)) {
+    const bool has_null = internal::is_null_text(a) || internal::is_null_text(b);
+    return internal::outcome_with(has_null ? R == Relation::kNotEqual : internal::compare<R>(a, b), a, b);
+  } else {
+    return internal::outcome_with(internal::compare<R>(a, b), a, b);
+  }
+}
+
+// Each operand passes through one of these four on its way to check().
+
+// A number goes by value, so that a static const member needs no definition.
+template <class T>
+concept NumberOrEnum = std::is_arithmetic_v<T> || std::is_enum_v<T>;
+template <NumberOrEnum T>
+UPSHOT_INTERNAL_INLINE constexpr T operand(T number) noexcept {
+  return number;
+}
+
+// An atomic is read once, so that the hint shows the value that was compared.
+template <class T>
+concept Atomic = std::is_class_v<T> && requires(const T& atomic) {
+  T::is_always_lock_free;
+  requires std::is_arithmetic_v<decltype(atomic.load())>;
+};
+template <Atomic T>
+UPSHOT_INTERNAL_INLINE constexpr auto operand(const T& atomic) noexcept {
+  return atomic.load();
+}
+
+// A buffer stays writable, which tells it from a literal.
+template <std::size_t N>
+UPSHOT_INTERNAL_INLINE constexpr auto& operand(char (&buffer)[N]) noexcept {
+  return buffer;
+}
+
+template <class T>
+  requires(!NumberOrEnum<std::remove_cv_t<T>> && !Atomic<T>)
+UPSHOT_INTERNAL_INLINE constexpr const T& operand(const T& other) noexcept {
+  return other;
+}
+
+}  // namespace upshot::internal::v2
+
+#pragma pop_macro("Status")
