@@ -64,7 +64,7 @@ if(NOT MSVC)
   set(CMAKE_REQUIRED_FLAGS -Wno-error)
 endif()
 
-include(lib/cmake/dependencies.cmake)
+include(tools/cmake/dependencies.cmake)
 message(STATUS "Upshot ${version}: Abseil ${uses_abseil}, libbacktrace ${uses_libbacktrace}")
 
 # Adds each flag that the toolchain takes. `kind` is COMPILE or LINK.
@@ -106,5 +106,5 @@ if(UPSHOT_IS_ARM32 AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 
 if(UPSHOT_INSTALL)
-  include(lib/cmake/install.cmake)
+  include(tools/cmake/install.cmake)
 endif()

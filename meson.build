@@ -27,6 +27,8 @@ build_examples = examples == 'true' or (examples == 'auto' and build_tests)
 add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), language: 'cpp')
 
 subdir('lib')
+subdir('tools/cmake')
+subdir('tools/gdb')
 if build_examples
   subdir('docs/examples')
 endif

@@ -29,7 +29,7 @@ abseil_option = get_option('abseil').require(system == 'linux', error_message: '
 abseil = dependency('absl_symbolize', required: abseil_option, include_type: 'system')
 if abseil_option.auto() and abseil.found() and abseil.type_name() != 'internal'
   # An installed Abseil may be for another processor or standard library, or unfit for a shared library.
-  probe = import('fs').read('cmake/abseil_probe.cc.in')
+  probe = import('fs').read('../tools/cmake/abseil_probe.cc.in')
   if not (
     cpp.links(probe, dependencies: abseil, name: 'Abseil in a program')
     and cpp.links(probe, dependencies: abseil, args: ['-shared', '-fPIC'], name: 'Abseil in a shared library')
@@ -101,8 +101,5 @@ libupshot = build_target(
 upshot_dep = declare_dependency(include_directories: include, compile_args: public_args, link_with: libupshot)
 meson.override_dependency('upshot', upshot_dep)
 
-subdir('cmake')
 install_subdir('../include/upshot', install_dir: get_option('includedir'))
 import('pkgconfig').generate(libupshot, extra_cflags: public_args, description: 'Error values for C++20: Status and Result')
-
-subdir('gdb')

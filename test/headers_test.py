@@ -57,7 +57,7 @@ inline upshot::Result<int> shared(upshot::Result<int> n) {
 }
 """
 
-LIBRARY_LAYERS = ["port", "text", "record", "status", "interop", "remote", "audit"]
+LIBRARY_LAYERS = ["port", "text", "trace", "record", "status", "wire", "interop", "remote", "audit"]
 # Every header and source of the library, by its path from the root.
 SOURCES = {
     str(path.relative_to(toolchain.ROOT)): path.read_text()
@@ -182,7 +182,7 @@ class Layers(unittest.TestCase):
         # A standard C++ header has a bare name.
         portable = rf"^([a-z_]+|(upshot|absl|{'|'.join(LIBRARY_LAYERS)})/.+)$"
         for name, target in includes_under("lib/"):
-            if not name.startswith("lib/port/"):
+            if not name.startswith(("lib/port/", "lib/trace/")):
                 self.assertRegex(target, portable, name)
 
     def test_only_the_record_names_its_layout(self):
@@ -207,7 +207,7 @@ class Layers(unittest.TestCase):
 
     def test_the_core_includes_nothing_of_interop(self):
         edges = ("include/upshot/interop/", "include/upshot/testing/")
-        edges += ("lib/interop/", "lib/remote/", "lib/audit/")
+        edges += ("lib/wire/", "lib/interop/", "lib/remote/", "lib/audit/")
         for name, target in includes_under("lib/", "include/"):
             if not name.startswith(edges):
                 self.assertNotIn("interop/", target, name)

@@ -18,7 +18,7 @@
 
 #include "upshot/status.h"
 
-#include "upshot/internal/typed/case_set.h"
+#include "upshot/internal/result/case_set.h"
 
 namespace upshot {
 

@@ -23,7 +23,7 @@
 #include <utility>
 #include <vector>
 
-#include "upshot/internal/typed/rules.h"
+#include "upshot/internal/format/rules.h"
 
 #include "upshot/code.h"
 #include "upshot/error_spec.h"

@@ -7,7 +7,7 @@
 // IWYU pragma: begin_exports
 #include "upshot/code.h"
 #include "upshot/error_spec.h"
-#include "upshot/internal/typed/rules.h"
+#include "upshot/internal/format/rules.h"
 #include "upshot/format.h"
 #include "upshot/location.h"
 #include "upshot/stack_trace.h"

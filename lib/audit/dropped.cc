@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "record/stack.h"
-#include "status/function_names.h"
+#include "trace/function_names.h"
 
 namespace upshot::internal::v2 {
 namespace {

@@ -4,11 +4,11 @@
 
 #include "audit/run.h"
 #include "audit/unread.h"
-#include "interop/wire.h"
 #include "port/child.h"
 #include "record/intern.h"
 #include "upshot/interop/internal/import.h"
 #include "upshot/interop/system.h"
+#include "wire/protobuf.h"
 
 namespace upshot::internal::v2 {
 namespace forked {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "audit/dropped.h"
-#include "status/function_names.h"
 #include "text/text.h"
+#include "trace/function_names.h"
 #include "upshot/testing/internal/audit_step.h"
 
 namespace upshot {

@@ -4,10 +4,10 @@
 #include <utility>
 #include <vector>
 
-#include "interop/tree.h"
 #include "port/attempt.h"
 #include "record/build.h"
 #include "record/marks.h"
+#include "wire/tree.h"
 
 namespace upshot {
 namespace {

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <span>
 
-#include "port/symbols.h"
-#include "port/unwind.h"
+#include "trace/symbols.h"
+#include "trace/unwind.h"
 #include "upshot/stack_trace.h"
 #include "upshot/status.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "interop/tree.h"
+#include "wire/tree.h"
 
 namespace upshot::internal::v2 {
 namespace {

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <map>
 
-#include "interop/tree.h"
-#include "interop/wire.h"
 #include "remote/retry_after.h"
 #include "upshot/request.h"
+#include "wire/protobuf.h"
+#include "wire/tree.h"
 
 namespace upshot::internal::v2::google_rpc {
 namespace {

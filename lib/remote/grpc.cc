@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "interop/fit.h"
-#include "interop/wire.h"
 #include "port/attempt.h"
 #include "remote/google_rpc.h"
 #include "text/ascii.h"
 #include "text/base64.h"
 #include "upshot/interop/internal/grpc_trailers.h"
 #include "upshot/request.h"
+#include "wire/fit.h"
+#include "wire/protobuf.h"
 
 namespace upshot::internal::v2 {
 namespace {

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "interop/fit.h"
 #include "port/attempt.h"
 #include "remote/foreign_problem.h"
 #include "remote/google_rpc.h"
@@ -12,6 +11,7 @@
 #include "text/ascii.h"
 #include "text/text.h"
 #include "upshot/request.h"
+#include "wire/fit.h"
 
 namespace upshot::internal::v2 {
 namespace http_in {

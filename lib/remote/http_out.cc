@@ -1,12 +1,12 @@
 // From a Status to RFC 9457 problem details, as docs/formats.md describes.
 #include <utility>
 
-#include "interop/fit.h"
 #include "port/attempt.h"
 #include "remote/foreign_problem.h"
 #include "remote/http_status.h"
 #include "remote/portable_json.h"
 #include "text/ascii.h"
+#include "wire/fit.h"
 
 namespace upshot::internal::v2 {
 namespace {

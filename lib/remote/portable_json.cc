@@ -1,6 +1,6 @@
 #include "remote/portable_json.h"
 
-#include "interop/tree.h"
+#include "wire/tree.h"
 
 namespace upshot::internal::v2 {
 namespace {

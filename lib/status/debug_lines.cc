@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "status/function_names.h"
+#include "trace/function_names.h"
 
 namespace upshot::internal::v2 {
 namespace {

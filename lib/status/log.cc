@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "status/debug_lines.h"
-#include "status/function_names.h"
 #include "text/ascii.h"
+#include "trace/function_names.h"
 #include "upshot/request.h"
 
 namespace upshot {

@@ -1,9 +1,9 @@
 #include "upshot/stack_trace.h"
 
-#include "port/symbolize.h"
 #include "record/stack.h"
-#include "status/function_names.h"
 #include "text/text.h"
+#include "trace/function_names.h"
+#include "trace/symbolize.h"
 
 namespace upshot {
 

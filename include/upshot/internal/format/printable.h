@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "upshot/internal/format/argument.h"
-#include "upshot/internal/typed/rules.h"
+#include "upshot/internal/format/rules.h"
 
 namespace upshot::internal {
 

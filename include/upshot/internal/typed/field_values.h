@@ -7,9 +7,9 @@
 #include <type_traits>
 
 #include "upshot/internal/callback.h"
+#include "upshot/internal/format/rules.h"
 #include "upshot/internal/format/to_argument.h"
 #include "upshot/internal/typed/layout.h"
-#include "upshot/internal/typed/rules.h"
 
 namespace upshot::internal::v2 {
 

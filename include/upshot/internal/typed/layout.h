@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "upshot/internal/typed/fields.h"
+#include "upshot/internal/format/fields.h"
 
 namespace upshot::internal::v2 {
 

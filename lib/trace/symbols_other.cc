@@ -1,7 +1,7 @@
 // On macOS, the module and the name. Elsewhere, only the address.
 #if !defined(__linux__) && !defined(_WIN32)
 
-#include "port/symbols.h"
+#include "trace/symbols.h"
 
 #ifdef __APPLE__
 #include <dlfcn.h>

@@ -1,6 +1,6 @@
 #ifdef __linux__
 
-#include "port/modules.h"
+#include "trace/modules.h"
 
 #include <fcntl.h>
 #include <link.h>
@@ -24,7 +24,7 @@
 
 #include "port/attempt.h"
 #include "port/lock.h"
-#include "port/symbols.h"
+#include "trace/symbols.h"
 
 namespace upshot::internal::v2 {
 namespace {

@@ -1,4 +1,4 @@
-#include "interop/fit.h"
+#include "wire/fit.h"
 
 #include <algorithm>
 #include <utility>

@@ -2,9 +2,9 @@
 // says how it may grow.
 #include <span>
 
-#include "interop/tree.h"
-#include "interop/wire.h"
 #include "port/attempt.h"
+#include "wire/protobuf.h"
+#include "wire/tree.h"
 
 namespace upshot {
 namespace internal::v2::portable_bytes {

@@ -1,4 +1,4 @@
-#include "interop/wire.h"
+#include "wire/protobuf.h"
 
 namespace upshot::internal::v2::wire {
 namespace {

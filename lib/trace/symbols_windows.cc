@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "port/lock.h"
-#include "port/symbols.h"
+#include "trace/symbols.h"
 
 #if defined(__MINGW64_VERSION_MAJOR) && __MINGW64_VERSION_MAJOR < 11
 // Its import library has this, and its header does not.

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "upshot/error_spec.h"
+#include "upshot/internal/format/fields.h"
 #include "upshot/internal/format/syntax.h"
-#include "upshot/internal/typed/fields.h"
 
 namespace upshot::internal::v2 {
 

@@ -12,8 +12,8 @@
 
 #include "port/attempt.h"
 #include "port/lock.h"
-#include "port/modules.h"
-#include "port/symbols.h"
+#include "trace/modules.h"
+#include "trace/symbols.h"
 
 #ifdef UPSHOT_HAVE_ABSEIL
 #include <absl/debugging/symbolize.h>

@@ -1,4 +1,4 @@
-#include "status/function_names.h"
+#include "trace/function_names.h"
 
 #include <algorithm>
 

@@ -3,10 +3,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "interop/fit.h"
 #include "interop/system.h"
 #include "record/marks.h"
 #include "status/debug_lines.h"
+#include "wire/fit.h"
 
 namespace upshot {
 namespace internal::v2 {

@@ -1,6 +1,6 @@
 #ifndef __wasm__
 
-#include "port/unwind.h"
+#include "trace/unwind.h"
 
 #include <cstdint>
 

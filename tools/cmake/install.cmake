@@ -20,7 +20,7 @@ if(NOT is_shared)
 endif()
 set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/upshot")
 set(written "${PROJECT_BINARY_DIR}/package")
-configure_file(lib/cmake/upshotConfig.cmake.in "${written}/upshotConfig.cmake" @ONLY)
+configure_file(tools/cmake/upshotConfig.cmake.in "${written}/upshotConfig.cmake" @ONLY)
 write_basic_package_version_file("${written}/upshotConfigVersion.cmake"
   VERSION ${version} COMPATIBILITY AnyNewerVersion)
 install(FILES "${written}/upshotConfig.cmake" "${written}/upshotConfigVersion.cmake" DESTINATION "${package_dir}")
@@ -37,8 +37,8 @@ if(NOT is_shared)
   list(JOIN pc_libs " " pc_libs)
 endif()
 
-install(FILES lib/gdb/upshot_break.py lib/gdb/upshot_gdb.py lib/gdb/upshot_record.py
+install(FILES tools/gdb/upshot_break.py tools/gdb/upshot_gdb.py tools/gdb/upshot_record.py
   DESTINATION "${CMAKE_INSTALL_DATADIR}/upshot")
 
-configure_file(lib/cmake/install_with_prefix.cmake.in "${written}/install_with_prefix.cmake" @ONLY)
+configure_file(tools/cmake/install_with_prefix.cmake.in "${written}/install_with_prefix.cmake" @ONLY)
 install(SCRIPT "${written}/install_with_prefix.cmake")

@@ -2,10 +2,10 @@
 #include <vector>
 
 #include "interop/system.h"
-#include "interop/tree.h"
 #include "record/build.h"
 #include "record/intern.h"
 #include "status/debug_lines.h"
+#include "wire/tree.h"
 
 namespace upshot {
 namespace internal::v2 {

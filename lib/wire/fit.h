@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "interop/tree.h"
+#include "wire/tree.h"
 
 namespace upshot::internal::v2 {
 

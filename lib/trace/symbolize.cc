@@ -1,9 +1,9 @@
-#include "port/symbolize.h"
+#include "trace/symbolize.h"
 
 #include <algorithm>
 
 #include "port/saved_errno.h"
-#include "port/symbols.h"
+#include "trace/symbols.h"
 
 namespace upshot::internal::v2 {
 namespace {
