@@ -30,18 +30,18 @@ port_deps = [upshot_dep, catch2, system == 'emscripten' ? [] : threads]
 suite = executable(
   'suite',
   core_sources,
-  '../growth_test.cc',
-  '../memory_test.cc',
-  '../sharing_test.cc',
-  '../threads_test.cc',
-  '../allocations.cc',
+  '../record/growth_test.cc',
+  '../record/memory_test.cc',
+  '../record/sharing_test.cc',
+  '../record/threads_test.cc',
+  '../support/allocations.cc',
   '../interop/c_test.cc',
   '../interop/system_test.cc',
-  '../remote/portable_test.cc',
+  '../wire/portable_test.cc',
   '../remote/samples.cc',
-  '../remote/sending_test.cc',
+  '../wire/sending_test.cc',
   system == 'windows' ? 'windows_test.cc' : [],
-  include_directories: '..',
+  include_directories: ['..', '../support'],
   dependencies: [port_deps, catch2_main, system == 'windows' ? cpp.find_library('ws2_32') : []],
   # In a unity build, g++ takes each source for a header.
   cpp_args: [golden_directory, cpp.get_supported_arguments('-Wno-subobject-linkage')],
@@ -58,7 +58,7 @@ endif
 audit = executable(
   'audit',
   audit_sources,
-  include_directories: '..',
+  include_directories: ['..', '../support'],
   dependencies: [port_deps, catch2_main],
   cpp_args: ['-DUPSHOT_AUDIT', cpp.get_supported_arguments('-Wno-subobject-linkage')],
   link_args: program_link_args,
@@ -78,16 +78,16 @@ foreach level, known : levels
     'link_args': program_link_args,
     'override_options': ['optimization=' + level, 'unity=off'],
   }
-  traced = [executable('trace_host' + level, '../programs/trace_host.cc', kwargs: settings)]
+  traced = [executable('trace_host' + level, '../compilers/programs/trace_host.cc', kwargs: settings)]
   if is_shared
-    traced += shared_library('trace_plugin' + level, '../programs/trace_plugin.cc', kwargs: settings)
+    traced += shared_library('trace_plugin' + level, '../compilers/programs/trace_plugin.cc', kwargs: settings)
   endif
   if meson.can_run_host_binaries()
     test(
       'traces at -O' + level,
       python,
       args: ['-B', files('traces_test.py'), known, traced],
-      env: {'PYTHONPATH': meson.current_source_dir() / '..'},
+      env: {'PYTHONPATH': meson.current_source_dir() / '../trace'},
       timeout: 300,
     )
   endif

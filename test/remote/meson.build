@@ -29,7 +29,7 @@ remote_deps = [test_deps, declare_dependency(link_with: samples)]
 generated = declare_dependency(compile_args: '-isystem' + meson.current_build_dir(), dependencies: protobuf)
 
 # Each test's sources and dependencies, or else the packages that it lacks.
-runnable = {'portable': [['portable_test.cc', 'sending_test.cc'], []]}
+runnable = {'portable': [['../wire/portable_test.cc', '../wire/sending_test.cc'], []]}
 lacking = {}
 
 if has_protobuf
@@ -108,7 +108,7 @@ endif
 
 foreach name, more : {'redaction': [], 'remote_memory': declare_dependency(link_whole: allocations)}
   if grpc.found() and nlohmann.found()
-    runnable += {name: [[name + '_test.cc'], [grpc, nlohmann, more]]}
+    runnable += {name: [[(name == 'redaction' ? '../wire/' : '') + name + '_test.cc'], [grpc, nlohmann, more]]}
   else
     lacking += {name: 'libgrpc++-dev and nlohmann-json3-dev'}
   endif

@@ -12,7 +12,8 @@ ADVICE = f"""
 The exports have changed. Adding a line is fine. Removing or changing one needs a new soname: see
 library_version in lib/meson.build. To update the list, run:
 
-  UPSHOT_CXX=c++ UPSHOT_LIBRARY={toolchain.LIBRARY} python3 {toolchain.ROOT}/test/exports_test.py --update
+  UPSHOT_CXX=c++ UPSHOT_LIBRARY={toolchain.LIBRARY} PYTHONPATH={toolchain.ROOT}/test/support \\
+    python3 {__file__} --update
 """
 
 

@@ -1,7 +1,7 @@
 // SendOptions, on the plain data that gRPC and HTTP both send.
 #include <stdexcept>
 
-#include "samples.h"
+#include "remote/samples.h"
 #include "upshot/exception.h"
 #include "upshot/interop/system.h"
 

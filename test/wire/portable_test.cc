@@ -4,7 +4,7 @@
 #include <functional>
 #include <random>
 
-#include "samples.h"
+#include "remote/samples.h"
 
 using upshot::Code;
 using upshot::PortableDetail;

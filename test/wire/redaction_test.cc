@@ -5,7 +5,7 @@
 #include <system_error>
 #include <vector>
 
-#include "samples.h"
+#include "remote/samples.h"
 #include "upshot/exception.h"
 #include "upshot/interop/grpc.h"
 #include "upshot/interop/http.h"

@@ -7,7 +7,7 @@ import unittest
 import toolchain
 
 PAGE = (toolchain.ROOT / "docs" / "from-abseil.md").read_text()
-SAMPLE = toolchain.ROOT / "test" / "migration" / "store.cc"
+SAMPLE = toolchain.ROOT / "test" / "docs" / "migration" / "store.cc"
 OUTPUT = """\
 14 0 values were read
 13 opening : putting 1: check failed (expected !key.empty())

@@ -10,8 +10,8 @@ import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-PROGRAMS = ROOT / "test" / "programs"
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAMS = ROOT / "test" / "compilers" / "programs"
 CXX = shlex.split(os.environ["UPSHOT_CXX"])
 # A compiler of the other family, for what must hold on both g++ and clang, or between them.
 OTHER_CXX = shlex.split(os.environ.get("UPSHOT_OTHER_CXX", ""))

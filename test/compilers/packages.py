@@ -8,8 +8,8 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-CONSUMER = ROOT / "test" / "consumer"
+ROOT = Path(__file__).resolve().parents[2]
+CONSUMER = ROOT / "test" / "compilers" / "consumer"
 _FOLDER = tempfile.TemporaryDirectory()
 SCRATCH = Path(_FOLDER.name)
 LIBDIR = "lib/arch"

@@ -25,7 +25,7 @@ FIRST = {
     "plugin": "plugin::fail",
     "inlined": "app::outer",
 }
-SOURCES = [Path(__file__).parent / "programs" / name for name in ("trace_host.cc", "trace_plugin.cc")]
+SOURCES = [Path(__file__).parents[1] / f"compilers/programs/trace_{name}.cc" for name in ("host", "plugin")]
 PLACES = {
     found[1]: (source.name, number)
     for source in SOURCES

@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from packages import CMAKE_QUICK, CONSUMER, LIBDIR, MESON_UNITY, ROOT
 from packages import bare, clone, installed, new_folder, run, wrapped
 
-PROGRAMS = ROOT / "test" / "programs"
+PROGRAMS = ROOT / "test" / "compilers" / "programs"
 GREETING = "NotFoundError: no tensor 007 in main\n"
 TOOLS = ("meson", "cmake")
 INSTALLATIONS = [(tool, kind) for kind in ("shared", "static") for tool in TOOLS]
