@@ -17,11 +17,12 @@
 //
 //   UPSHOT_ENSURE(rank > 0) << "in " << describe(node);
 #pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
 
 #include "upshot/result.h"
 
 #include "upshot/internal/flow/check.h"
-#include "upshot/internal/flow/steps.h"
 
 #define UPSHOT_ENSURE(condition, ...) \
   UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_RETURN, condition, #condition, __VA_ARGS__)
@@ -57,3 +58,5 @@
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kGreater, a, b, #a " > " #b, __VA_ARGS__)
 #define UPSHOT_CO_ENSURE_GE(a, b, ...) \
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_CO_RETURN, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)
+
+#pragma pop_macro("Status")

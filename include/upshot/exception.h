@@ -11,7 +11,7 @@
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 
-#if defined(__GNUC__) && !defined(__cpp_exceptions)
+#ifndef __cpp_exceptions
 #error "upshot/exception.h needs exceptions; upshot/upshot.h works without them"
 #endif
 
@@ -140,11 +140,13 @@ internal::Caught<F> catching(F&& f, std::source_location origin = std::source_lo
 template <class... Arms>
 Status from_exception(const std::exception_ptr& exception, internal::FirstArm<Arms...> first,
                       Arms&&... arms) noexcept {
-  return internal::error_for(exception, internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
+  return internal::error_for(exception, internal::ExceptionArms{first.arm, internal::erase_arm(arms)...},
+                             first.origin);
 }
 template <class F, class... Arms>
 internal::Caught<F> catching(F&& f, internal::FirstArm<Arms...> first, Arms&&... arms) {
-  return internal::catch_with(std::forward<F>(f), internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
+  return internal::catch_with(std::forward<F>(f),
+                              internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
 }
 
 // Throws the very object that from_exception() or catching() was given; any other error as throw_error does.

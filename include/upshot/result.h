@@ -25,32 +25,29 @@
 #include "upshot/internal/result/conversions.h"
 
 #include "upshot/internal/result/access.h"
-#include "upshot/internal/result/combinators.h"
 #include "upshot/internal/result/equality.h"
 
 namespace upshot {
 
 template <class T, class E /* = Status */>
 class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
-  static_assert(internal::ErrorType<E>, "the error of a Result must be Status, a typed error or a OneOf");
-  static_assert(!internal::ErrorType<std::remove_cv_t<T>> && !internal::OpenError<std::remove_cvref_t<T>>,
-                "the value of a Result may not be Status or an error type: use Result<void>");
-  static_assert(!std::is_rvalue_reference_v<T> && !std::is_array_v<T>,
-                "the value of a Result may not be an rvalue reference or a C array");
+  static_assert(sizeof(internal::CheckResult<T, E>) > 0);
 
   using Here = std::source_location;
-  using Storage = internal::Storage<internal::Boxed<T>, E>;
   using Ref = std::add_lvalue_reference_t<T>;
   using ConstRef = std::add_lvalue_reference_t<std::add_const_t<T>>;
   using Value = std::remove_cv_t<T>;
+  using Copy = std::remove_cvref_t<T>;
   static constexpr bool kVoid = std::is_void_v<T>;
   static constexpr bool kOwnsValue = std::is_object_v<T>;
+  static constexpr bool kOpen = std::is_same_v<E, Status>;
+  static constexpr bool kOneOf = internal::kIsSet<E>;
 
  public:
   using value_type = T;
   using error_type = E;
 
-  // Success, for void alone.
+  // Both of these make the success of a Result<void>.
   constexpr Result() noexcept
     requires kVoid
       : held_(std::in_place) {}
@@ -58,18 +55,19 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
     requires kVoid
       : held_(std::in_place) {}
 
-  // For containers and Asio: an Internal error that says no value was set. A closed Result has no such state.
+  // Makes an Internal error that says that no value was set, for containers and Asio. A closed Result has no
+  // such state.
   constexpr explicit Result() noexcept
-    requires(!kVoid && internal::OpenError<E>)
+    requires(!kVoid && kOpen)
       : held_(internal::Adopted{internal::kNoValue}) {}
 
-  // From a value. A reference or a view is never made from a temporary that it would outlive.
-  template <class U = std::conditional_t<kVoid, internal::Unit, Value>,
-            std::enable_if_t<internal::BecomesValue<U, T, E>::value, int> = 0>
+  // Makes a success from a value, which converts as it would to T.
+  template <class U = internal::DefaultValue<T>, internal::IfValue<U, T, E> = 0>
   UPSHOT_INTERNAL_INLINE constexpr explicit(!std::is_convertible_v<U, T>)
-      Result(U&& value) noexcept(std::is_nothrow_constructible_v<internal::Boxed<T>, U>)
+      Result(U&& value) noexcept(std::is_nothrow_constructible_v<T, U>)
       : held_(std::in_place, internal::as_value<T>(std::forward<U>(value))) {}
 
+  // Makes the value in its place, from the arguments of one of T's constructors.
   template <class... Args>
     requires internal::MadeFrom<T, Args...>
   constexpr explicit Result(std::in_place_t, Args&&... args)
@@ -79,258 +77,247 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   constexpr explicit Result(std::in_place_t, std::initializer_list<U> list, Args&&... args)
       : held_(std::in_place, list, std::forward<Args>(args)...) {}
 
-  // From an error. Where a value is needed, an OK Status becomes an Internal error that says so.
-  template <class G, bool = internal::CheckTypedError<internal::ToCheck<G>>::kValid>
-    requires internal::WidensTo<G, E>
+  // Makes a failure from any error that E can hold. Where a value is needed, an OK Status becomes an Internal
+  // error that says so.
+  template <internal::WidensTo<E> G, bool = internal::CheckTypedError<internal::ToCheck<G>>::kValid>
   UPSHOT_INTERNAL_INLINE constexpr Result(G&& error, Here origin = Here::current())
       : held_(internal::Failed{}, internal::never_ok<T>(std::forward<G>(error), origin), origin) {}
 
-  // An object that converts to a Status, such as a status builder, is an error too. There are two exceptions,
-  // which are values: a T itself, and an object with a conversion to every type.
+  // Makes a failure from an object that converts to a Status, such as a status builder. Two kinds of object
+  // are values all the same: a T itself, and one that converts to every type.
   template <class Builder>
-    requires internal::OpenError<E> && internal::GivesStatus<Builder, T, E>
+    requires kOpen && internal::GivesStatus<Builder, T, E>
   UPSHOT_INTERNAL_INLINE explicit(!std::is_convertible_v<Builder, Status>)
       Result(Builder&& error, Here origin = Here::current())
       : Result(internal::to_open(std::forward<Builder>(error)), origin) {}
 
-  // From a Result whose error widens to E. It is explicit if the conversion of the value is, or narrows.
-  template <internal::OtherResult<T, E> R>
-    requires internal::Widens<internal::ErrorOf<R>, E>
+  // Converts another Result whose errors E can hold. This is explicit if the conversion of the value is
+  // explicit, or if it narrows.
+  template <internal::ConvertsToResult<T, E> R>
   UPSHOT_INTERNAL_INLINE constexpr explicit(!internal::ValueConverts<R, T>)
       Result(R&& other, Here origin = Here::current())
-      : held_(UPSHOT_INTERNAL_IS_OK(other)
-                  ? internal::convert_value<T, E>(std::forward<R>(other))
-                  : Storage(internal::Failed{}, internal::unchecked_error(std::forward<R>(other)), origin)) {}
+      : held_(internal::convert<T, E>(std::forward<R>(other), origin)) {}
 
+  // These conversions are mistakes. A compiler shows the line of the one that it refuses, so each says what
+  // to write.
   // clang-format off
   template <class G, class NotInTheSet = internal::Lacking<std::remove_cvref_t<G>, E>> requires internal::Narrows<std::remove_cvref_t<G>, E>
   Result(G&&) = delete;  // This error is not in the closed set, and a set never narrows: add it, or handle it.
+
   template <internal::OtherResult<T, E> R, class NotInTheSet = internal::Lacking<internal::ErrorOf<R>, E>> requires internal::Narrows<internal::ErrorOf<R>, E>
   Result(R&&) = delete;  // A closed set never narrows: add the missing cases, or recover() from them.
-  template <std::same_as<Result> R> requires(!std::is_copy_constructible_v<internal::Boxed<T>>)
+
+  template <std::same_as<Result> R> requires(kOwnsValue && !std::is_copy_constructible_v<Value>)
   Result(R&) UPSHOT_INTERNAL_DELETED("this would copy a move-only value: write std::move around the Result");
+
   template <internal::Dangles<T> U>
   Result(U&&) UPSHOT_INTERNAL_DELETED("this would refer to something that is about to end: make it a Result of an owning type, such as std::string");
+
   template <internal::PointerAsBool<T> U>
   Result(U&&) UPSHOT_INTERNAL_DELETED("a pointer is not a bool: return an error such as upshot::Internal(text), or write != nullptr");
   // clang-format on
 
-  // Where T can be assigned, a Result can be assigned whatever it converts from. These two are for any other
-  // T: they take an error, and what a T can be both made and assigned from.
+  // A Result can be assigned whatever it converts from, provided that T can be assigned. For any other T,
+  // this assigns an error.
   template <internal::WidensTo<E> G>
     requires internal::Unassignable<T, E>
   constexpr Result& operator=(G&& error) {
-    return held_.set_error(internal::widen<E>(internal::never_ok<T>(std::forward<G>(error), {}), {})), *this;
+    held_.set_error(internal::widen<E>(internal::never_ok<T>(std::forward<G>(error), {}), {}));
+    return *this;
   }
-  template <class U>
-    requires internal::Unassignable<T, E> && internal::BecomesValue<U, T, E>::value &&
-             std::is_assignable_v<Ref, U>
+  // For such a T, this assigns whatever a T can be both made and assigned from.
+  template <class U, internal::IfValue<U, T, E> = 0>
+    requires internal::Unassignable<T, E> && std::is_assignable_v<Ref, U>
   constexpr Result& operator=(U&& value) {
-    return held_.ok() ? void(**this = std::forward<U>(value)) : held_.emplace(std::forward<U>(value)), *this;
+    held_.ok() ? void(** this = std::forward<U>(value)) : held_.emplace(std::forward<U>(value));
+    return *this;
   }
 
-  // Replaces what it holds by a value made from `args`, which must not refer to the old one. If that throws,
-  // an open Result holds an error, and a closed one what it held.
+  // Replaces the contents by a value made from `args`, which must not refer to the old contents. If making
+  // the value throws, an open Result holds an error, and a closed one holds what it did before.
   template <class... Args>
     requires internal::MadeFrom<T, Args...>
   constexpr Ref emplace(Args&&... args) {
-    return held_.emplace(std::forward<Args>(args)...), value();
+    held_.emplace(std::forward<Args>(args)...);
+    return value();
   }
   template <class U, class... Args>
     requires internal::MadeFrom<T, std::initializer_list<U>&, Args...>
   constexpr Ref emplace(std::initializer_list<U> list, Args&&... args) {
-    return held_.emplace(list, std::forward<Args>(args)...), value();
+    held_.emplace(list, std::forward<Args>(args)...);
+    return value();
   }
 
+  // Exchanges the contents of two Results.
   constexpr void swap(Result& other) noexcept(internal::kSwapsSafely<T, E>)
     requires internal::Swaps<T>
   {
     internal::swap_storage(held_, other.held_);
   }
 
-  // Result<void> and Status convert both ways.
-  template <internal::OpenError S>
+  // A Result<void> converts to a Status, as a Status does to it.
+  template <std::same_as<Status> S>
     requires kVoid
   operator S() const& noexcept {
     return status({});
   }
+  // No Result converts implicitly to a std::any, in which an error would pass for a value.
   UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY;
 
+  // These three say whether this is a success. Result<bool> has no conversion to bool, since `if (result)`
+  // would read as a test of the value.
   [[nodiscard]] constexpr bool ok() const noexcept {
     UPSHOT_INTERNAL_READ(*this);
     return held_.ok();
   }
   [[nodiscard]] constexpr bool has_value() const noexcept { return ok(); }
-  // Result<bool> has none, since `if (result)` would read as a test of the value.
   constexpr explicit operator bool() const noexcept
-    requires(!std::is_same_v<std::remove_cvref_t<T>, bool>)
+    requires(!std::is_same_v<Copy, bool>)
   {
     return ok();
   }
 
-  // On an error these print its report and abort, in every build mode; in CUDA device code they trap. A
-  // temporary gives its value by value, so `for (auto x : *f())` is safe.
+  // value(), * and -> give the value. On an error they print its report and abort, in every build mode; in
+  // CUDA device code they trap. A temporary gives up its value, and not a reference to it, so `for (auto x :
+  // *f())` is safe.
   // clang-format off
   constexpr Ref value() & UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return internal::checked_value(*this); }
   constexpr ConstRef value() const& UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return internal::checked_value(*this); }
   constexpr Value value() && { return internal::checked_value(std::move(*this)); }
-  constexpr Value value() const&& { return internal::checked_value(*this); }
+  constexpr Value value() const&& { return value(); }
+
   constexpr Ref operator*() & UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return value(); }
   constexpr ConstRef operator*() const& UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return value(); }
-  constexpr Value operator*() && { return internal::checked_value(std::move(*this)); }
-  constexpr Value operator*() const&& { return internal::checked_value(*this); }
+  constexpr Value operator*() && { return std::move(*this).value(); }
+  constexpr Value operator*() const&& { return value(); }
+
   constexpr std::add_pointer_t<Ref> operator->() UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return __builtin_addressof(value()); }
   constexpr std::add_pointer_t<ConstRef> operator->() const UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return __builtin_addressof(value()); }
-  // Where T is a reference, what these give may outlive the Result.
+
+  // Where T is a reference, what they give may outlive the Result.
   constexpr Ref value() const& requires(!kOwnsValue) { return internal::checked_value(*this); }
   constexpr Ref operator*() const& requires(!kOwnsValue) { return value(); }
   constexpr std::add_pointer_t<Ref> operator->() const requires(!kOwnsValue) { return __builtin_addressof(value()); }
   // clang-format on
 
-  // By value, also where T is a reference.
-  template <class U = std::remove_cvref_t<T>>
-    requires internal::FallbackFor<U, std::remove_cvref_t<T>>
-  [[nodiscard]] constexpr std::remove_cvref_t<T> value_or(U&& fallback) const& {
-    if (ok()) return internal::unchecked_value(*this);
-    return static_cast<std::remove_cvref_t<T>>(std::forward<U>(fallback));
+  // The value, or `fallback` if there is none. The result is a copy even where T is a reference.
+  template <internal::FallbackFor<Copy> U = Copy>
+  [[nodiscard]] constexpr Copy value_or(U&& fallback) const& {
+    if (ok()) return value();
+    return static_cast<Copy>(std::forward<U>(fallback));
   }
-  template <class U = std::remove_cvref_t<T>>
-    requires internal::FallbackFor<U, std::remove_cvref_t<T>>
-  [[nodiscard]] constexpr std::remove_cvref_t<T> value_or(U&& fallback) && {
-    if (ok()) return internal::unchecked_value(std::move(*this));
-    return static_cast<std::remove_cvref_t<T>>(std::forward<U>(fallback));
+  template <internal::FallbackFor<Copy> U = Copy>
+  [[nodiscard]] constexpr Copy value_or(U&& fallback) && {
+    if (ok()) return std::move(*this).value();
+    return static_cast<Copy>(std::forward<U>(fallback));
   }
 
-  // Aborts on a success. A OneOf is always returned by value.
+  // The error. On a success this aborts. A OneOf is always returned by value, and so is the error of a
+  // temporary.
   constexpr const E& error() const& UPSHOT_INTERNAL_BORROWS
-    requires(!internal::kIsSet<E>)
+    requires(!kOneOf)
   {
     return internal::checked_error(*this);
   }
   constexpr E error() const&
-    requires internal::kIsSet<E>
+    requires kOneOf
   {
     return internal::checked_error(*this);
   }
   constexpr E error() && { return internal::checked_error(std::move(*this)); }
-  constexpr E error() const&& { return internal::checked_error(*this); }
+  constexpr E error() const&& { return error(); }
 
-  // The error as a Status, or OK for a success. An open Result in a variable gives a reference to its own.
+  // The error as a Status, or OK for a success. An open Result in a variable gives a reference to its own
+  // Status.
   [[nodiscard]] const Status& status(Here /*origin*/ = {}) const& noexcept UPSHOT_INTERNAL_BORROWS
-    requires internal::OpenError<E>
+    requires kOpen
   {
     return held_.status;
   }
+  // A closed Result makes a new one, whose origin is this call.
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const& noexcept
-    requires internal::ClosedError<E>
+    requires(!kOpen)
   {
     return internal::status_of(*this, origin);
   }
-  UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) && noexcept {
-    return internal::status_of(std::move(*this), origin);
-  }
-  UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const&& noexcept {
-    return internal::status_of(*this, origin);
-  }
-  [[nodiscard]] constexpr Code code() const noexcept {
-    if (ok()) return Code::Ok;
-    if constexpr (internal::TypedError<E>) {
-      return E::spec.code;
-    } else {
-      return internal::unchecked_error(*this).code();
-    }
-  }
+  // A temporary gives a Status of its own.
+  Status status(Here origin = Here::current()) && noexcept;
+  Status status(Here origin = Here::current()) const&& noexcept;
 
-  // These four extend the error as Status's do, and pass a value on. A typed error or a OneOf becomes a
-  // Status.
+  // The code of the error, or Code::Ok.
+  [[nodiscard]] constexpr Code code() const noexcept;
+
+  // The next four members extend the error as those of Status do, and pass a value on unchanged. A typed
+  // error or a OneOf first becomes a Status, so each returns an open Result.
+
+  // Puts a clause before the message.
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Result<T> context(const Format<Args...>& format, const Args&... args) && {
-    if (UPSHOT_INTERNAL_IS_OK(*this)) return internal::succeed<Result<T>>(std::move(*this));
-    return internal::fail<Result<T>>(
-        internal::open_error(std::move(*this), format.where).context(format, args...), {});
-  }
+  Result<T> context(const Format<Args...>& format, const Args&... args) &&;
   template <class... Args>
-  UPSHOT_INTERNAL_INLINE Result<T> context(const Format<Args...>& format, const Args&... args) const& {
-    return internal::extend_error(*this, format.where,
-                                  [&](const Status& e) { return e.context(format, args...); });
-  }
+  Result<T> context(const Format<Args...>& format, const Args&... args) const&;
+
+  // Adds a detail.
   template <internal::TypedErrorRef D>
   Result<T> attach(D&& detail, Here at = Here::current()) && {
-    return internal::extend_error(std::move(*this), at,
-                                  [&](const Status& e) { return e.attach(std::forward<D>(detail)); });
+    return extend(std::move(*this), at, [&](const Status& e) { return e.attach(std::forward<D>(detail)); });
   }
   template <internal::TypedErrorRef D>
   Result<T> attach(D&& detail, Here at = Here::current()) const& {
-    return internal::extend_error(*this, at,
-                                  [&](const Status& e) { return e.attach(std::forward<D>(detail)); });
+    return extend(*this, at, [&](const Status& e) { return e.attach(std::forward<D>(detail)); });
   }
+
+  // Puts the error over an older one.
   Result<T> caused_by(const Status& cause, Here at = Here::current()) && {
-    return internal::extend_error(std::move(*this), at, [&](const Status& e) { return e.caused_by(cause); });
+    return extend(std::move(*this), at, [&](const Status& e) { return e.caused_by(cause); });
   }
   Result<T> caused_by(const Status& cause, Here at = Here::current()) const& {
-    return internal::extend_error(*this, at, [&](const Status& e) { return e.caused_by(cause); });
+    return extend(*this, at, [&](const Status& e) { return e.caused_by(cause); });
   }
+
+  // Gives the error another code.
   Result<T> with_code(Code code, Here at = Here::current()) && {
-    return internal::extend_error(std::move(*this), at, [&](const Status& e) { return e.with_code(code); });
+    return extend(std::move(*this), at, [&](const Status& e) { return e.with_code(code); });
   }
   Result<T> with_code(Code code, Here at = Here::current()) const& {
-    return internal::extend_error(*this, at, [&](const Status& e) { return e.with_code(code); });
+    return extend(*this, at, [&](const Status& e) { return e.with_code(code); });
   }
 
-  // The next four call f as std::invoke does, so it may be a pointer to a member.
+  // The next four members call f as std::invoke does, so f may be a pointer to a member.
 
-  // f(value) returns a Result or a Status. The error type grows to hold both errors.
+  // On a success, returns f(value), which is a Result or a Status. The type of the error grows to hold both
+  // this Result's errors and those of f.
   template <class F>
-  constexpr auto and_then(F&& f, Here at = Here::current()) & {
-    return internal::and_then(*this, std::forward<F>(f), at);
-  }
+  constexpr auto and_then(F&& f, Here at = Here::current()) &;
   template <class F>
-  constexpr auto and_then(F&& f, Here at = Here::current()) const& {
-    return internal::and_then(*this, std::forward<F>(f), at);
-  }
+  constexpr auto and_then(F&& f, Here at = Here::current()) const&;
   template <class F>
-  constexpr auto and_then(F&& f, Here at = Here::current()) && {
-    return internal::and_then(std::move(*this), std::forward<F>(f), at);
-  }
+  constexpr auto and_then(F&& f, Here at = Here::current()) &&;
 
-  // f(value) returns the new value, which need not be movable. What a returned reference refers to is copied.
+  // On a success, makes f(value) the new value. That need not be movable, and if f returns a reference, the
+  // object is copied. An f that can fail does not compile here: give it to and_then().
   template <class F>
-  constexpr auto transform(F&& f) & {
-    return internal::transform(*this, std::forward<F>(f), {});
-  }
+  constexpr auto transform(F&& f) &;
   template <class F>
-  constexpr auto transform(F&& f) const& {
-    return internal::transform(*this, std::forward<F>(f), {});
-  }
+  constexpr auto transform(F&& f) const&;
   template <class F>
-  constexpr auto transform(F&& f) && {
-    return internal::transform(std::move(*this), std::forward<F>(f), {});
-  }
+  constexpr auto transform(F&& f) &&;
 
-  // f(error) returns what takes this Result's place: a Result, a value or an error.
+  // On a failure, f(error) gives what takes this Result's place: a Result, a value or an error.
   template <class F>
-  constexpr auto or_else(F&& f, Here at = Here::current()) const& {
-    return internal::or_else(*this, std::forward<F>(f), at);
-  }
+  constexpr auto or_else(F&& f, Here at = Here::current()) const&;
   template <class F>
-  constexpr auto or_else(F&& f, Here at = Here::current()) && {
-    return internal::or_else(std::move(*this), std::forward<F>(f), at);
-  }
+  constexpr auto or_else(F&& f, Here at = Here::current()) &&;
 
-  // f(error) returns the new error.
+  // On a failure, makes f(error) the new error.
   template <class F>
-  constexpr auto transform_error(F&& f, Here at = Here::current()) const& {
-    return internal::transform_error(*this, std::forward<F>(f), at);
-  }
+  constexpr auto transform_error(F&& f, Here at = Here::current()) const&;
   template <class F>
-  constexpr auto transform_error(F&& f, Here at = Here::current()) && {
-    return internal::transform_error(std::move(*this), std::forward<F>(f), at);
-  }
+  constexpr auto transform_error(F&& f, Here at = Here::current()) &&;
 
   // Discards the outcome on purpose, in a way that a search of the code finds.
-  constexpr void ignore() const noexcept { UPSHOT_INTERNAL_READ(*this); }
+  constexpr void ignore() const noexcept { static_cast<void>(ok()); }
 
-  // With another Result, a value, an error or Ok().
+  // Compares with another Result, a value, an error or Ok().
   template <internal::ComparesWith<T> U>
   constexpr bool operator==(const U& other) const {
     return internal::equal_result(*this, other);
@@ -348,30 +335,32 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
       : held_(error) {}
   constexpr Result(std::same_as<internal::Computed> auto computed, auto&& make) : held_(computed, make) {}
 
-  Storage held_;
+  // The open Result with the value of `self`, or with change(its error).
+  template <class Self, class F>
+  static Result<T> extend(Self&& self, const Location& origin, F change);
+
+  internal::Storage<internal::Boxed<T>, E> held_;
 };
 
 template <class T, class E>
-  requires internal::Swaps<T>
-constexpr void swap(Result<T, E>& a, Result<T, E>& b) noexcept(noexcept(a.swap(b))) {
+constexpr auto swap(Result<T, E>& a, Result<T, E>& b) noexcept(noexcept(a.swap(b))) -> decltype(a.swap(b)) {
   a.swap(b);
 }
 
 // A Result of a printable value prints as %v prints that value, as "OK" for void, or as its error's
 // to_string().
 template <internal::PrintableResult R>
-std::ostream& operator<<(std::ostream& out, const R& result) {
-  return internal::stream_text(out, internal::text_of_result(result));
-}
+std::ostream& operator<<(std::ostream& out, const R& result);
 template <class Sink, internal::PrintableResult R>
-void AbslStringify(Sink& sink, const R& result) {
-  sink.Append(internal::text_of_result(result));
-}
+void AbslStringify(Sink& sink, const R& result);
 
+// Result(x) deduces a Result of x's type, unless x is an error.
 template <class T>
   requires(!internal::NeverAValue<T>)
 Result(T) -> Result<T>;
 
 }  // namespace upshot
+
+#include "upshot/internal/result/members.h"
 
 #pragma pop_macro("Status")

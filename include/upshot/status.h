@@ -5,9 +5,9 @@
 //     return upshot::Ok();
 //   }
 //
-// It is one word. Copies allocate nothing and are independent values: any threads may use them, and any
-// number of threads may call the const members of one Status. Creating or extending an error never
-// throws; without memory, the error keeps its code and has less detail.
+// A Status is one word. Copies allocate nothing and are independent values, so different threads may use
+// them. Any number of threads may also call the const members of one Status. Creating or extending an error
+// never throws: without memory, the error keeps its code and has less detail.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -42,49 +42,49 @@ struct Ok {
 
 class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
  public:
+  // Both of these are success.
   constexpr Status() noexcept = default;
   constexpr Status(Ok) noexcept {}
 
-  // An error whose code is known at run time. Ok gives Internal, and a number outside Code gives Unknown.
+  // Makes an error whose code is known only at run time. Ok gives Internal, and a number that is not a Code
+  // gives Unknown. For any other error, call one of the factories below the class.
   template <class... Args>
   [[nodiscard]] UPSHOT_INTERNAL_HIDDEN Status(Code code, const Format<Args...>& format,
                                               const Args&... args) noexcept;
 
-  // From a typed error or a OneOf.
+  // Makes an error from a typed error (see error_spec.h) or a OneOf.
   template <internal::ClosedErrorRef E, bool = internal::CheckTypedError<internal::ToCheck<E>>::kValid>
   [[nodiscard]] Status(E&& error, std::source_location origin = std::source_location::current()) noexcept;
 
-  // An error that was moved from is still an error.
+  // Copying and moving allocate nothing. An error that was moved from is still an error.
   constexpr Status(Status&& other) noexcept : rep_(other.take()) {}
   constexpr Status(const Status& other) noexcept : rep_(other.share()) {}
   constexpr Status& operator=(Status&& other) noexcept { return reset(other.take()); }
   constexpr Status& operator=(const Status& other) noexcept { return reset(other.share()); }
-  UPSHOT_INTERNAL_AUDITED UPSHOT_INTERNAL_INLINE constexpr ~Status() {
-    if (internal::is_node(rep_)) UPSHOT_INTERNAL_RELEASE(rep_);
-  }
+  UPSHOT_INTERNAL_AUDITED UPSHOT_INTERNAL_INLINE constexpr ~Status();
 
-  [[nodiscard]] UPSHOT_INTERNAL_AUDITED constexpr bool ok() const noexcept {
-    UPSHOT_INTERNAL_HOST_ONLY();
-    UPSHOT_INTERNAL_READ(rep_);
-    return rep_ == 0;
-  }
+  // Whether this is success.
+  [[nodiscard]] UPSHOT_INTERNAL_AUDITED constexpr bool ok() const noexcept;
+  // The kind of error, or Code::Ok.
   [[nodiscard]] UPSHOT_INTERNAL_AUDITED constexpr Code code() const noexcept;
 
-  // Contexts, outermost first, then the error's own text: "loading a.npy: no tensor x". The text is built
-  // once, and lasts as long as this Status holds this error. A temporary gives a string of its own.
+  // The contexts, outermost first, and then the error's own text: "loading a.npy: no tensor x". The text is
+  // built once, and lasts as long as this Status holds this error. A temporary gives a string of its own.
   [[nodiscard]] UPSHOT_INTERNAL_AUDITED const std::string& message() const& noexcept UPSHOT_INTERNAL_BORROWS;
   [[nodiscard]] UPSHOT_INTERNAL_AUDITED std::string message() const&& noexcept;
 
-  // These three build their text on each call.
-
-  // "NotFoundError: " + message(), then "; caused by " + the same for its cause. Success is "OK".
+  // The name of the code and the message, and the same for each cause:
+  // "NotFoundError: no model; caused by DataLossError: torn". Success is "OK".
   [[nodiscard]] UPSHOT_INTERNAL_API std::string to_string() const noexcept;
-  // Everything, for people, on several lines that each end in a newline. Control characters are escaped.
-  // A cause or a join that several errors share is spelled out once, and then named by its line.
+
+  // Everything about the error, for developers, on several lines that each end in a newline. Control
+  // characters are escaped. A cause or a join that several errors share is spelled out once, and later named
+  // by its line.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string report() const noexcept;
-  // For a program's end users: the message, then each joined error and cause on an indented line, with no
-  // newline at the end. It has no places, and a check's hint only if the check was given no error. Control
-  // characters are escaped. Success gives nothing.
+
+  // The error for a program's end users: the message, and then each joined error and cause on an indented
+  // line, with no newline at the end. It names no places, and shows what a check expected only if the check
+  // was given no error. Control characters are escaped. Success gives an empty string.
   [[nodiscard]] UPSHOT_INTERNAL_API std::string summary() const noexcept;
 
   // A number that is equal for repeats of one fault and differs between faults, to count and group errors by.
@@ -93,36 +93,40 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
   // copies, and with another run, compiler or release. Only success gives 0.
   [[nodiscard]] UPSHOT_INTERNAL_API std::uint64_t fingerprint() const noexcept;
 
-  // Where the error was created, and the macros that it passed since, innermost first.
+  // Where the error was created.
   [[nodiscard]] UPSHOT_INTERNAL_API Location origin() const noexcept;
+  // The error's hops, which are the places of the macros that passed it up, innermost first.
   [[nodiscard]] UPSHOT_INTERNAL_VECTOR_API std::vector<Location> return_trace() const;
-  // Empty unless one was captured.
+  // The native stack, which is empty unless one was captured.
   [[nodiscard]] UPSHOT_INTERNAL_API StackTrace stack_trace() const noexcept;
 
-  // The error that this one was caused by, or OK; and the last in that chain, which may be this one.
+  // The error that this one was caused by, or OK.
   UPSHOT_INTERNAL_API Status cause() const noexcept;
+  // The last error in the chain of causes, which is this one if it has no cause.
   UPSHOT_INTERNAL_API Status root_cause() const noexcept;
-  // The failures that were joined. Any other error lists itself, and success nothing. Each distinct failure
-  // is there. Repeats are listed up to 4,194,304, and a last error says how many more were left out.
+  // The members of a join. Any other error lists itself, and success lists nothing. Every distinct member is
+  // there. Repeats are listed up to 4,194,304, and a last error says how many more were left out.
   [[nodiscard]] UPSHOT_INTERNAL_VECTOR_API std::vector<Status> errors() const;
 
-  // These look for an E: first the error itself, then the detail that was attached last, then in each joined
-  // error. They never look in a cause.
+  // Whether the error holds an E. This looks at the error itself, then at its details from the newest, and
+  // then in each member of a join. It never looks in a cause.
   template <internal::TypedError E>
   [[nodiscard]] bool is() const noexcept;
+  // A copy of the E that is<E>() finds, or nothing.
   template <internal::TypedError E>
   [[nodiscard]] std::optional<E> as() const;
 
-  // Extending. Each returns the changed error, and OK for OK.
+  // The members from here to with_stack_trace() return a changed error, and leave this one as it is. Unless a
+  // comment says otherwise, success stays success.
 
-  // Puts a clause before the message.
+  // Puts a context, which is a clause such as "loading a.npy", before the message.
   template <class... Args>
   Status context(const Format<Args...>& format, const Args&... args) && noexcept;
   template <class... Args>
   Status context(const Format<Args...>& format, const Args&... args) const& noexcept;
 
-  // Adds any struct with a `spec`, and leaves the code and the message alone. A Request replaces the one that
-  // the error had.
+  // Adds a detail, which is any struct with a `spec`, and leaves the code and the message alone. A Request
+  // replaces the one that the error had.
   template <internal::TypedErrorRef E>
   Status attach(E&& detail) const noexcept;
 
@@ -130,54 +134,57 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
   // Request, it gets that of `cause`, unless `cause` is Fatal. A second cause is joined to the first.
   UPSHOT_INTERNAL_API Status caused_by(const Status& cause) const noexcept;
 
-  // For a clean-up that fails too. This error stays what it is, and its message ends with the text of
+  // Adds the failure of a clean-up. This error stays what it is, and its message ends with the text of
   // `other`: "locked (also DataLossError: no rollback)". is(), as() and match() do not see `other`. If only
-  // one of the two is an error, that one is returned. If `other` is Fatal, their join is.
+  // one of the two is an error, that one is returned. If `other` is Fatal, the join of the two is returned.
   UPSHOT_INTERNAL_API Status also(const Status& other) const noexcept;
 
-  // The same error under another code; Ok gives Internal. A typed error is then only a detail, which is() and
-  // as() find and match() does not.
+  // Gives the error another code; Ok gives Internal. A typed error then becomes a detail, so is() and as()
+  // find it, but match() does not.
   UPSHOT_INTERNAL_API Status with_code(Code code) const noexcept;
 
-  // The same error, begun at that place. The strings of a Location are copied.
+  // Gives the error another origin. The strings of the Location are copied.
   UPSHOT_INTERNAL_API Status with_origin(const Location& origin) const noexcept;
-  // The same error with one more place in its return trace, for a macro of your own.
+
+  // Adds a place to the return trace, as a macro of your own should. The strings of a Location are copied.
   UPSHOT_INTERNAL_API Status
   with_hop(std::source_location hop = std::source_location::current()) const noexcept;
   UPSHOT_INTERNAL_API Status with_hop(const Location& hop) const noexcept;
 
-  // Captures the native stack now, unless the error has one.
+  // Captures the native stack now, unless the error already has one.
   inline Status with_stack_trace() const noexcept;
 
-  // A copy in which every argument and typed field reads "<redacted>", except those wrapped in safe().
+  // A copy in which every argument and typed field reads "<redacted>", except for those wrapped in safe().
   // Codes, literals, locations and the Request stay. Other typed errors keep only their text, so do not match
-  // on it.
+  // on the copy.
   UPSHOT_INTERNAL_API Status redacted() const noexcept;
 
-  // A copy that refers to nothing in the code that made it, and so may outlive dlclose. Named details
+  // A copy that refers to nothing in the code that made the error, and so may outlive dlclose. Named details
   // stay. Of an unnamed one only the message is kept, so the copy then differs from the original.
   UPSHOT_INTERNAL_API Status detached() const noexcept;
 
   // Becomes `other` if this is OK, so that the first error wins.
   constexpr void update(Status other) noexcept;
 
+  // Exchanges the contents of two Statuses.
   constexpr void swap(Status& other) noexcept { std::swap(rep_, other.rep_); }
   friend constexpr void swap(Status& a, Status& b) noexcept { a.swap(b); }
 
   // Discards the error on purpose, in a way that a search of the code finds.
-  UPSHOT_INTERNAL_AUDITED constexpr void ignore() const noexcept { UPSHOT_INTERNAL_READ(rep_); }
+  UPSHOT_INTERNAL_AUDITED constexpr void ignore() const noexcept;
 
-  // By code, message, details in any order, joined errors in order, and cause; never by location or trace.
+  // Two errors are equal if they have the same code, message, details in any order, members in order, and
+  // cause. Locations and traces do not count. std::hash agrees with this.
   friend bool operator==(const Status& a, const Status& b) {
-    UPSHOT_INTERNAL_READ(a.rep_);
-    UPSHOT_INTERNAL_READ(b.rep_);
+    a.ignore(), b.ignore();  // For the audit, comparing two errors counts as reading them.
     return a.rep_ == b.rep_ || a.equals(b);
   }
 
-  // These print to_string().
+  // Both of these print to_string().
   friend std::ostream& operator<<(std::ostream& out, const Status& status) { return status.stream(out); }
   friend void AbslStringify(auto& sink, const Status& status) { sink.Append(status.to_string()); }
 
+  // A Status does not convert implicitly to a std::any, in which an error would pass for a value.
   UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY;
 
  private:
@@ -193,52 +200,47 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
   UPSHOT_INTERNAL_API std::size_t hash() const noexcept;
   UPSHOT_INTERNAL_API std::ostream& stream(std::ostream& out) const;
 
-  Rep rep_ = 0;  // internal/record.h explains it.
+  Rep rep_ = 0;  // internal/record.h explains this word.
 };
 
-// A factory for each code, called as upshot::NotFound(format, args...); format.h has the syntax. Numbers
-// and strings are copied into the error, and no text is built until someone reads it.
-#define UPSHOT_INTERNAL_FACTORY(name)                                                                     \
-  template <class... Args>                                                                                \
-  [[nodiscard]] UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_INLINE Status name(const Format<Args...>& format,  \
-                                                                          const Args&... args) noexcept { \
-    static_assert((sizeof(internal::CheckPrintable<Args>) + ... + 1) > 0);                                \
-    return Status(Code::name, format, args...);                                                           \
-  }
-UPSHOT_INTERNAL_FACTORY(Cancelled)
-UPSHOT_INTERNAL_FACTORY(Unknown)
-UPSHOT_INTERNAL_FACTORY(InvalidArgument)
-UPSHOT_INTERNAL_FACTORY(ExecutionTimeout)
-UPSHOT_INTERNAL_FACTORY(NotFound)
-UPSHOT_INTERNAL_FACTORY(AlreadyExists)
-UPSHOT_INTERNAL_FACTORY(PermissionDenied)
-UPSHOT_INTERNAL_FACTORY(ResourceExhausted)
-UPSHOT_INTERNAL_FACTORY(PreconditionNotMet)
-UPSHOT_INTERNAL_FACTORY(Aborted)
-UPSHOT_INTERNAL_FACTORY(OutOfRange)
-UPSHOT_INTERNAL_FACTORY(Unimplemented)
-UPSHOT_INTERNAL_FACTORY(Internal)
-UPSHOT_INTERNAL_FACTORY(Unavailable)
-UPSHOT_INTERNAL_FACTORY(DataLoss)
-UPSHOT_INTERNAL_FACTORY(Unauthenticated)
-UPSHOT_INTERNAL_FACTORY(Fatal)
-UPSHOT_INTERNAL_FACTORY(External)
-UPSHOT_INTERNAL_FACTORY(InvalidType)
-UPSHOT_INTERNAL_FACTORY(Legacy)
-UPSHOT_INTERNAL_FACTORY(DeadlineExceeded)
-UPSHOT_INTERNAL_FACTORY(FailedPrecondition)
-#undef UPSHOT_INTERNAL_FACTORY
+// There is a factory for each code, called as upshot::NotFound("no tensor %s", name). format.h has the
+// syntax. Numbers and strings are copied into the error, and no text is built until someone reads it.
+// clang-format off
+template <class... A> [[nodiscard]] Status Cancelled(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Unknown(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status InvalidArgument(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status ExecutionTimeout(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status NotFound(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status AlreadyExists(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status PermissionDenied(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status ResourceExhausted(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status PreconditionNotMet(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Aborted(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status OutOfRange(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Unimplemented(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Internal(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Unavailable(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status DataLoss(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Unauthenticated(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Fatal(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status External(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status InvalidType(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status Legacy(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status DeadlineExceeded(const Format<A...>&, const A&...) noexcept;
+template <class... A> [[nodiscard]] Status FailedPrecondition(const Format<A...>&, const A&...) noexcept;
+// clang-format on
 
-// One error that keeps every failure among Statuses, Results and typed errors, or in a range of them.
-// Its code is Fatal if any of theirs is, else the one that they share, else Unknown. With one failure it is
-// that failure, and with none OK. A join inside a join is flattened, unless it has gained a context, detail
-// or cause of its own.
+// Makes one error that keeps every failure among its arguments, which are Statuses, Results, typed errors or
+// ranges of those. The code of this join is Fatal if any member's is, else the code that they share, else
+// Unknown. With one failure the result is that failure, and with none it is OK. A join inside a join is
+// flattened, unless it has gained a context, a detail or a cause of its own.
 template <class... Parts>
 UPSHOT_INTERNAL_INLINE Status join(const Parts&... parts) noexcept;
 
-// Has `handler` get the last words of UPSHOT_CHECK_OK, a wrong value() or the terminate handler, in place of
-// stderr. It may end the process in its own way, and if it returns the process aborts. If it throws or fails
-// a check itself, the words go to stderr after all. Returns the handler before it. Null is the default.
+// Sends the last words of UPSHOT_CHECK_OK, a wrong value() or the terminate handler to `handler`, in place of
+// stderr. The handler may end the process in its own way, and if it returns the process aborts. If it throws
+// or fails a check itself, the words go to stderr after all. This returns the previous handler, and null
+// restores the default.
 UPSHOT_INTERNAL_API auto set_abort_handler(void (*handler)(const Status& error,
                                                            std::string_view text)) noexcept
     -> decltype(handler);

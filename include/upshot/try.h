@@ -14,11 +14,12 @@
 // Each _WITH form ends in a format and its arguments, which are evaluated only on failure and become a
 // context. Put its operand in parentheses if that has a bare comma. A closed set cannot hold a context.
 #pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
 
 #include "upshot/result.h"
 
 #include "upshot/internal/flow/propagate.h"
-#include "upshot/internal/flow/steps.h"
 
 // An expression: the value, which is an lvalue for Result<T&>. It needs GCC, Clang or nvcc. Keep it out of
 // coroutines, braced initialisers and new-expressions: GCC miscompiles the first and leaks in the others.
@@ -64,3 +65,5 @@ namespace upshot {
 UPSHOT_INTERNAL_HIDDEN inline constexpr internal::ToStatus to_status;
 
 }  // namespace upshot
+
+#pragma pop_macro("Status")

@@ -1,5 +1,7 @@
 // The core of Upshot. It needs neither exceptions nor RTTI.
 #pragma once
+#pragma push_macro("Status")  // Xlib defines it.
+#undef Status
 
 // Each after what it needs, here and in the other headers: a compiler prints the chain of includes before
 // a diagnostic, and a long one pushes the explanation out of sight.
@@ -26,3 +28,5 @@
 #include "upshot/version.h"
 // IWYU pragma: end_exports
 // clang-format on
+
+#pragma pop_macro("Status")

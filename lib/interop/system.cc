@@ -7,7 +7,6 @@
 #include "port/attempt.h"
 #include "record/build.h"
 #include "record/marks.h"
-#include "wire/tree.h"
 
 namespace upshot {
 namespace {
@@ -103,21 +102,6 @@ namespace internal::v2 {
 
 Code code_for(const std::error_code& code) noexcept {
   return holds_a_code(code) ? failure_code(static_cast<Code>(code.value())) : code_of_system_error(code);
-}
-
-void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept) {
-  if (!is_own(detail, SystemError::spec.reason)) return;
-  const auto field = [&](std::string_view name, int& number) {
-    const std::string* const text = detail.find(name);
-    return text != nullptr && parse_number(*text, Kind::kSigned, sizeof number, &number);
-  };
-  SystemNumber number{};
-  if (!field("value", number.value) || !field("category", number.category)) return;
-  number = change(number);
-  for (auto& [name, text] : detail.fields) {
-    if (name == "value") text = std::to_string(number.value);
-    if (name == "category") text = std::to_string(number.category);
-  }
 }
 
 namespace {

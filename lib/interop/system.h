@@ -3,7 +3,6 @@
 
 #include "port/system_errors.h"
 #include "record/build.h"
-#include "upshot/interop/portable.h"
 #include "upshot/interop/system.h"
 
 namespace upshot::internal::v2 {
@@ -14,8 +13,5 @@ Code code_for(const std::error_code& code) noexcept;
 // code is zero or one of Upshot's own.
 Status error_with_code(const std::error_code& code, const char* format, Arguments arguments,
                        const Start& start) noexcept;
-
-// If the detail is a SystemError, applies number_to_send or number_received to it.
-void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept);
 
 }  // namespace upshot::internal::v2

@@ -57,24 +57,14 @@ bool read_with(Real (*read)(const char*, char**), std::string_view text, Real& n
   return is_word || is_zero || (std::isfinite(number) && std::fpclassify(number) != FP_ZERO);
 }
 
-}  // namespace
-
-bool read_real(std::string_view text, float& number) { return read_with<float>(std::strtof, text, number); }
-bool read_real(std::string_view text, double& number) { return read_with<double>(std::strtod, text, number); }
-bool read_real(std::string_view text, long double& number) {
-  return read_with<long double>(std::strtold, text, number);
-}
-
-#ifdef _LIBCPP_VERSION
-
-char* real_to_chars(char* begin, char* limit, long double number, std::chars_format style, int precision) {
-  const bool hex = style == std::chars_format::hex;
-  const char* const format = hex                                      ? "%.*La"
-                             : style == std::chars_format::fixed      ? "%.*Lf"
-                             : style == std::chars_format::scientific ? "%.*Le"
-                                                                      : "%.*Lg";
-  std::snprintf(begin, static_cast<std::size_t>(limit - begin), format, precision, number);
-  // The locale's decimal point may be several bytes. The "0x" is not wanted.
+template <class Real>
+char* print_with(const char* length, char* begin, char* limit, char letter, bool alternate, int precision,
+                 Real number) {
+  char format[8];
+  std::snprintf(format, sizeof format, "%%%s.*%s%c", alternate ? "#" : "", length, letter);
+  if (std::snprintf(begin, static_cast<std::size_t>(limit - begin), format, precision, number) < 0)
+    return begin;
+  // Whatever is not a part of a number is the locale's decimal point, which may be several bytes.
   char* end = begin;
   for (const char* from = begin; *from != 0; ++from) {
     if (*from == 'x') {
@@ -88,22 +78,37 @@ char* real_to_chars(char* begin, char* limit, long double number, std::chars_for
   return end;
 }
 
-// The style is scientific or hex.
-char* real_to_chars(char* begin, char* limit, long double number, std::chars_format style) {
-  if (style == std::chars_format::hex || !std::isfinite(number))
-    return real_to_chars(begin, limit, number, style, -1);
-  for (int precision = 0;; ++precision) {
-    char* const end = real_to_chars(begin, limit, number, style, precision);
-    long double read = 0;
-    if (precision + 1 == std::numeric_limits<long double>::max_digits10 ||
-        (attempt([&] { return read_real({begin, end}, read); }, false) && read == number)) {
-      return end;
-    }
-  }
+}  // namespace
+
+bool read_real(std::string_view text, float& number) { return read_with<float>(std::strtof, text, number); }
+bool read_real(std::string_view text, double& number) { return read_with<double>(std::strtod, text, number); }
+bool read_real(std::string_view text, long double& number) {
+  return read_with<long double>(std::strtold, text, number);
+}
+
+char* print_real(char* begin, char* limit, char letter, bool alternate, int precision, double number) {
+  return print_with("", begin, limit, letter, alternate, precision, number);
+}
+char* print_real(char* begin, char* limit, char letter, bool alternate, int precision, long double number) {
+  return print_with("L", begin, limit, letter, alternate, precision, number);
+}
+
+#ifdef _LIBCPP_VERSION
+
+char* real_to_chars(char* begin, char* limit, long double number, std::chars_format style, int precision) {
+  const char letter = style == std::chars_format::fixed        ? 'f'
+                      : style == std::chars_format::scientific ? 'e'
+                                                               : 'g';
+  return print_real(begin, limit, letter, false, precision, number);
 }
 
 char* real_to_chars(char* begin, char* limit, long double number) {
-  char* const end = real_to_chars(begin, limit, number, std::chars_format::scientific);
+  char* end = begin;
+  for (int precision = 0; precision < std::numeric_limits<long double>::max_digits10; ++precision) {
+    end = print_real(begin, limit, 'e', false, precision, number);
+    long double read = 0;
+    if (attempt([&] { return read_real({begin, end}, read); }, false) && read == number) break;
+  }
   char* const mark = std::find(begin, end, 'e');
   if (mark == end) return end;
   int exponent = 0;

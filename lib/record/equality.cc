@@ -1,4 +1,4 @@
-// == of two errors. It walks both side by side, and compares each pair of parts only once.
+// == and the hash of errors. == walks two errors side by side, and compares each pair of parts only once.
 #include <algorithm>
 #include <map>
 #include <set>
@@ -21,15 +21,18 @@ bool is_ignored(Rep rep) {
          has_role(rep, Role::kWasType);
 }
 
-// In any order.
-bool equal_details(Rep a, Rep b) {
-  std::vector<const Node*> left;
-  std::vector<const Node*> right;
-  for (const auto& [error, details] : {std::pair(a, &left), std::pair(b, &right)}) {
-    for (DetailFilter filter; const Node& node : Chain(error)) {
-      if (filter.takes(node)) details->push_back(&node);
-    }
+std::vector<const Node*> details_of(Rep error) {
+  std::vector<const Node*> details;
+  for (DetailFilter filter; const Node& node : Chain(error)) {
+    if (filter.takes(node)) details.push_back(&node);
   }
+  return details;
+}
+
+// The order of details does not matter.
+bool equal_details(Rep a, Rep b) {
+  const std::vector<const Node*> left = details_of(a);
+  const std::vector<const Node*> right = details_of(b);
   if (left.size() != right.size()) return false;
   if (left.size() == 1) return equal_detail(*left[0], *right[0]);
 
@@ -45,38 +48,16 @@ bool equal_details(Rep a, Rep b) {
   return true;
 }
 
-// A message with no limit on its length. A join's members are compared by themselves, and stay out of it.
-struct Wording {
-  std::string text;   // The contexts and the own text.
-  std::string hints;  // With their parentheses, and then what also() added.
-
-  explicit Wording(Rep error) {
-    for (const Node& node : Chain(error)) {
-      if (node.head.role() == Role::kContext) text.append(text_of(node)).append(kAfterContext);
-      if (node.head.role() == Role::kHint) {
-        hints.append(hints.empty() ? kBeforeHints : kBetweenParts).append(text_of(node));
-      }
-    }
-    if (!speaks_through_members(root_of(error))) text += root_text(root_of(error));
-    if (!hints.empty()) hints += kAfterHints;
-    for (const Node* also : alsos_of(error)) hints += also_text(*also);
-  }
-
-  bool operator==(const Wording&) const = default;
-};
-
+// Two messages are compared in full, past the limit of message(). Members are compared by themselves, so they
+// are spelled out only against a join that came from a peer with a text of its own.
 bool equal_messages(Rep a, Rep b) {
   if (speaks_through_members(root_of(a))) std::swap(a, b);
-  const Wording left(a);
-  if (speaks_through_members(root_of(a))) return left == Wording(b);
-  const std::string whole = left.text + left.hints;
-  if (speaks_through_members(root_of(b))) {
-    Text spelled(whole.size() + 1);
-    write_message(spelled, b);
-    return spelled.view() == whole;
-  }
-  const Wording right(b);
-  return whole == right.text + right.hints;
+  const MessageParts parts = {.members = !speaks_through_members(root_of(a))};
+  Text left(SIZE_MAX);
+  write_message(left, a, parts);
+  Text right(std::max(left.view().size(), kMaxMessage) + 1);
+  write_message(right, b, parts);
+  return left.view() == right.view();
 }
 
 class Comparer {
@@ -198,7 +179,38 @@ class NestedComparisons {
 
 constinit thread_local NestedComparisons* outermost_comparison = nullptr;
 
+// Equal errors may be built differently, so the hash comes from the text of the error and of its causes. Only
+// so much of that text counts, since a few nodes can stand for more than anyone could read.
+std::uint64_t hash_of(View error) {
+  std::uint64_t hash = 0;
+  for (std::size_t room = kMaxMessage / 2; !error.ok() && room != 0; error = error.cause()) {
+    Text text(room);
+    write_message(text, error.identity(), {});
+    room -= text.view().size();
+    std::uint64_t details = 0;  // A sum, since their order does not matter.
+    for (DetailFilter filter; const Node& node : Chain(error.identity())) {
+      if (filter.takes(node)) details += mix(0, hash_detail(node));
+    }
+    hash = mix(mix(mix(hash, static_cast<std::uint64_t>(error.code())), details),
+               std::hash<std::string_view>{}(text.view()));
+  }
+  return hash;
+}
+
+// A Status in a typed error's field is hashed by way of the user's type, and so by recursion. Leaving out the
+// deeper ones keeps equal errors hashing alike.
+constexpr int kDeepestHashed = 2;
+constinit thread_local int hashing_depth = 0;
+
 }  // namespace
+
+UPSHOT_INTERNAL_NOINLINE std::size_t View::hash() const noexcept {
+  if (ok() || hashing_depth >= kDeepestHashed) return static_cast<std::size_t>(code());
+  ++hashing_depth;
+  const std::uint64_t hash = attempt([&] { return hash_of(*this); }, std::uint64_t{0});
+  --hashing_depth;
+  return static_cast<std::size_t>(hash);
+}
 
 UPSHOT_INTERNAL_NOINLINE bool View::equals(View other) const {
   if (code() != other.code()) return false;

@@ -6,7 +6,6 @@
 #include "record/build.h"
 #include "record/detail.h"
 #include "record/marks.h"
-#include "record/message.h"
 #include "record/walk.h"
 #include "text/format.h"
 
@@ -123,7 +122,7 @@ std::uint64_t type_in(const Node& node) {
 
 Fault fault_of_bare(Rep rep) {
   Fault fault{.code = code_of(rep)};
-  if (rep != 0) fault.set_format(root_text(rep));
+  if (rep != 0) fault.set_format(View(rep).message());
   return fault;
 }
 

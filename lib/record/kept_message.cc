@@ -65,7 +65,7 @@ UPSHOT_INTERNAL_NOINLINE const std::string& kept_message(Rep error) noexcept {
 
   const unsigned failures_before = failures_so_far;
   Text out;
-  write_whole_message(out, error, {});
+  write_fitted_message(out, error, {});
   KeptMessage* const kept = keep(list, out.finish());
   if (kept == nullptr) return empty_message();
   if (is_usual && failures_so_far == failures_before) kept->is_final.store(true, std::memory_order_relaxed);

@@ -1,7 +1,7 @@
 // Builds the message of an error from the formats and arguments in its nodes.
 #include "record/message.h"
 
-#include <algorithm>
+#include <memory>
 #include <vector>
 
 #include "record/view.h"
@@ -9,6 +9,11 @@
 
 namespace upshot::internal::v2 {
 namespace {
+
+constexpr std::string_view kAfterContext = ": ";
+constexpr std::string_view kBetweenParts = "; ";  // Between members, and between hints.
+constexpr std::string_view kBeforeHints = " (";
+constexpr std::string_view kAfterHints = ")";
 
 // A typed error may have a Status in a field, which prints by way of the user's code, and also() nests errors
 // too. So the depth is counted here. So is the work, since errors that each hold the last one twice double it
@@ -38,6 +43,15 @@ class NestedPrinting {
   bool allowed_;
 };
 
+// Even a buffer with room for more than a message gets no part that is longer than one.
+template <class Write>
+void write_part(Text& out, Write write) {
+  if (out.limit() <= kMaxMessage) return write(out);
+  const auto part = std::make_unique<Text>();  // On the stack it would count at every level of nesting.
+  write(*part);
+  out.append(part->finish());
+}
+
 void write_node(Text& out, const Node& node) {
   if (!holds_object(node)) return write_format(out, node.format, arguments_of(node).data());
   const std::size_t before = out.view().size();
@@ -54,7 +68,7 @@ bool write_layers(Text& out, Rep error, Role role, std::string_view first, std::
        rep = past_hops_and_details(node_of(rep)->inner)) {
     if (!has_role(rep, role)) continue;
     out.append(any ? between : first);
-    write_node(out, *node_of(rep));
+    write_part(out, [&](Text& part) { write_node(part, *node_of(rep)); });
     any = true;
   }
   return any;
@@ -109,15 +123,19 @@ void write_ending(Text& out, Rep error, MessageParts parts) {
   }
   if (!has_flag(error, kHasAlso) || out.full()) return;
   const bool written = attempt([&] {
-    for (const Node* also : alsos_of(error)) {
-      if (!out.full()) write_also(out, *also, parts.hints);
+    std::vector<const Node*> alsos;  // Newest first.
+    for (Rep rep = error; has_flag(rep, kHasAlso); rep = node_of(rep)->inner) {
+      if (has_role(rep, Role::kAlso)) alsos.push_back(node_of(rep));
+    }
+    for (; !alsos.empty() && !out.full(); alsos.pop_back()) {
+      write_part(out, [&](Text& part) { write_also(part, *alsos.back(), parts.hints); });
     }
   });
   if (!written) out.append(kCutMark);
 }
 
 void write_root(Text& out, Rep root) {
-  if (is_node(root)) return write_node(out, *node_of(root));
+  if (is_node(root)) return write_part(out, [&](Text& part) { write_node(part, *node_of(root)); });
   out.append(root == kMovedFrom ? "(moved from)"
              : root == kNoValue ? "no value was set"
                                 : "(no memory for the message)");
@@ -185,8 +203,7 @@ UPSHOT_INTERNAL_NOINLINE void write_cut_to_fit(Text& out, Rep error, MessagePart
 }
 
 UPSHOT_INTERNAL_NOINLINE void write_with_layers(Text& out, Rep error, MessageParts parts) {
-  if (!parts.to_public) write_contexts(out, error);
-  write_own_text(out, error, parts);
+  write_message(out, error, parts);
   if (out.full() && !parts.to_public && find_node(error, Role::kContext) != nullptr)
     write_cut_to_fit(out, error, parts);
 }
@@ -215,36 +232,15 @@ std::string text_of(const Node& node) {
   return std::string(out.finish());
 }
 
-std::string root_text(Rep root) {
-  Text out;
-  write_root(out, root);
-  return std::string(out.finish());
-}
-
-std::vector<const Node*> alsos_of(Rep error) {
-  std::vector<const Node*> alsos;
-  for (Rep rep = error; has_flag(rep, kHasAlso); rep = node_of(rep)->inner) {
-    if (has_role(rep, Role::kAlso)) alsos.push_back(node_of(rep));
-  }
-  std::ranges::reverse(alsos);
-  return alsos;
-}
-
-std::string also_text(const Node& also) {
-  Text out;
-  write_also(out, also, Hints::kAll);
-  return std::string(out.finish());
-}
-
-void write_message(Text& out, Rep error) {
-  write_contexts(out, error);
-  write_own_text(out, error, {});
+void write_message(Text& out, Rep error, MessageParts parts) {
+  if (!parts.to_public) write_contexts(out, error);
+  write_own_text(out, error, parts);
 }
 
 UPSHOT_INTERNAL_NOINLINE bool is_printing() noexcept { return printing_depth != 0; }
 
 // Most errors are a text alone, or a text under the one hint of a failed check. Those take a short way.
-void write_whole_message(Text& out, Rep error, MessageParts parts) noexcept {
+void write_fitted_message(Text& out, Rep error, MessageParts parts) noexcept {
   const Rep root = root_of(error);
   if (!has_role(root, Role::kMessage) || parts.to_public) return write_with_layers(out, error, parts);
   const Node& top = *node_of(error);
@@ -259,7 +255,7 @@ void write_whole_message(Text& out, Rep error, MessageParts parts) noexcept {
 
 std::string View::message(MessageParts parts) const noexcept {
   Text out;
-  if (!ok()) write_whole_message(out, rep_, parts);
+  if (!ok()) write_fitted_message(out, rep_, parts);
   return out.to_string();
 }
 

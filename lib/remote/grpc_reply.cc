@@ -2,10 +2,10 @@
 #include <atomic>
 #include <cstdio>
 #include <iterator>
-#include <unordered_set>
 
-#include "record/view.h"
+#include "port/attempt.h"
 #include "upshot/interop/internal/grpc_trailers.h"
+#include "wire/tree.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -28,17 +28,6 @@ bool is_new_fault(std::uint64_t fingerprint) {
   return true;
 }
 
-bool has_private_member(View error) {
-  std::unordered_set<std::uintptr_t> opened;
-  for (Members members(error); !members.done();) {
-    const View member = members.front();
-    if (member.is_private() && !member.is_plain_join()) return true;
-    const bool is_new_join = !member.join().ok() && opened.insert(member.join().identity()).second;
-    is_new_join ? members.open() : void(members.take());
-  }
-  return false;
-}
-
 }  // namespace
 
 GrpcReply exchange_grpc_reply(GrpcReply reply) noexcept { return chosen_reply.exchange(reply); }
@@ -52,9 +41,7 @@ UPSHOT_INTERNAL_NOINLINE void with_grpc_reply(Callback<GrpcReply> call) noexcept
 }
 
 void report_if_withheld(const Status& error) noexcept {
-  const View view(error);
-  if (!view.is_private() && !attempt([&] { return has_private_member(view); }, true)) return;
-  if (!is_new_fault(error.fingerprint())) return;
+  if (!withholds_a_message(error) || !is_new_fault(error.fingerprint())) return;
   // One call, so that the reports of two threads do not mix. A report has no zero byte.
   const std::string report = error.report();
   std::fprintf(stderr, "upshot: a gRPC reply withheld this error's text. Repeats are not shown.\n%s%s",

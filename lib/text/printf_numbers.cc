@@ -1,7 +1,6 @@
 #include "text/printf_numbers.h"
 
 #include <algorithm>
-#include <bit>
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -11,6 +10,7 @@
 #include <utility>
 
 #include "port/reals.h"
+#include "text/ascii.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -38,76 +38,21 @@ char lower_case(char letter) { return static_cast<char>(letter | 0x20); }
 std::chars_format style_for(char letter) {
   return letter == 'f'   ? std::chars_format::fixed
          : letter == 'e' ? std::chars_format::scientific
-         : letter == 'g' ? std::chars_format::general
-                         : std::chars_format::hex;
+                         : std::chars_format::general;
 }
 
-// Of a number in scientific form.
-int exponent_in(const char* begin, const char* end) {
-  const char* const sign = std::find(begin, end, 'e') + 1;
-  int exponent = 0;
-  std::from_chars(sign + (*sign == '+' ? 1 : 0), end, exponent);
-  return exponent;
-}
-
-// These write a number that is finite and not negative, and return its end. The room is enough.
-
-template <class Real>
-char* write_general_with_zeros(std::span<char> room, Real number, int precision) {
-  char* const begin = room.data();
-  const int digits = std::max(precision, 1);
-  char* const end =
-      real_to_chars(begin, begin + room.size(), number, std::chars_format::scientific, digits - 1);
-  const int exponent = exponent_in(begin, end);
-  // Where only rounding takes a number out of the plain form, glibc writes no zeros: 1.e+02 for %#.2g
-  // of 99.9.
-  char shortest[64];
-  if (exponent == digits && exponent_in(shortest, real_to_chars(shortest, std::end(shortest), number,
-                                                                std::chars_format::scientific)) < digits) {
-    return real_to_chars(begin, begin + room.size(), number, std::chars_format::scientific, 0);
-  }
-  if (exponent < -4 || exponent >= digits) return end;
-  return real_to_chars(begin, begin + room.size(), number, std::chars_format::fixed, digits - 1 - exponent);
-}
-
-// A newer libstdc++ writes 1p-1074, where printf has 0.0000000000001p-1022.
-char* write_subnormal_in_hex(char* out, double number, int precision) {
-  constexpr int kDigits = 13;
-  auto bits = std::bit_cast<std::uint64_t>(number);
-  if (precision < 0) precision = kDigits - std::countr_zero(bits) / 4;
-  if (const int dropped = 4 * (kDigits - std::min(precision, kDigits)); dropped > 0) {
-    bits += (std::uint64_t{1} << (dropped - 1)) - 1 + (bits >> dropped & 1);  // A tie goes to the even digit.
-  }
-  for (int i = 0; i <= precision; ++i) {
-    if (i == 1) *out++ = '.';
-    *out++ = i <= kDigits ? "0123456789abcdef"[bits >> 4 * (kDigits - i) & 15] : '0';
-  }
-  return std::ranges::copy(std::string_view("p-1022"), out).out;
-}
-
+// Writes a number that is finite and not negative, and returns its end. The room is enough.
 template <class Real>
 char* write_digits(std::span<char> room, const Conversion& conversion, Real number) {
   char* const begin = room.data();
   char* const limit = begin + room.size();
   const char letter = lower_case(conversion.letter);
-  const int given = conversion.precision.value;
-  const int precision = given < 0 ? 6 : given;
-  const std::chars_format style = style_for(letter);
-  const bool is_subnormal_hex =
-      letter == 'a' && std::is_same_v<Real, double> && std::fpclassify(number) == FP_SUBNORMAL;
-  char* end = is_subnormal_hex             ? write_subnormal_in_hex(begin, static_cast<double>(number), given)
-              : letter == 'a' && given < 0 ? real_to_chars(begin, limit, number, style)
-              : letter == 'g' && conversion.alternate ? write_general_with_zeros(room, number, precision)
-                                                      : real_to_chars(begin, limit, number, style, precision);
-  if (conversion.alternate && std::find(begin, end, '.') == end) {
-    char* const point = std::find(begin, end, letter == 'a' ? 'p' : 'e');
-    std::copy_backward(point, end, end + 1);
-    *point = '.';
-    ++end;
-  }
-  if (is_capital(conversion.letter)) {
-    std::for_each(begin, end, [](char& c) { c = c >= 'a' ? static_cast<char>(c - 'a' + 'A') : c; });
-  }
+  const int precision = conversion.precision.value;
+  char* const end =
+      conversion.alternate || letter == 'a'
+          ? print_real(begin, limit, letter, conversion.alternate, precision, number)
+          : real_to_chars(begin, limit, number, style_for(letter), precision < 0 ? 6 : precision);
+  if (is_capital(conversion.letter)) std::transform(begin, end, begin, ascii::to_upper);
   return end;
 }
 

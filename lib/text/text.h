@@ -50,6 +50,7 @@ class Text {
 
   void clear() noexcept { size_ = 0, full_ = false; }
 
+  std::size_t limit() const noexcept { return limit_; }
   bool full() const noexcept { return full_; }
   std::string_view view() const noexcept { return {data_, size_}; }
 

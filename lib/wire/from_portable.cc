@@ -1,10 +1,10 @@
 // From a PortableError to a Status.
 #include <vector>
 
-#include "interop/system.h"
 #include "record/build.h"
 #include "record/intern.h"
 #include "status/debug_lines.h"
+#include "wire/renumber.h"
 #include "wire/tree.h"
 
 namespace upshot {

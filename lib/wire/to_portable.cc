@@ -3,10 +3,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "interop/system.h"
 #include "record/marks.h"
 #include "status/debug_lines.h"
 #include "wire/fit.h"
+#include "wire/renumber.h"
 
 namespace upshot {
 namespace internal::v2 {
@@ -223,7 +223,22 @@ class Exporter {
   std::unordered_map<std::uintptr_t, std::optional<Layers>> repeated_;
 };
 
+bool has_private_member(View error) {
+  std::unordered_set<std::uintptr_t> opened;
+  for (Members members(error); !members.done();) {
+    const View member = members.front();
+    if (member.is_private() && !member.is_plain_join()) return true;
+    const bool is_new_join = !member.join().ok() && opened.insert(member.join().identity()).second;
+    is_new_join ? members.open() : void(members.take());
+  }
+  return false;
+}
+
 }  // namespace
+
+bool withholds_a_message(const Status& error) noexcept {
+  return View(error).is_private() || attempt([&] { return has_private_member(View(error)); }, true);
+}
 
 PortableError export_for(const Status& status, std::optional<Audience> audience,
                          const KeepStandard& keep_standard) noexcept {

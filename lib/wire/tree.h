@@ -38,6 +38,9 @@ inline bool is_about_the_request(std::string_view domain, std::string_view reaso
 PortableError export_for(const Status& status, std::optional<Audience> audience,
                          const std::function<void(std::string& members)>& keep_standard = {}) noexcept;
 
+// Whether the public form of the error lacks its message, or that of one of its members.
+bool withholds_a_message(const Status& error) noexcept;
+
 // to_bytes() and from_bytes(), but these throw without memory, so that no caller mistakes that for a result.
 std::string encode_portable(const PortableError& error);
 std::optional<PortableError> decode_portable(std::string_view bytes, bool& is_too_deep);

@@ -93,7 +93,7 @@ TEST_CASE("passing an error on is no reading") {
   LEAVES("e", drop(upshot::catching([] { return failed(); })));
   LEAVES("e", drop(error().with_stack_trace().with_hop().with_origin({})));
   LEAVES("e", Status status = error(); [[maybe_unused]] const Status copy = status; status = Status());
-  LEAVES("e", Result<int> result = failed(); result = 1);
+  LEAVES("e", [[maybe_unused]] Result<int> result = failed(); result = 1);
   LEAVES("not ready", drop(Status(NotReady{})));
   LEAVES("from a peer", drop(upshot::from_portable({.message = "from a peer"})));
 }

@@ -89,6 +89,9 @@ auto f() { return upshot::recover(closed(), kBusy, kBusy); }
 #ifdef ARM_AFTER_ITS_CODE  // HERE | can never run
 int f() { return upshot::match(open(), kValue, kUnavailable, kBusy, kOther); }
 #endif
+#ifdef CODE_OUTSIDE  // HERE | can never run
+auto f(upshot::Result<int, Forgotten> r) { return upshot::recover(r, kUnavailable); }
+#endif
 #ifdef SAME_CODE_TWICE  // HERE | can never run
-int f() { return upshot::match(closed().error(), kUnavailable, kUnavailable, kOther); }
+int f() { return upshot::match(open(), kValue, kUnavailable, kUnavailable, kOther); }
 #endif

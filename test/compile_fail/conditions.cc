@@ -41,6 +41,9 @@ upshot::Status check() {
 #ifdef RESULT_NOT_NULL  // conditions.cc | pass it to UPSHOT_RETURN_IF_ERROR
   UPSHOT_ENSURE_NOT_NULL(get<upshot::Result<int*>>());
 #endif
+#ifdef RESULT_UNEQUAL_TO_NULL  // HERE | is not null
+  UPSHOT_ENSURE_NE(get<upshot::Result<int*>>(), nullptr);
+#endif
 #ifdef OPTIONAL_NOT_NULL  // HERE | empty optional is not null
   UPSHOT_ENSURE_NOT_NULL(get<std::optional<int*>>());
 #endif

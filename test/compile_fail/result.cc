@@ -47,6 +47,9 @@ upshot::Result<std::string_view> f() { std::string name; return name; }
 #ifdef VIEW_OF_A_FALLBACK  // HERE | no matching .*value_or
 std::string_view f(const upshot::Result<std::string_view>& r) { return r.value_or(std::string()); }
 #endif
+#ifdef TRANSFORM_THAT_CAN_FAIL  // HERE | use and_then
+auto f() { return number().transform([](int) { return number(); }); }
+#endif
 #ifdef TEXT_AS_BOOL  // HERE | a pointer is not a bool
 upshot::Result<bool> f() { return "torn"; }
 #endif

@@ -113,6 +113,13 @@ TEST_CASE("a char pointer and a literal compare as text, and null equals no text
   CHECK(OUTCOME(UPSHOT_ENSURE_EQ(null, text)).ends_with("but got (null) and train)"));
 }
 
+TEST_CASE("a zero byte does not cut a literal in a check") {
+  char wrong[4] = {0, 'b', 'a', 'd'};
+  const std::string magic("\0asm", 4);
+  CHECK(OUTCOME(UPSHOT_ENSURE_NE(wrong, "\0asm"); UPSHOT_ENSURE_EQ(magic, "\0asm")) == "passed");
+  CHECK(OUTCOME(UPSHOT_ENSURE_EQ(std::string(), "\0asm")).ends_with("but got  and " + magic + ")"));
+}
+
 TEST_CASE("two pointers, a buffer and a table of bytes compare as addresses") {
   const std::string text = "ab";
   char buffer[] = "ab";
@@ -139,7 +146,7 @@ struct Limits {
 };
 
 struct Outline {
-  std::vector<std::pair<int, Outline>> sections;
+  std::vector<Outline> sections;
   auto begin() const { return sections.begin(); }
   auto end() const { return sections.end(); }
   bool operator==(const Outline& other) const { return sections.size() == other.sections.size(); }

@@ -84,6 +84,15 @@ struct Task {
   Result<int> await_resume() const { return **slot; }
 };
 
+// Suspends until the test resumes `paused`, and then gives its number.
+std::coroutine_handle<> paused;
+struct Paused {
+  int number;
+  static bool await_ready() { return false; }
+  static void await_suspend(std::coroutine_handle<> handle) { paused = handle; }
+  int await_resume() const { return number; }
+};
+
 Task leaf(int x) { co_return above_zero(x); }
 
 template <class Unused, class T>
@@ -106,6 +115,18 @@ Task described(int x) {
   UPSHOT_CO_ENSURE_NE(co_await leaf(x), 4, NoSuchKey{std::string(40, 'k')}) << "fifth";
   UPSHOT_CO_ENSURE((co_await leaf(x)).value() != 5, upshot::Aborted("sixth"));
   co_return third + fourth;
+}
+
+// Each check fails for one x, after an operand that really suspends.
+Task checked(int x) {
+  UPSHOT_CO_ENSURE(co_await Paused{x} != 1);
+  UPSHOT_CO_ENSURE_NOT_NULL(co_await Paused{x} == 2 ? nullptr : &x);
+  UPSHOT_CO_ENSURE_EQ(co_await Paused{x} == 3, false);
+  UPSHOT_CO_ENSURE_LT(co_await Paused{x}, 9);
+  UPSHOT_CO_ENSURE_LE(co_await Paused{x}, 7);
+  UPSHOT_CO_ENSURE_GT(co_await Paused{x}, 4);
+  UPSHOT_CO_ENSURE_GE(co_await Paused{x}, 6);
+  co_return x;
 }
 
 using Failure = upshot::internal::Failure;
@@ -256,4 +277,20 @@ TEST_CASE("a target in parentheses may have a comma") {
     return target.second;
   };
   CHECK(run() == 3);
+}
+
+TEST_CASE("each check works in a coroutine that suspends inside it") {
+  const auto outcome = [](int x) {
+    const Task task = checked(x);
+    while (paused) std::exchange(paused, nullptr).resume();
+    return upshot::format("%v", task.await_resume());
+  };
+  CHECK(outcome(1).ends_with("(expected co_await Paused{x} != 1)"));
+  CHECK(outcome(2).ends_with("nullptr : &x != nullptr)"));
+  CHECK(outcome(3).ends_with("== false, but got true and false)"));
+  CHECK(outcome(9).ends_with("< 9, but got 9 and 9)"));
+  CHECK(outcome(8).ends_with("<= 7, but got 8 and 7)"));
+  CHECK(outcome(4).ends_with("> 4, but got 4 and 4)"));
+  CHECK(outcome(5).ends_with(">= 6, but got 5 and 6)"));
+  CHECK(outcome(6) == "6");
 }

@@ -125,7 +125,7 @@ TEST_CASE("success and copies allocate nothing", "[threads][allocations]") {
   const Allocated used = measure([&] {
     Status().context("%s", kLongKey.key).attach(kLongKey).caused_by(error).with_stack_trace().ignore();
     Result<int>(1).context("%s", kLongKey).ignore();
-    Status copy = error;
+    [[maybe_unused]] Status copy = error;
     copy = error;
   });
   CHECK(used.count == 0);

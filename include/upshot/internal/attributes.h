@@ -1,11 +1,11 @@
 // Everything that differs between compilers, and the namespaces of Upshot's insides.
 #pragma once
 
-#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 202002L
+#if !defined(__GNUC__)
+#error "Upshot needs g++ or clang, and cannot be built with MSVC"
+#elif __cplusplus < 202002L
 #error "Upshot needs C++20 or later: compile with -std=c++20"
-#endif
-
-#if defined(__GNUC__) && __cplusplus >= 202002L && !__has_builtin(__builtin_source_location)
+#elif !__has_builtin(__builtin_source_location)
 #error "This compiler is too old for Upshot: use g++ 12 or clang 16, or later"
 #endif
 
@@ -14,7 +14,7 @@
 #if defined(_WIN32) && defined(UPSHOT_OWN_MODULE)  // While the DLL is built. Its users need no dllimport.
 #define UPSHOT_INTERNAL_API __declspec(dllexport)
 #define UPSHOT_INTERNAL_HIDDEN
-#elif defined(_WIN32) || !defined(__GNUC__)
+#elif defined(_WIN32)
 #define UPSHOT_INTERNAL_API
 #define UPSHOT_INTERNAL_HIDDEN
 #else
@@ -24,13 +24,12 @@
 #define UPSHOT_INTERNAL_HIDDEN __attribute__((visibility("hidden")))
 #endif
 
-#if defined(__GNUC__) && !defined(__wasm__)
+#ifndef __wasm__
 #define UPSHOT_INTERNAL_CALLER __builtin_return_address(0)
 #else
 #define UPSHOT_INTERNAL_CALLER nullptr
 #endif
 
-#if defined(__GNUC__)
 // A stack trace finds the user's frame by one return address, so an optimised build gives the wrappers around
 // the function that reads it no frames. An unoptimised one would grow fourfold, so there the wrappers are
 // called, and their frames are left out by name. The few whose whole job is a stack are inlined even there,
@@ -57,20 +56,6 @@
 #define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")
 #define UPSHOT_INTERNAL_END_EXACT_COMPARISON _Pragma("GCC diagnostic pop")
-#else
-#include <atomic>
-#define UPSHOT_INTERNAL_ALWAYS_INLINE inline
-#define UPSHOT_INTERNAL_INLINE inline
-#define UPSHOT_INTERNAL_ASSUME(condition) static_cast<void>(0)
-#define UPSHOT_INTERNAL_NOINLINE
-#define UPSHOT_INTERNAL_TAGGED(tag)
-#define UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
-#define UPSHOT_INTERNAL_RARELY(condition) (condition)
-#define UPSHOT_INTERNAL_SIGNATURE std::source_location::current().function_name()
-#define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) std::atomic_ref(word).load(std::memory_order_acquire)
-#define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON
-#define UPSHOT_INTERNAL_END_EXACT_COMPARISON
-#endif
 
 // Two settings of libstdc++ change the layout of its classes. A symbol does not show that when the class is
 // returned or lies inside a struct, so these stand in for UPSHOT_INTERNAL_API there. A caller whose setting

@@ -1,7 +1,5 @@
 // Passes the arguments of join() to the library.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <type_traits>
@@ -34,5 +32,3 @@ void add_part(Joiner& joiner, const Part& part) noexcept {
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

@@ -4,6 +4,10 @@
 
 namespace upshot {
 
+constexpr Status::~Status() {
+  if (internal::is_node(rep_)) UPSHOT_INTERNAL_RELEASE(rep_);
+}
+
 constexpr Status Status::adopt(internal::Rep rep) noexcept {
   Status status;
   status.rep_ = rep;
@@ -33,6 +37,14 @@ UPSHOT_INTERNAL_INLINE Status::Status(Code code, const Format<Args...>& format, 
 template <internal::ClosedErrorRef E, bool>
 UPSHOT_INTERNAL_INLINE Status::Status(E&& error, std::source_location origin) noexcept
     : rep_(internal::make_typed(std::forward<E>(error), origin)) {}
+
+constexpr bool Status::ok() const noexcept {
+  UPSHOT_INTERNAL_HOST_ONLY();
+  UPSHOT_INTERNAL_READ(rep_);
+  return rep_ == 0;
+}
+
+constexpr void Status::ignore() const noexcept { UPSHOT_INTERNAL_READ(rep_); }
 
 constexpr Code Status::code() const noexcept {
   UPSHOT_INTERNAL_READ(rep_);
@@ -87,6 +99,40 @@ Status Status::attach(E&& detail) const noexcept {
 UPSHOT_INTERNAL_ALWAYS_INLINE Status Status::with_stack_trace() const noexcept {
   return adopt(internal::add_stack(share()));
 }
+
+// A hidden factory is called directly where it is not inlined. g++ ignores the attribute on a template that
+// status.h has already declared, but obeys the pragma.
+#pragma GCC visibility push(hidden)
+#define UPSHOT_INTERNAL_FACTORY(name)                                                         \
+  template <class... A>                                                                       \
+  UPSHOT_INTERNAL_INLINE Status name(const Format<A...>& format, const A&... args) noexcept { \
+    static_assert((sizeof(internal::CheckPrintable<A>) + ... + 1) > 0);                       \
+    return Status(Code::name, format, args...);                                               \
+  }
+UPSHOT_INTERNAL_FACTORY(Cancelled)
+UPSHOT_INTERNAL_FACTORY(Unknown)
+UPSHOT_INTERNAL_FACTORY(InvalidArgument)
+UPSHOT_INTERNAL_FACTORY(ExecutionTimeout)
+UPSHOT_INTERNAL_FACTORY(NotFound)
+UPSHOT_INTERNAL_FACTORY(AlreadyExists)
+UPSHOT_INTERNAL_FACTORY(PermissionDenied)
+UPSHOT_INTERNAL_FACTORY(ResourceExhausted)
+UPSHOT_INTERNAL_FACTORY(PreconditionNotMet)
+UPSHOT_INTERNAL_FACTORY(Aborted)
+UPSHOT_INTERNAL_FACTORY(OutOfRange)
+UPSHOT_INTERNAL_FACTORY(Unimplemented)
+UPSHOT_INTERNAL_FACTORY(Internal)
+UPSHOT_INTERNAL_FACTORY(Unavailable)
+UPSHOT_INTERNAL_FACTORY(DataLoss)
+UPSHOT_INTERNAL_FACTORY(Unauthenticated)
+UPSHOT_INTERNAL_FACTORY(Fatal)
+UPSHOT_INTERNAL_FACTORY(External)
+UPSHOT_INTERNAL_FACTORY(InvalidType)
+UPSHOT_INTERNAL_FACTORY(Legacy)
+UPSHOT_INTERNAL_FACTORY(DeadlineExceeded)
+UPSHOT_INTERNAL_FACTORY(FailedPrecondition)
+#undef UPSHOT_INTERNAL_FACTORY
+#pragma GCC visibility pop
 
 template <class... Parts>
 inline Status join(const Parts&... parts) noexcept {

@@ -46,7 +46,7 @@ void upshot_status_free(upshot_status* status);
 #endif
 
 // A caller in older C++ gets the C half alone.
-#if defined(__cplusplus) && (__cplusplus >= 202002L || (defined(_MSVC_LANG) && _MSVC_LANG >= 202002L))
+#if defined(__cplusplus) && __cplusplus >= 202002L
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 extern "C++" {  // In case this header is included inside extern "C".

@@ -1,7 +1,5 @@
 // Works out what each arm of match() and recover() handles, and what none of them does.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <cstddef>
 #include <type_traits>
@@ -131,6 +129,10 @@ constexpr bool all_can_run() {
       // A generic arm is never given the typed error inside a Status.
       return kFirstFor<P, std::conditional_t<OpenError<E> && kIsCallPattern<Patterns>, void, Patterns>...> ==
              own;
+    } else if constexpr (kIsCodePattern<P> && !OpenError<E>) {
+      return [&]<class... Errors>(Cases<Errors...>) {
+        return ((kFirstFor<Errors, Patterns...> == own) || ...);
+      }(CasesOf<E>{});
     } else if constexpr (kIsCodePattern<P>) {
       return (kCodesOf<P> & ~std::exchange(codes, codes | kCodesOf<P>)) != 0;
     } else {
@@ -143,7 +145,7 @@ constexpr bool all_can_run() {
 template <class E, class... Patterns>
 struct NoIdleArm {
   static_assert(internal::all_can_run<E, Patterns...>(),
-                "an arm can never run, since those before it take all its errors: move it up, and put the "
+                "an arm can never run, since no error is left for it: move it up or delete it, and put the "
                 "catch-all last");
 };
 
@@ -161,5 +163,3 @@ struct Coverage<Cases<Errors...>, Patterns...> {
 };
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

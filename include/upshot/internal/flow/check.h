@@ -1,7 +1,5 @@
 // The machinery of UPSHOT_ENSURE and UPSHOT_ENFORCE.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <type_traits>
@@ -10,6 +8,7 @@
 #include "upshot/internal/flow/comparison.h"
 #include "upshot/internal/flow/failure.h"
 #include "upshot/internal/flow/local_name.h"
+#include "upshot/internal/flow/steps.h"
 
 struct upshot_status;
 
@@ -36,9 +35,9 @@ struct CheckSubject {
   static_assert(
       !ResultLike<T> && !StatusLike<T>,
       "a check would lose or invert this error: pass it to UPSHOT_RETURN_IF_ERROR, or test it by name");
-  static_assert(!std::is_enum_v<T> || StatusLike<T>,
-                "an enum's 0 often means success: compare it with UPSHOT_ENSURE_EQ, or pass it to "
-                "UPSHOT_RETURN_IF_ERROR");
+  static_assert(
+      !std::is_enum_v<T> || StatusLike<T>,
+      "an enum's 0 often means success: pass it to UPSHOT_RETURN_IF_ERROR, or compare it, as in flags != 0");
   using Type = void;
 };
 
@@ -118,10 +117,11 @@ struct CheckSite {
 
 // `loop` is the head of a loop that is entered if the check fails, and never repeats. `action` is followed by
 // the failure, and that by any pieces that the user writes after the macro.
-#define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...)        \
-  for loop [[unlikely]]                                                         \
-  action(::upshot::internal::CheckSite(::std::source_location::current(), text) \
-             .fail_with(outcome __VA_OPT__(, ) __VA_ARGS__))
+#define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...) \
+  UPSHOT_INTERNAL_STEP_BEFORE_ONE(action, name, text)                    \
+  for loop [[unlikely]]                                                  \
+  action(UPSHOT_INTERNAL_STEP_FAILURE(name)(                             \
+      ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(outcome __VA_OPT__(, ) __VA_ARGS__)))
 
 // The bool is const, so that compilers see that a check of false ends the path. `rule` stands where it is never
 // evaluated. It cannot go in a decltype, which does not take a co_await. The address is there for clang, which
@@ -141,9 +141,7 @@ struct CheckSite {
 
 #define UPSHOT_INTERNAL_COMPARE(action, relation, a, b, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,         /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::check<::upshot::internal::Relation::relation>( \
+                           (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::check<::upshot::internal::Relation::relation, #a[0] == '"', #b[0] == '"'>( \
                                 ::upshot::internal::operand((a)), ::upshot::internal::operand((b))); !UPSHOT_INTERNAL_LOCAL.holds;), \
                            UPSHOT_INTERNAL_LOCAL, text, __VA_ARGS__)
 // clang-format on
-
-#pragma pop_macro("Status")

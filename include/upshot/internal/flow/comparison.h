@@ -1,7 +1,5 @@
 // How UPSHOT_ENSURE_EQ and its siblings compare two operands, and what they show when the test fails.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <cstddef>
 #include <string_view>
@@ -110,40 +108,61 @@ constexpr bool is_null_text([[maybe_unused]] const T& operand) noexcept {
   return false;
 }
 
-// The text of a C string. No more than an array's own elements are read.
-template <class T>
-constexpr std::string_view text_in(const T& chars) noexcept {
-  if (internal::is_null_text(chars)) return "(null)";
-  std::size_t size = 0;
-  while ((!std::is_bounded_array_v<T> || size != std::extent_v<T>) && chars[size] != 0) ++size;
-  return {chars, size};
+// The text of a string of any kind. No more than an array's own elements are read. What stood in quotes in
+// the check is a literal for certain, so a zero byte does not end it.
+template <bool kQuoted, class T>
+constexpr std::string_view text_in(const T& text) noexcept {
+  if constexpr (String<T>) {
+    return text;
+  } else if constexpr (kQuoted && std::is_bounded_array_v<T>) {
+    return {text, std::extent_v<T> - 1};
+  } else {
+    if (internal::is_null_text(text)) return "(null)";
+    std::size_t size = 0;
+    while ((!std::is_bounded_array_v<T> || size != std::extent_v<T>) && text[size] != 0) ++size;
+    return {text, size};
+  }
 }
 
 // Whether a constant array has no zero byte, and so is a table of bytes and not a literal.
 template <class T>
 constexpr bool is_table(T& chars) noexcept {
-  return Literal<T> && internal::text_in(chars).size() == std::extent_v<T>;
+  return Literal<T> && internal::text_in<false>(chars).size() == std::extent_v<T>;
 }
 
-template <Relation R, class A, class B>
-UPSHOT_INTERNAL_INLINE constexpr auto check(A&& a, B&& b) {
-  if constexpr (CString<A> && CString<B> && (Literal<A> || Literal<B>)) {
+template <class A, class B>
+concept ComparesAsTextWith = CString<A> && (String<std::decay_t<B>> || Literal<B>);
+
+template <Relation R, bool kQuotedA, bool kQuotedB, class A, class B>
+constexpr auto check_texts(A& a, B& b) {
+  const std::string_view texts[] = {internal::text_in<kQuotedA>(a), internal::text_in<kQuotedB>(b)};
+  bool holds = internal::compare<R>(texts[0], texts[1]);
+  if (internal::is_null_text(a) || internal::is_null_text(b)) {
+    holds = R == Relation::kNotEqual;
+  } else if constexpr (CString<A> && CString<B>) {
     if (internal::is_table(a) || internal::is_table(b)) {
       const void* const addresses[] = {a, b};
       return internal::outcome_with(internal::compare<R>(addresses[0], addresses[1]), addresses[0],
                                     addresses[1]);
     }
-    const std::string_view texts[] = {internal::text_in(a), internal::text_in(b)};
-    const bool has_null = internal::is_null_text(a) || internal::is_null_text(b);
-    return internal::outcome_with(
-        has_null ? R == Relation::kNotEqual : internal::compare<R>(texts[0], texts[1]), texts[0], texts[1]);
+  } else if (texts[CString<B>].find('\0') == std::string_view::npos) {
+    holds = internal::compare<R>(a, b);  // The string's class may have its own idea of what is equal.
+  }
+  return internal::outcome_with(holds, texts[0], texts[1]);
+}
+
+template <Relation R, bool kQuotedA, bool kQuotedB, class A, class B>
+UPSHOT_INTERNAL_INLINE constexpr auto check(A&& a, B&& b) {
+  if constexpr (ComparesAsTextWith<A, B> || ComparesAsTextWith<B, A>) {
+    return internal::check_texts<R, kQuotedA, kQuotedB>(a, b);
   } else if constexpr (PlainScalar<A> && PlainScalar<B>) {
     return ScalarComparison<ShownAs<A, B>, ShownAs<B, A>>{
         internal::compare<R>(a, b), static_cast<ShownAs<A, B>>(a), static_cast<ShownAs<B, A>>(b)};
-  } else if constexpr ((CString<A> && String<std::decay_t<B>>) || (String<std::decay_t<A>> && CString<B>)) {
-    const bool has_null = internal::is_null_text(a) || internal::is_null_text(b);
-    return internal::outcome_with(has_null ? R == Relation::kNotEqual : internal::compare<R>(a, b), a, b);
   } else {
+    static_assert(
+        R != Relation::kNotEqual || !std::is_null_pointer_v<std::decay_t<B>> ||
+            !(ResultRef<A> || kIsOptional<std::decay_t<A>>),
+        "an error or an empty optional is not null: check that there is a value, and then the pointer");
     return internal::outcome_with(internal::compare<R>(a, b), a, b);
   }
 }
@@ -182,5 +201,3 @@ UPSHOT_INTERNAL_INLINE constexpr const T& operand(const T& other) noexcept {
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // Calls the first arm of match() or recover() that fits, and works out what they return.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <cstddef>
 #include <optional>
@@ -274,6 +272,7 @@ struct Recovered {
                          Result<T, std::conditional_t<kHas<Status, All>, Status, typename All::Set>>>;
 };
 
-}  // namespace upshot::internal::v2
+template <class R, class... Arms>
+using Recovery = typename Recovered<ValueOf<R>, ErrorOf<R>, Arms...>::Type;
 
-#pragma pop_macro("Status")
+}  // namespace upshot::internal::v2

@@ -1,7 +1,5 @@
 // The arms of catching() and from_exception(). This is the one header that catches.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <exception>
 #include <source_location>
@@ -84,5 +82,3 @@ template <class... Later>
 using FirstArm = std::type_identity_t<FirstArmBefore<Later...>>;
 
 }  // namespace upshot::internal
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // What the macros return: an object that converts to the enclosing function's return type.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <concepts>
 #include <iosfwd>
@@ -212,5 +210,3 @@ class ClosedFailure : FailureTag {
 #define UPSHOT_INTERNAL_RETURN(...) return __VA_ARGS__.to_return() /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
 // clang-format on
 #define UPSHOT_INTERNAL_CO_RETURN(...) co_return __VA_ARGS__.to_return()
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // One way to look at whatever a macro is given: a Status, a Result, or a type with an Adapter.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <type_traits>
@@ -103,5 +101,3 @@ struct ToStatus {
 };
 
 }  // namespace upshot::internal
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // The machinery of try.h.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <type_traits>
@@ -9,6 +7,7 @@
 
 #include "upshot/internal/flow/failure.h"
 #include "upshot/internal/flow/local_name.h"
+#include "upshot/internal/flow/steps.h"
 
 namespace upshot::internal::v2 {
 
@@ -187,17 +186,18 @@ struct Aborter {
   UPSHOT_INTERNAL_FIRST(__VA_OPT__(UPSHOT_INTERNAL_PASS_UP_WITH, ) ::upshot::internal::pass_up, ) \
   (name __VA_OPT__(, ) __VA_ARGS__)
 
-// In the next three, `action` returns a failure, and `context` is a format and its arguments, or nothing, in
-// parentheses.
+// In the next three, `action` returns a failure, and `name` is unique to this use of the macro. `context` is a format
+// and its arguments, or nothing, in parentheses.
 
 #if !UPSHOT_INTERNAL_ON_DEVICE || defined(__CUDACC_RELAXED_CONSTEXPR__)
-#define UPSHOT_INTERNAL_TRY(name, context, ...)                \
-  ::upshot::internal::arrive(__extension__({                   \
-    UPSHOT_INTERNAL_HOLD(UPSHOT_INTERNAL_TRIED, __VA_ARGS__);  \
-    if (::upshot::internal::failed(UPSHOT_INTERNAL_TRIED)) [[unlikely]] { \
+#define UPSHOT_INTERNAL_TRY(name, context, ...)                                                               \
+  ::upshot::internal::arrive(__extension__({                                                                  \
+    UPSHOT_INTERNAL_STEP_BEFORE_MANY(UPSHOT_INTERNAL_RETURN, name, #__VA_ARGS__, UPSHOT_INTERNAL_ALL context) \
+    UPSHOT_INTERNAL_HOLD(UPSHOT_INTERNAL_TRIED, __VA_ARGS__);                                                 \
+    if (::upshot::internal::failed(UPSHOT_INTERNAL_STEP_OPERAND(name, UPSHOT_INTERNAL_TRIED))) [[unlikely]] { \
       UPSHOT_INTERNAL_RETURN(UPSHOT_INTERNAL_PASS_UP(UPSHOT_INTERNAL_TRIED, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-    }                                                          \
-    ::upshot::internal::carry(UPSHOT_INTERNAL_TRIED);          \
+    }                                                                                                         \
+    ::upshot::internal::carry(UPSHOT_INTERNAL_TRIED);                                                         \
   }))
 #else
 // Without that flag no device code can use a Result, so the return that nvcc may crash on is left out. See
@@ -210,25 +210,27 @@ struct Aborter {
   }))
 #endif
 
-// A loop, because it is the one statement that can end in the user's pieces and is silent under a braceless if.
-#define UPSHOT_INTERNAL_IF_FAILED(...) \
-  for (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::without_value(__VA_ARGS__); ::upshot::internal::failed(UPSHOT_INTERNAL_LOCAL);) [[unlikely]]
-
-#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...) \
-  UPSHOT_INTERNAL_IF_FAILED(__VA_ARGS__)                            \
-    action(UPSHOT_INTERNAL_PASS_UP(UPSHOT_INTERNAL_LOCAL, UPSHOT_INTERNAL_ALL context)) /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
-
-#define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...) \
-  UPSHOT_INTERNAL_NEEDS_BRACES(name);                                     \
-  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                \
-  if (::upshot::internal::failed(name)) [[unlikely]] {                    \
+#define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...)                     \
+  UPSHOT_INTERNAL_NEEDS_BRACES(name);                                                         \
+  UPSHOT_INTERNAL_STEP_BEFORE_MANY(action, name, #__VA_ARGS__, UPSHOT_INTERNAL_ALL context)   \
+  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                                    \
+  if (::upshot::internal::failed(UPSHOT_INTERNAL_STEP_OPERAND(name, name))) [[unlikely]] {    \
     action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-  }                                                                       \
+  }                                                                                           \
   UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
+
+#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                        \
+  UPSHOT_INTERNAL_STEP_BEFORE_ONE(action, name, #__VA_ARGS__, UPSHOT_INTERNAL_ALL context) \
+  UPSHOT_INTERNAL_IF_FAILED(__VA_ARGS__)                                                   \
+    action(UPSHOT_INTERNAL_PASS_UP(UPSHOT_INTERNAL_STEP_OPERAND(name, UPSHOT_INTERNAL_LOCAL), UPSHOT_INTERNAL_ALL context)) /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
+
+// This is a loop, because that is the one statement that can end in the user's pieces and draws no warning under an if
+// with no braces.
+#define UPSHOT_INTERNAL_IF_FAILED(...)                                              \
+  for (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::without_value(__VA_ARGS__); \
+       ::upshot::internal::failed(UPSHOT_INTERNAL_LOCAL);) [[unlikely]]
 
 #define UPSHOT_INTERNAL_CHECK_OK(why, ...) \
   UPSHOT_INTERNAL_IF_FAILED(__VA_ARGS__) ::upshot::internal::Aborter{why} |= ::upshot::internal::pass_up(UPSHOT_INTERNAL_LOCAL).to_return()
 
 // clang-format on
-
-#pragma pop_macro("Status")

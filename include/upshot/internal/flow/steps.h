@@ -1,17 +1,20 @@
-// With UPSHOT_AUDIT, each macro first asks whether the audit wants it to fail. Without it, this changes
-// nothing.
+// The audit's part of the macros. With UPSHOT_AUDIT, each macro is a step, which first asks whether the audit
+// wants it to fail. Without that flag, the four hooks at the end of this file add nothing.
 #pragma once
 
 #include <source_location>
+#include <type_traits>
 
-#include "upshot/internal/audit_hooks.h"
+#include "upshot/internal/flow/failure.h"
 
 namespace upshot::internal::v2 {
 
 // What is kept for one macro, in one instance of its function.
 struct StepState {
-  bool is_open;       // If not, it is no step.
-  unsigned last_run;  // The library's, so that a loop costs little.
+  bool is_open;  // A macro whose error is a closed one is not a step.
+  // The number of the last audit run that reached this step. A second visit in the same run returns without
+  // taking the lock.
+  unsigned last_run;
 };
 
 // The error for a step to fail with, or 0. Its text tells it from others that begin at the same place.
@@ -20,13 +23,6 @@ UPSHOT_INTERNAL_API Rep reach_step(StepState& state, std::source_location where,
 }  // namespace upshot::internal::v2
 
 #if UPSHOT_INTERNAL_AUDITS
-#pragma push_macro("Status")
-#undef Status
-
-#include <type_traits>
-
-#include "upshot/internal/flow/check.h"
-#include "upshot/internal/flow/propagate.h"
 
 namespace upshot::internal::v2 {
 
@@ -42,8 +38,9 @@ struct UPSHOT_INTERNAL_HIDDEN StepAt {
   }
 
   template <class Operand>
-  static constexpr void has_operand(const Operand& /*operand*/) noexcept {
+  UPSHOT_INTERNAL_INLINE static constexpr Operand& has_operand(Operand& operand) noexcept {
     if constexpr (OpenError<ErrorIn<Operand>>) static_cast<void>(&opened);
+    return operand;
   }
 
   template <class AnyFailure>
@@ -97,54 +94,28 @@ UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
     char byte;                               \
   }
 #define UPSHOT_INTERNAL_STEP(name) ::upshot::internal::StepAt<UPSHOT_INTERNAL_PASTE(name, _tag)>
-#define UPSHOT_INTERNAL_ERROR(name) UPSHOT_INTERNAL_PASTE(name, _error)
-// A const number would be initialised while compiling, where reach() gives 0.
-#define UPSHOT_INTERNAL_REACH(name, text) \
-  ::upshot::internal::Rep UPSHOT_INTERNAL_ERROR(name) = UPSHOT_INTERNAL_STEP(name)::reach(text)
-#define UPSHOT_INTERNAL_INJECTED(name, ...) \
-  ::upshot::internal::Injected(UPSHOT_INTERNAL_ERROR(name) __VA_OPT__(, ) __VA_ARGS__)
 
-// The rest are the macros of propagate.h and check.h, with the step before them.
 // clang-format off
+// The variable is not const, or it would be initialised while compiling, where reach() gives 0.
+#define UPSHOT_INTERNAL_INJECT(init, action, name, text, ...)                                                  \
+  if (init ::upshot::internal::Rep UPSHOT_INTERNAL_PASTE(name, _error) = UPSHOT_INTERNAL_STEP(name)::reach(text)) \
+    action(::upshot::internal::Injected(UPSHOT_INTERNAL_PASTE(name, _error) __VA_OPT__(, ) __VA_ARGS__));
 
-#define UPSHOT_INTERNAL_HOLD_STEP(action, name, context, ...)                                                 \
-  UPSHOT_INTERNAL_TAG(name);                                                                                  \
-  if (UPSHOT_INTERNAL_REACH(name, #__VA_ARGS__))                                                              \
-    action(UPSHOT_INTERNAL_INJECTED(name, UPSHOT_INTERNAL_ALL context));                                      \
-  UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                                                    \
-  UPSHOT_INTERNAL_STEP(name)::has_operand(name);                                                              \
-  if (::upshot::internal::failed(name)) { action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context)); }
-
-#undef UPSHOT_INTERNAL_TRY
-#define UPSHOT_INTERNAL_TRY(name, context, ...)                                   \
-  ::upshot::internal::arrive(__extension__({                                      \
-    UPSHOT_INTERNAL_HOLD_STEP(UPSHOT_INTERNAL_RETURN, name, context, __VA_ARGS__) \
-    ::upshot::internal::carry(name);                                              \
-  }))
-
-#undef UPSHOT_INTERNAL_ASSIGN_OR_RETURN
-#define UPSHOT_INTERNAL_ASSIGN_OR_RETURN(action, name, lhs, context, ...) \
-  UPSHOT_INTERNAL_NEEDS_BRACES(name);                                     \
-  UPSHOT_INTERNAL_HOLD_STEP(action, name, context, __VA_ARGS__)           \
-  UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
-
-#undef UPSHOT_INTERNAL_RETURN_IF_ERROR
-#define UPSHOT_INTERNAL_RETURN_IF_ERROR(action, name, context, ...)                                       \
-  if (UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_REACH(name, #__VA_ARGS__))                               \
-    action(UPSHOT_INTERNAL_INJECTED(name, UPSHOT_INTERNAL_ALL context));                                  \
-  else for (auto name = ::upshot::internal::without_value(__VA_ARGS__); ::upshot::internal::failed(name); \
-            UPSHOT_INTERNAL_STEP(name)::has_operand(name))                                                \
-    action(UPSHOT_INTERNAL_PASS_UP(name, UPSHOT_INTERNAL_ALL context))
-
-#undef UPSHOT_INTERNAL_CHECK_AS
-#define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...) \
-  if (UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_REACH(name, text))      \
-    action(UPSHOT_INTERNAL_INJECTED(name));                              \
-  else for loop                                                          \
-    action(UPSHOT_INTERNAL_STEP(name)::has_failure(                      \
-        ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(outcome __VA_OPT__(, ) __VA_ARGS__)))
-
+// One of the first two goes before a macro's own code, which is several statements or one. They take an action, the
+// step's unique name, its text, and any context. The other two note whether the step's error is an open one.
+#define UPSHOT_INTERNAL_STEP_BEFORE_MANY(action, name, ...) \
+  UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_INJECT(, action, name, __VA_ARGS__)
+#define UPSHOT_INTERNAL_STEP_BEFORE_ONE(action, name, ...) \
+  UPSHOT_INTERNAL_INJECT(UPSHOT_INTERNAL_TAG(name);, action, name, __VA_ARGS__) else
+#define UPSHOT_INTERNAL_STEP_OPERAND(name, operand) UPSHOT_INTERNAL_STEP(name)::has_operand(operand)
+#define UPSHOT_INTERNAL_STEP_FAILURE(name) UPSHOT_INTERNAL_STEP(name)::has_failure
 // clang-format on
 
-#pragma pop_macro("Status")
+#else
+
+#define UPSHOT_INTERNAL_STEP_BEFORE_MANY(...)
+#define UPSHOT_INTERNAL_STEP_BEFORE_ONE(...)
+#define UPSHOT_INTERNAL_STEP_OPERAND(name, operand) operand
+#define UPSHOT_INTERNAL_STEP_FAILURE(name)
+
 #endif

@@ -1,7 +1,5 @@
 // The machinery of exception.h.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <exception>
 #include <initializer_list>
@@ -117,5 +115,3 @@ using Caught = decltype(internal::call_for_outcome(std::declval<F>(), {}));
   }
 
 #define UPSHOT_INTERNAL_THROW(...) ::upshot::internal::Thrower() |= __VA_ARGS__.to_return()
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // Reading, replacing and printing what a Result holds.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <iosfwd>
 #include <source_location>
@@ -40,17 +38,6 @@ UPSHOT_INTERNAL_INLINE Status open_error(R&& result, const Location& origin) noe
 template <class R>
 UPSHOT_INTERNAL_INLINE Status status_of(R&& result, const Location& origin) noexcept {
   return UPSHOT_INTERNAL_IS_OK(result) ? Status() : internal::open_error(std::forward<R>(result), origin);
-}
-
-// The open Result with the same value, or with extend(the error).
-template <class R, class F>
-UPSHOT_INTERNAL_INLINE Result<ValueOf<R>> extend_error(R&& result, const Location& origin, F extend) {
-  static_assert(std::is_constructible_v<std::remove_cvref_t<R>, R>,
-                "this would copy the value: std::move the Result");
-  using Out = Result<ValueOf<R>>;
-  if (UPSHOT_INTERNAL_IS_OK(result)) return internal::succeed<Out>(std::forward<R>(result));
-  Status error = extend(internal::open_error(std::forward<R>(result), origin));
-  return Inside::make<Out>(Adopted{StatusAccess::take_error(error)});
 }
 
 template <class T, class E>
@@ -97,5 +84,3 @@ std::string text_of_result(const R& result) {
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

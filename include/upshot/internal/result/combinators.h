@@ -1,7 +1,5 @@
 // How and_then, transform, or_else and transform_error work.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <type_traits>
@@ -83,6 +81,8 @@ constexpr auto and_then(R&& result, F&& f, std::source_location where) {
 
 template <class R, class F>
 constexpr auto transform(R&& result, F&& f, std::source_location where) {
+  static_assert(!NeverAValue<Returned<F, R>>,
+                "transform would take this function's failure for a value: use and_then");
   using Out = Result<Returned<F, R>, ErrorOf<R>>;
   if (!UPSHOT_INTERNAL_IS_OK(result))
     return internal::fail<Out>(internal::unchecked_error(std::forward<R>(result)), where);
@@ -128,5 +128,3 @@ constexpr auto transform_error(R&& result, F&& f, std::source_location where) {
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

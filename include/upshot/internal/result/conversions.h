@@ -1,7 +1,5 @@
 // What converts to a Result, and whether it becomes the value or the error.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <type_traits>
@@ -103,6 +101,22 @@ concept IsValue = ValueFor<U, T> && !GivesResult<U, T, E> && !GivesStatus<U, T, 
 template <class U, class T, class E>
 struct BecomesValue : std::bool_constant<IsValue<U, T, E>> {};
 
+template <class U, class T, class E>
+using IfValue = std::enable_if_t<BecomesValue<U, T, E>::value, int>;
+
+// The type of a braced list that is given as the value.
+template <class T>
+using DefaultValue = std::conditional_t<std::is_void_v<T>, Unit, std::remove_cv_t<T>>;
+
+template <class T, class E>
+struct CheckResult {
+  static_assert(ErrorType<E>, "the error of a Result must be Status, a typed error or a OneOf");
+  static_assert(!ErrorType<std::remove_cv_t<T>> && !OpenError<std::remove_cvref_t<T>>,
+                "the value of a Result may not be Status or an error type: use Result<void>");
+  static_assert(!std::is_rvalue_reference_v<T> && !std::is_array_v<T>,
+                "the value of a Result may not be an rvalue reference or a C array");
+};
+
 template <class R>
 using ValueOf = typename std::remove_cvref_t<R>::value_type;
 template <class R>
@@ -134,6 +148,9 @@ concept OtherResult =
     ((std::is_void_v<T> && std::is_void_v<ValueOf<R>>) ||
      (!WouldDangle<T, ValueOf<R>> && ValueFor<decltype(internal::unchecked_value(std::declval<R>())), T>));
 
+template <class R, class T, class E>
+concept ConvertsToResult = OtherResult<R, T, E> && Widens<ErrorOf<R>, E>;
+
 // As in braces, where no number narrows.
 template <class From, class T>
 concept ConvertsWhole =
@@ -157,14 +174,16 @@ UPSHOT_INTERNAL_INLINE Status to_open(Builder&& builder) {
 template <class From, class To>
 concept Narrows = ErrorType<From> && !Widens<From, To>;
 
-// The Storage of a Result<T, E> with the value of `source`, which has one.
+// The Storage of a Result<T, E> with the value or the error of another Result.
 template <class T, class E, class R>
-UPSHOT_INTERNAL_INLINE constexpr Storage<Boxed<T>, E> convert_value(R&& source) {
+UPSHOT_INTERNAL_INLINE constexpr Storage<Boxed<T>, E> convert(R&& source, std::source_location origin) {
+  using Made = Storage<Boxed<T>, E>;
+  if (!UPSHOT_INTERNAL_IS_OK(source))
+    return Made(Failed{}, internal::unchecked_error(std::forward<R>(source)), origin);
   if constexpr (std::is_void_v<T>) {
-    return Storage<Unit, E>(std::in_place);
+    return Made(std::in_place);
   } else {
-    return Storage<Boxed<T>, E>(std::in_place,
-                                internal::as_value<T>(internal::unchecked_value(std::forward<R>(source))));
+    return Made(std::in_place, internal::as_value<T>(internal::unchecked_value(std::forward<R>(source))));
   }
 }
 
@@ -212,5 +231,3 @@ concept MadeFrom = std::is_constructible_v<Boxed<T>, Args...> &&
 
 }  // namespace internal::v2
 }  // namespace upshot
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // What a Result compares with, and how.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <type_traits>
 
@@ -57,5 +55,3 @@ constexpr bool equal_result(const Result<T, E>& result, const U& other) {
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

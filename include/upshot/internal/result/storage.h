@@ -2,8 +2,6 @@
 // (std::in_place, the arguments of the value), from (Computed, a function that returns the value) or from
 // (Failed, an error that is not OK, its origin). emplace() and set_error() replace what it holds.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <new>
 #include <source_location>
@@ -234,5 +232,3 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unchecked_error(R&& result) {
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

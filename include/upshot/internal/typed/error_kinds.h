@@ -1,10 +1,9 @@
 // Tells the kinds of error type apart: open (Status) and closed (a typed error, or a set of them).
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <any>
 #include <source_location>
+#include <string_view>  // For std::ranges::begin, without <ranges>.
 #include <type_traits>
 #include <utility>
 
@@ -49,6 +48,15 @@ template <class E>
 concept TypedErrorRef = TypedError<std::remove_cvref_t<E>>;
 template <class E>
 concept ClosedErrorRef = ClosedError<std::remove_cvref_t<E>>;
+template <class S>
+concept StatusRef = OpenError<std::remove_cvref_t<S>>;
+template <class R>
+concept ResultRef = kIsResult<std::remove_cvref_t<R>>;
+template <class X>
+concept ResultOrStatus = ResultRef<X> || StatusRef<X>;
+
+template <class Range>
+concept RangeOfResults = ResultRef<decltype(*std::ranges::begin(std::declval<Range&>()))>;
 
 struct ValidError {
   static constexpr ErrorSpec spec{.format = ""};
@@ -112,5 +120,3 @@ UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, const Location& origin) noexcep
   operator std::any() && UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it");       \
   operator std::any() const&& UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it")
 // clang-format on
-
-#pragma pop_macro("Status")

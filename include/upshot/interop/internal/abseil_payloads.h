@@ -1,8 +1,6 @@
 // Between the payloads of an absl::Status and a PortableError. This is in a header because the caller's
 // Abseil need not be the one that the library was built with.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <absl/status/status.h>
 #include <absl/strings/cord.h>
@@ -147,5 +145,3 @@ inline Status import_from_absl(const absl::Status& status, std::source_location 
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

@@ -1,8 +1,6 @@
 // Between Boost's error codes and the standard's. Boost's own conversions give codes that do not equal the
 // native ones, and older releases have none towards Boost.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <boost/system/error_code.hpp>
 #include <boost/system/system_error.hpp>
@@ -73,5 +71,3 @@ struct BoostArm {
 };
 
 }  // namespace upshot::internal
-
-#pragma pop_macro("Status")

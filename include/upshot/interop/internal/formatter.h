@@ -1,7 +1,5 @@
 // What the formatters of fmt and of std::format share.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <type_traits>
 
@@ -32,5 +30,3 @@ struct Formatter : StringFormatter {
 };
 
 }  // namespace upshot::internal
-
-#pragma pop_macro("Status")

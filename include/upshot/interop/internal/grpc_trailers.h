@@ -1,8 +1,6 @@
 // The part of interop/grpc.h that needs no gRPC. The library calls back for each copy in or out of a
 // grpc::Status, so that it catches a failed allocation even for a caller built without exceptions.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <string_view>
 
@@ -34,5 +32,3 @@ UPSHOT_INTERNAL_API void with_grpc_reply(Callback<GrpcReply> call) noexcept;
 UPSHOT_INTERNAL_API void report_if_withheld(const Status& error) noexcept;
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

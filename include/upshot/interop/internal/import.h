@@ -1,7 +1,5 @@
 // What the adapters that are built on PortableError share.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 #include <string_view>
@@ -25,5 +23,3 @@ UPSHOT_INTERNAL_API void for_each_place(const Status& error, Callback<std::sourc
 UPSHOT_INTERNAL_API bool survives(Callback<> f) noexcept;
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

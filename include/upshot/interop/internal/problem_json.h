@@ -2,8 +2,6 @@
 // strings. Upshot builds the document itself, because nlohmann's allocates in its destructor, which would end
 // a process that has run out of memory.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <string>
 #include <string_view>
@@ -30,5 +28,3 @@ UPSHOT_INTERNAL_STRING_API Status read_problem(int http_status, std::string_view
                                                std::string_view retry_after, JsonLibrary library) noexcept;
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // Calls from C++ into Python that give a Status or a Result: callbacks, and overrides of virtual functions.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <pybind11/pybind11.h>
 
@@ -163,5 +161,3 @@ T cast_safe(object&& returned) {
     }                                                                                        \
     ::pybind11::pybind11_fail(upshot_missing);                                               \
   } while (false)
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // The Python exception classes of one extension module, and what their instances carry.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <pybind11/pybind11.h>
 
@@ -139,4 +137,3 @@ inline py::list make_classes(const py::module_& module) {
 }  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // From a Status to a Python exception.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <pybind11/pybind11.h>
 
@@ -157,4 +155,3 @@ inline void add_methods(const py::object& base) {
 }  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
-#pragma pop_macro("Status")

@@ -1,8 +1,6 @@
 // From a Python exception to a Status. All that the Status shows is copied as text, so reading it needs no
 // GIL.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <pybind11/pybind11.h>
 
@@ -188,4 +186,3 @@ inline Status import_raised(const py::error_already_set& raised, std::source_loc
 }  // namespace upshot::internal::v2::python
 
 #pragma GCC visibility pop
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // What the Python adapter needs of the library, which knows nothing of Python itself.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <memory>
 #include <string_view>
@@ -32,5 +30,3 @@ UPSHOT_INTERNAL_API Status os_error(int number, const char* type, std::string_vi
 UPSHOT_INTERNAL_API std::error_code error_code_of(const Status& error) noexcept;
 
 }  // namespace upshot::internal::v2::python
-
-#pragma pop_macro("Status")

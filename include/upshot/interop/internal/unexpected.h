@@ -1,7 +1,5 @@
 // The error inside a std::expected.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <source_location>
 
@@ -23,5 +21,3 @@ constexpr auto unexpected_error(const E& error, [[maybe_unused]] std::source_loc
 }
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // What testing/audit.h shares with the library, which is built without UPSHOT_AUDIT.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <cstddef>
 #include <cstdint>
@@ -54,5 +52,3 @@ UPSHOT_INTERNAL_API void stop_collecting(UnreadList* list) noexcept;
 UPSHOT_INTERNAL_API void for_each_collected(const UnreadList& list, Callback<const Status&> take);
 
 }  // namespace upshot::internal::v2
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // The class of the matchers in testing/catch2.h, and how Catch2 prints Upshot's types.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #if __has_include(<catch2/catch_test_macros.hpp>)
 #include <catch2/catch_test_macros.hpp>
@@ -107,5 +105,3 @@ struct Catch::StringMaker<E, void> {
     }                                                     \
     SUCCEED(text);                                        \
   } while (false)
-
-#pragma pop_macro("Status")

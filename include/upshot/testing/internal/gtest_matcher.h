@@ -1,7 +1,5 @@
 // The classes of the matchers in testing/gtest.h, and how GoogleTest prints Upshot's types.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -115,5 +113,3 @@ void PrintTo(const Result<T, E>& result, std::ostream* out) {
 
 #define UPSHOT_INTERNAL_ASSERT_OK(text, status) \
   ASSERT_PRED_FORMAT1(::upshot::internal::OkFormatter{text}, status)
-
-#pragma pop_macro("Status")

@@ -1,7 +1,5 @@
 // What the matchers of every test framework have in common.
 #pragma once
-#pragma push_macro("Status")
-#undef Status
 
 #include <optional>
 #include <string>
@@ -109,5 +107,3 @@ struct ErrorCheck {
   UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                          \
   test(text, ::upshot::to_status(name));                            \
   UPSHOT_INTERNAL_TARGET(lhs) = ::upshot::internal::take_value(name)
-
-#pragma pop_macro("Status")

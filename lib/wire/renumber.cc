@@ -1,0 +1,23 @@
+#include "wire/renumber.h"
+
+#include "upshot/interop/system.h"
+#include "wire/tree.h"
+
+namespace upshot::internal::v2 {
+
+void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept) {
+  if (!is_own(detail, SystemError::spec.reason)) return;
+  const auto field = [&](std::string_view name, int& number) {
+    const std::string* const text = detail.find(name);
+    return text != nullptr && parse_number(*text, Kind::kSigned, sizeof number, &number);
+  };
+  SystemNumber number{};
+  if (!field("value", number.value) || !field("category", number.category)) return;
+  number = change(number);
+  for (auto& [name, text] : detail.fields) {
+    if (name == "value") text = std::to_string(number.value);
+    if (name == "category") text = std::to_string(number.category);
+  }
+}
+
+}  // namespace upshot::internal::v2
