@@ -50,7 +50,7 @@ endif()
 if(NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE AND NOT EMSCRIPTEN)
   set_target_properties(upshot PROPERTIES POSITION_INDEPENDENT_CODE ON)  # So that a plugin can link it.
 endif()
-if(NOT is_top_level AND NOT MSVC)
+if(NOT is_top_level)
   target_compile_options(upshot PRIVATE -w)  # A parent's warnings, and its -Werror, are for its own code.
 endif()
 
@@ -60,9 +60,7 @@ include(CheckCXXSymbolExists)
 include(CMakePushCheckState)
 cmake_reset_check_state()
 set(CMAKE_TRY_COMPILE_TARGET_TYPE EXECUTABLE)
-if(NOT MSVC)
-  set(CMAKE_REQUIRED_FLAGS -Wno-error)
-endif()
+set(CMAKE_REQUIRED_FLAGS -Wno-error)
 
 include(tools/cmake/dependencies.cmake)
 message(STATUS "Upshot ${version}: Abseil ${uses_abseil}, libbacktrace ${uses_libbacktrace}")

@@ -23,30 +23,59 @@ adapter_tests = get_option('adapter_tests')
 # Debian's Python packages belong to this one, whatever else is on the PATH.
 python = find_program('/usr/bin/python3', 'python3')
 
-core_sources = files(
-  'status/abort_test.cc',
-  'trace/capture_test.cc',
-  'status/code_test.cc',
-  'result/collect_test.cc',
-  'flow/context_test.cc',
-  'flow/ensure_test.cc',
-  'interop/exception_test.cc',
-  'status/extending_test.cc',
-  'record/fingerprint_test.cc',
-  'text/format_test.cc',
-  'status/join_test.cc',
-  'status/log_test.cc',
-  'flow/match_test.cc',
-  'record/nesting_test.cc',
-  'result/one_of_test.cc',
-  'status/report_test.cc',
-  'result/result_members_test.cc',
-  'result/result_test.cc',
-  'status/status_test.cc',
-  'flow/try_test.cc',
-)
-audit_sources = files('audit/steps_test.cc', 'audit/unread_test.cc')
+# A test has the name of its file: flow/match is flow/match_test.cc. A second test of one file ends in +word.
+# `./dev test NAME` goes by these names.
+core_tests = [
+  'flow/context',
+  'flow/ensure',
+  'flow/match',
+  'flow/try',
+  'interop/exception',
+  'record/fingerprint',
+  'record/growth',
+  'record/nesting',
+  'record/threads',
+  'result/collect',
+  'result/one_of',
+  'result/result',
+  'result/result_members',
+  'status/abort',
+  'status/code',
+  'status/extending',
+  'status/join',
+  'status/log',
+  'status/report',
+  'status/status',
+  'text/format',
+  'trace/capture',
+]
+# These replace operator new, to count allocations and make them fail.
+allocation_tests = ['interop/c', 'interop/system', 'record/memory', 'record/sharing']
+wire_tests = ['wire/portable', 'wire/sending']
+audit_tests = ['audit/steps', 'audit/unread']
+# These are Python scripts, which compile programs of their own against the library.
+script_tests = [
+  'compile_fail/compile_fail',
+  'compilers/clang',
+  'compilers/exports',
+  'compilers/headers',
+  'compilers/identity',
+  'compilers/layers',
+  'compilers/mixed',
+  'compilers/names',
+  'compilers/settings',
+  'compilers/surroundings',
+  'compilers/unloading',
+  'docs/docs',
+  'docs/migration',
+  'docs/readme',
+  'interop/spdlog',
+  'trace/process',
+  'trace/stack_trace',
+]
+
 golden_directory = '-DGOLDEN_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'remote/golden')
+python_env = {'PYTHONPATH': meson.current_source_dir() / 'support', 'PYTHONDONTWRITEBYTECODE': '1'}
 
 if meson.is_cross_build()
   subdir('ports')
@@ -59,58 +88,36 @@ foreach name : ['absl_hash', 'absl_status', 'absl_statusor', 'absl_str_format', 
   abseil_status += dependency(name, include_type: 'system')
 endforeach
 
-allocations = static_library('allocations', 'support/allocations.cc', override_options: quick)
-own_args = sanitized ? ['-DSANITIZED'] : []
-core = executable(
-  'core_test',
-  core_sources,
-  dependencies: test_deps,
-  cpp_args: own_args,
-  # The adapters' tests do without, since they show that each adapter's header compiles alone.
-  cpp_pch: 'support/pch/catch2_pch.h',
-  override_options: quick,
+allocations = declare_dependency(
+  link_whole: static_library('allocations', 'support/allocations.cc', override_options: quick),
 )
-test('core', core, timeout: 300)
+own_args = sanitized ? ['-DSANITIZED'] : []
 
-foreach name : ['growth', 'memory', 'sharing', 'threads']
-  program = executable(
-    name + '_test',
-    'record' / name + '_test.cc',
-    dependencies: test_deps,
-    link_whole: name in ['memory', 'sharing'] ? allocations : [],
-    cpp_args: own_args,
-    override_options: quick,
-  )
-  test(name, program, timeout: 300)
-endforeach
+# The Catch2 tests, in groups that compile alike. The folders below add theirs. Only the first group has a
+# precompiled header, so that the others show that each adapter's header compiles alone.
+catch2_groups = [
+  {'names': core_tests, 'pch': 'support/pch/catch2_pch.h'},
+  {'names': allocation_tests, 'needs': allocations},
+]
+# The name of each test that cannot run here, and what it lacks.
+skipped = {}
 
-# These compile programs of their own against the library.
-script_env = {
+script_env = python_env + {
   'UPSHOT_CXX': ' '.join(cpp.cmd_array()),
   'UPSHOT_STD': get_option('cpp_std'),
   'UPSHOT_LIBRARY': libupshot.full_path(),
   'UPSHOT_HAS_LIBBACKTRACE': has_libbacktrace.to_string(),
-  'PYTHONPATH': meson.current_source_dir() / 'support' + ':' + meson.current_source_dir() / 'docs',
-  'PYTHONDONTWRITEBYTECODE': '1',
 }
-if not sanitized and get_option('default_library') != 'static'
-  scripts = ['compile_fail/compile_fail', 'docs/migration', 'interop/spdlog', 'trace/process', 'trace/stack_trace']
-  foreach name : ['exports', 'headers', 'identity', 'mixed', 'names', 'settings', 'surroundings', 'unloading']
-    scripts += 'compilers' / name
-  endforeach
-  foreach name : scripts
-    test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
-  endforeach
-  docs_args = [files('docs/docs_test.py'), adapter_tests.enabled() ? ['--all'] : []]
-  test('docs', python, args: docs_args, env: script_env, timeout: 900)
-endif
+foreach name : sanitized or get_option('default_library') == 'static' ? [] : script_tests
+  test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
+endforeach
 if build_examples
   programs = [example_programs['check_npy'], example_programs['model_runner'], example_programs['batch_server']]
   programs += example_programs['audit_store']
   if 'asio_lookup' in example_programs
     programs += example_programs['asio_lookup']
   endif
-  test('examples', python, args: [files('docs/examples_test.py'), programs], env: script_env, timeout: 300)
+  test('docs/examples', python, args: [files('docs/examples_test.py'), programs], env: script_env, timeout: 300)
 endif
 
 subdir('audit')
@@ -120,3 +127,34 @@ subdir('remote')
 if get_option('fuzz')
   subdir('fuzz')
 endif
+
+# Each file becomes a program of its own, so that one can be built and run alone. The library is never archived: it
+# only lets the files of a group share their flags and their precompiled header.
+catch2_programs = {}
+foreach group : catch2_groups
+  sources = []
+  foreach name : group['names']
+    sources += name + '_test.cc'
+  endforeach
+  needs = [test_deps, group.get('needs', [])]
+  objects = static_library(
+    group['names'][0].underscorify() + '_group',
+    sources,
+    dependencies: needs,
+    cpp_args: [own_args, group.get('cpp_args', [])],
+    cpp_pch: group.get('pch', []),
+    override_options: group.get('options', quick) + ['unity=off'],
+    build_by_default: false,
+  )
+  foreach name : group['names']
+    object = objects.extract_objects(name + '_test.cc')
+    program = executable(name.underscorify() + '_test', objects: object, dependencies: needs, link_language: 'cpp')
+    test(name, program, args: group.get('args', []), timeout: 300)
+    catch2_programs += {name: program}
+  endforeach
+endforeach
+test('interop/failures+catch2', python, args: [failures_test, 'catch2', catch2_programs['interop/catch2']])
+
+foreach name, lack : skipped
+  test(name, python, args: ['-c', 'print("skipped: needs @0@"); raise SystemExit(77)'.format(lack)])
+endforeach

@@ -1,13 +1,17 @@
-audit_args = own_args + ['-DUPSHOT_AUDIT']
-# Optimised, where inlining and tail calls could hide the function that drops an error.
-audit_test = executable(
-  'audit_test',
-  audit_sources,
-  dependencies: test_deps,
-  cpp_args: audit_args + ['-g1'],
-  override_options: ['unity=on'] + (sanitized ? quick : ['optimization=2']),
-)
-test('audit', audit_test, args: has_libbacktrace ? [] : ['~[lines]'], timeout: 300)
+audit_args = ['-DUPSHOT_AUDIT']
+catch2_groups += {
+  'names': audit_tests,
+  'cpp_args': audit_args + ['-g1'],
+  # Optimised, where inlining and tail calls could hide the function that drops an error.
+  'options': sanitized ? quick : ['optimization=2'],
+  'args': has_libbacktrace ? [] : ['~[lines]'],
+}
+if not has_libbacktrace
+  skipped += {'audit/steps+lines': 'libbacktrace'}
+endif
+if not sanitized
+  catch2_groups += {'names': ['audit/examples'], 'cpp_args': audit_args}
+endif
 
 without_exceptions = executable(
   'without_exceptions',
@@ -16,15 +20,4 @@ without_exceptions = executable(
   cpp_args: audit_args,
   override_options: quick + ['cpp_eh=none', 'cpp_rtti=false'],
 )
-test('audit_without_exceptions', without_exceptions)
-
-if not sanitized
-  examples_test = executable(
-    'examples_test',
-    'examples_test.cc',
-    dependencies: test_deps,
-    cpp_args: audit_args,
-    override_options: quick + ['unity=off'],
-  )
-  test('audit_of_the_examples', examples_test, timeout: 300)
-endif
+test('audit/without_exceptions', without_exceptions)

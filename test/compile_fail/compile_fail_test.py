@@ -6,9 +6,9 @@ say. HERE stands for the line after the `#ifdef`, which must be named too.
 
 import re
 import tempfile
-import unittest
 from pathlib import Path
 
+import outcome
 import toolchain
 
 FILES = sorted((toolchain.ROOT / "test" / "compile_fail").glob("*.cc"))
@@ -66,4 +66,4 @@ class CompileFail(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -3,8 +3,8 @@
 import difflib
 import re
 import sys
-import unittest
 
+import outcome
 import toolchain
 
 LIST = toolchain.ROOT / "lib" / "exports.txt"
@@ -44,4 +44,4 @@ if __name__ == "__main__":
     if sys.argv[1:] == ["--update"]:
         LIST.write_text("".join(symbol + "\n" for symbol in exports()))
     else:
-        unittest.main()
+        outcome.main()

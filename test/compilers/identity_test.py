@@ -1,9 +1,9 @@
 """Across modules, a typed error is found as its own type and never as another."""
 
 import itertools
-import unittest
 from collections import namedtuple
 
+import outcome
 import toolchain
 
 Plugin = namedtuple("Plugin", "compiler edition rtti flags")
@@ -96,4 +96,4 @@ class Identity(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

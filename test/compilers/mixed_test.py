@@ -2,6 +2,7 @@
 
 import unittest
 
+import outcome
 import toolchain
 
 BARE = ["-fno-exceptions", "-fno-rtti", "-DNDEBUG", "-O2"]
@@ -41,4 +42,4 @@ class Mixed(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -1,8 +1,8 @@
 """Argument-dependent lookup leads neither from Upshot to a user's functions, nor back to Upshot's own."""
 
 import re
-import unittest
 
+import outcome
 import toolchain
 
 KEYWORDS = """alignas alignof auto bool catch char const constexpr decltype default defined delete explicit
@@ -70,4 +70,4 @@ class Names(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

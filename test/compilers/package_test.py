@@ -9,6 +9,7 @@ import shutil
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
+import outcome
 from packages import CMAKE_QUICK, CONSUMER, LIBDIR, MESON_UNITY, ROOT
 from packages import bare, clone, installed, new_folder, run, wrapped
 
@@ -262,4 +263,4 @@ def load_tests(loader, classes, pattern):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

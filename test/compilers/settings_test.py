@@ -1,8 +1,8 @@
 """Under a setting of libstdc++ that is not the library's, a call either works or fails to link."""
 
 import re
-import unittest
 
+import outcome
 import toolchain
 
 WITH_NEITHER = """\
@@ -78,4 +78,4 @@ class Settings(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

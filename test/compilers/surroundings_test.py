@@ -4,6 +4,7 @@ import shutil
 import unittest
 from pathlib import Path
 
+import outcome
 import toolchain
 
 NUMBERS = r"""
@@ -62,4 +63,4 @@ class Surroundings(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -1,7 +1,6 @@
 """A plugin that uses Upshot leaves the process on dlclose, though it is what brought Upshot in."""
 
-import unittest
-
+import outcome
 import toolchain
 
 OUTPUT = """\
@@ -39,4 +38,4 @@ class Unloading(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -2,12 +2,11 @@
 
 import re
 import shlex
-import sys
-import unittest
 
+import outcome
 import toolchain
 
-PAGES = [toolchain.ROOT / "README.md", *sorted((toolchain.ROOT / "docs").glob("*.md"))]
+PAGES = [*toolchain.ROOT.glob("*.md"), *(toolchain.ROOT / "docs").glob("*.md")]
 # What the README's first screen leaves to the reader's imagination.
 README_PRELUDE = """
 #include <absl/status/statusor.h>
@@ -20,12 +19,8 @@ upshot::Result<std::string> read_file(const std::string& path);
 """
 
 
-def code_blocks(page):
-    return re.findall(r"^```cpp\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-
-
 def compile_page(page):
-    source = (README_PRELUDE if page.name == "README.md" else "") + "\n".join(code_blocks(page))
+    source = (README_PRELUDE if page.name == "README.md" else "") + "\n".join(toolchain.code_blocks(page))
     flags = shlex.split(toolchain.run("pkg-config", "--cflags", "absl_status").stdout)
     flags += shlex.split(toolchain.run("pkg-config", "--cflags", "python3").stdout)
     flags += ["-DUPSHOT_AUDIT"] if "testing/audit.h" in source else []
@@ -39,20 +34,19 @@ def anchors(page):
 
 class Docs(toolchain.Case):
     def test_no_block_of_code_is_overlooked(self):
-        self.assertTrue(code_blocks(PAGES[0]))
+        self.assertTrue(any(map(toolchain.code_blocks, PAGES)))
         for page in PAGES:
             fences = re.findall(r"``` *(?:cpp|c\+\+)", page.read_text(), re.IGNORECASE)
-            self.assertEqual(len(code_blocks(page)), len(fences), page.name)
+            self.assertEqual(len(toolchain.code_blocks(page)), len(fences), page.name)
 
     def test_the_code_compiles(self):
         for page, done in toolchain.in_parallel(compile_page, PAGES):
             missing = re.search(
                 r"fatal error: '?(?!upshot/)([\w/.+]+)'?:? (No such file|file not found)", done.stderr
             )
-            if missing and "--all" not in sys.argv:
-                print(f"SKIPPED: {page.name} needs {missing[1]}")
-                continue
             with self.subTest(page.name):
+                if missing:
+                    self.skipTest(f"it needs {missing[1]}")
                 self.succeeds(done)
 
     def test_the_links_lead_somewhere(self):
@@ -66,4 +60,4 @@ class Docs(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    outcome.main()

@@ -2,8 +2,8 @@
 
 import re
 import shlex
-import unittest
 
+import outcome
 import toolchain
 
 PAGE = (toolchain.ROOT / "docs" / "from-abseil.md").read_text()
@@ -45,4 +45,4 @@ class Migration(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -10,6 +10,8 @@ import sys
 import tempfile
 import unittest
 
+import outcome
+
 HERE = pathlib.Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 NVCC = sys.argv.pop(1)
@@ -110,4 +112,4 @@ class Misuse(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

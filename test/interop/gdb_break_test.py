@@ -11,6 +11,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+import outcome
+
 GDB, SCRIPT, LIBRARY, UNOPTIMISED, OPTIMISED, STATIC = map(os.path.abspath, sys.argv[1:])
 SOURCE = Path(__file__).with_name("gdb_break_program.cc").read_text().splitlines()
 
@@ -103,4 +105,4 @@ class Break(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    outcome.main()

@@ -1,36 +1,24 @@
 # The adapters that stay within a process.
-interop = {'suite': 'interop', 'timeout': 120}
-skipped = {}  # The name of each test that cannot run, and why.
-
+interop = {'env': python_env, 'timeout': 120}
 failures_test = files('failures_test.py')
 
-# One program has all that need only Catch2 and C++20.
-interop_sources = ['abseil_test.cc', 'c_test.cc', 'catch2_test.cc', 'system_test.cc']
+adapter_names = ['interop/abseil', 'interop/catch2']
 adapted = abseil_status
 
 fmt = dependency('fmt', include_type: 'system', required: adapter_tests)
 if fmt.found()
-  interop_sources += 'fmt_test.cc'
+  adapter_names += 'interop/fmt'
   adapted += fmt
 else
-  skipped += {'fmt': 'fmt is missing'}
+  skipped += {'interop/fmt': 'fmt'}
 endif
 
 if cpp.has_header('boost/system/error_code.hpp', required: adapter_tests)
-  interop_sources += 'boost_test.cc'
+  adapter_names += 'interop/boost'
 else
-  skipped += {'boost': 'Boost is missing'}
+  skipped += {'interop/boost': 'Boost'}
 endif
-
-interop_test = executable(
-  'interop_test',
-  interop_sources,
-  dependencies: test_deps + adapted,
-  link_whole: allocations,
-  override_options: quick,
-)
-test('interop', interop_test, kwargs: interop)
-test('catch2_failures', python, args: [failures_test, 'catch2', interop_test], kwargs: interop)
+catch2_groups += {'names': adapter_names, 'needs': [adapted, allocations]}
 
 no_exceptions = executable(
   'no_exceptions',
@@ -38,19 +26,12 @@ no_exceptions = executable(
   dependencies: [upshot_dep] + adapted,
   override_options: quick + ['cpp_eh=none', 'cpp_rtti=false'],
 )
-test('adapters_without_exceptions', no_exceptions, kwargs: interop)
+test('interop/no_exceptions', no_exceptions, kwargs: interop)
 
 if cpp.has_header_symbol('version', '__cpp_lib_expected', args: '-std=c++2b', required: adapter_tests)
-  expected_test = executable(
-    'expected_test',
-    'expected_test.cc',
-    dependencies: test_deps,
-    cpp_args: '-std=c++2b',
-    override_options: quick + ['cpp_std=none'],
-  )
-  test('expected', expected_test, kwargs: interop)
+  catch2_groups += {'names': ['interop/expected'], 'cpp_args': '-std=c++2b', 'options': quick + ['cpp_std=none']}
 else
-  skipped += {'expected': 'std::expected is missing'}
+  skipped += {'interop/expected': 'std::expected'}
 endif
 
 if add_languages('c', native: false, required: adapter_tests)
@@ -58,14 +39,13 @@ if add_languages('c', native: false, required: adapter_tests)
     'c_program',
     'c_program.c',
     'c_library.cc',
-    dependencies: upshot_dep,
-    link_whole: allocations,
+    dependencies: [upshot_dep, allocations],
     c_args: '-pedantic-errors',
     override_options: quick + ['c_std=c99'],
   )
-  test('c_program', c_program, kwargs: interop)
+  test('interop/c_program', c_program, kwargs: interop)
 else
-  skipped += {'c_program': 'a C compiler is missing'}
+  skipped += {'interop/c_program': 'a C compiler'}
 endif
 
 gmock = dependency('gmock_main', include_type: 'system', required: adapter_tests)
@@ -76,18 +56,14 @@ if gmock.found()
     dependencies: [upshot_dep, gmock],
     override_options: quick,
   )
-  test('gtest', gtest_test, kwargs: interop)
-  test('gtest_failures', python, args: [failures_test, 'gtest', gtest_test], kwargs: interop)
+  test('interop/gtest', gtest_test, kwargs: interop)
+  test('interop/failures+gtest', python, args: [failures_test, 'gtest', gtest_test], kwargs: interop)
 else
-  skipped += {'gtest': 'GoogleTest with gmock is missing'}
+  skipped += {'interop/gtest': 'GoogleTest with gmock'}
 endif
 
 # Python, gdb and nvcc bring programs and objects that were built without the sanitizers.
-if sanitized
-  foreach name : ['pybind11', 'gdb', 'gdb_break', 'cuda']
-    skipped += {name: 'this build is sanitized'}
-  endforeach
-else
+if not sanitized
   pybind11 = dependency('pybind11', include_type: 'system', required: adapter_tests)
   python_headers = run_command(
     python,
@@ -108,14 +84,14 @@ else
       override_options: quick,
     )
     test(
-      'pybind11',
+      'interop/pybind11',
       python,
       args: [files('pybind11_test.py'), errors_module.full_path()],
       depends: errors_module,
       kwargs: interop,
     )
   else
-    skipped += {'pybind11': 'pybind11 or Python.h is missing'}
+    skipped += {'interop/pybind11': 'pybind11 and Python.h'}
   endif
 
   gdb = find_program('gdb', required: adapter_tests)
@@ -127,7 +103,7 @@ else
       override_options: quick + ['debug=true'],
     )
     gdb_args = [files('gdb_test.py'), gdb.full_path(), gdb_printer, gdb_program]
-    test('gdb', python, args: gdb_args, kwargs: interop)
+    test('interop/gdb', python, args: gdb_args, kwargs: interop)
 
     break_programs = []
     foreach level : ['0', '2']
@@ -149,9 +125,9 @@ else
       link_language: 'cpp',
     )
     break_args = [files('gdb_break_test.py'), gdb.full_path(), gdb_printer, libupshot, break_programs]
-    test('gdb_break', python, args: break_args, kwargs: interop)
+    test('interop/gdb_break', python, args: break_args, kwargs: interop)
   else
-    skipped += {'gdb': 'gdb is missing', 'gdb_break': 'gdb is missing'}
+    skipped += {'interop/gdb': 'gdb', 'interop/gdb_break': 'gdb'}
   endif
 
   # Few machines have nvcc, so it is never required. It uses the system's g++.
@@ -173,16 +149,11 @@ else
       )
       cuda_programs += {name: executable(name, cuda_object, dependencies: [upshot_dep, cuda], link_language: 'cpp')}
     endforeach
-    test('cuda', cuda_programs['cuda_test'], kwargs: interop)
-    test('cuda_ptx', python, args: [files('cuda_ptx_test.py'), nvcc.full_path()], kwargs: interop)
-    test('cuda_gpu', cuda_programs['cuda_test'], args: 'gpu', kwargs: interop)
-    test('cuda_device_gpu', cuda_programs['cuda_device_test'], kwargs: interop)
+    test('interop/cuda', cuda_programs['cuda_test'], kwargs: interop)
+    test('interop/cuda_ptx', python, args: [files('cuda_ptx_test.py'), nvcc.full_path()], kwargs: interop)
+    test('interop/cuda+gpu', cuda_programs['cuda_test'], args: 'gpu', kwargs: interop)
+    test('interop/cuda_device+gpu', cuda_programs['cuda_device_test'], kwargs: interop)
   else
-    skipped += {'cuda': 'nvcc is missing'}
+    skipped += {'interop/cuda': 'nvcc'}
   endif
 endif
-
-foreach name, why : skipped
-  message('Skipping the @0@ test: @1@'.format(name, why))
-  test(name, python, args: ['-c', 'print("skipped: @0@"); raise SystemExit(77)'.format(why)], kwargs: interop)
-endforeach

@@ -21,6 +21,8 @@ import traceback
 import unittest
 import weakref
 
+import outcome
+
 MODULE_FILE = sys.argv[1]
 sys.path.insert(0, os.path.dirname(MODULE_FILE))
 # The harder case for two modules: the first one's symbols are in view of the second.
@@ -505,4 +507,4 @@ class Lifetimes(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    outcome.main()

@@ -1,9 +1,8 @@
 """Runs the code of docs/logs.md, with a real spdlog logger."""
 
 import shlex
-import unittest
 
-import docs_test
+import outcome
 import toolchain
 
 MAIN = r"""
@@ -42,7 +41,7 @@ class Spdlog(toolchain.Case):
         package = toolchain.run("pkg-config", "--cflags", "--libs", "spdlog")
         if package.returncode != 0:
             self.skipTest("spdlog is not installed")
-        source = "\n".join([*docs_test.code_blocks(toolchain.ROOT / "docs" / "logs.md"), MAIN])
+        source = "\n".join([*toolchain.code_blocks(toolchain.ROOT / "docs" / "logs.md"), MAIN])
         program = self.scratch / "program"
         flags = ["-x", "c++", "-", "-x", "none", "-o", program, *shlex.split(package.stdout), *toolchain.LINK]
         self.succeeds(toolchain.compile_with(toolchain.CXX, *flags, input=source))
@@ -50,4 +49,4 @@ class Spdlog(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -27,19 +27,20 @@ foreach tag : left_out
 endforeach
 
 port_deps = [upshot_dep, catch2, system == 'emscripten' ? [] : threads]
+suite_sources = []
+foreach name : core_tests + allocation_tests + wire_tests
+  suite_sources += '..' / name + '_test.cc'
+endforeach
+audit_sources = []
+foreach name : audit_tests
+  audit_sources += '..' / name + '_test.cc'
+endforeach
+
 suite = executable(
   'suite',
-  core_sources,
-  '../record/growth_test.cc',
-  '../record/memory_test.cc',
-  '../record/sharing_test.cc',
-  '../record/threads_test.cc',
-  '../support/allocations.cc',
-  '../interop/c_test.cc',
-  '../interop/system_test.cc',
-  '../wire/portable_test.cc',
+  suite_sources,
   '../remote/samples.cc',
-  '../wire/sending_test.cc',
+  '../support/allocations.cc',
   system == 'windows' ? 'windows_test.cc' : [],
   include_directories: ['..', '../support'],
   dependencies: [port_deps, catch2_main, system == 'windows' ? cpp.find_library('ws2_32') : []],
@@ -87,7 +88,7 @@ foreach level, known : levels
       'traces at -O' + level,
       python,
       args: ['-B', files('traces_test.py'), known, traced],
-      env: {'PYTHONPATH': meson.current_source_dir() / '../trace'},
+      env: {'PYTHONPATH': python_env['PYTHONPATH'] + ':' + meson.current_source_dir() / '../trace'},
       timeout: 300,
     )
   endif

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import unittest
 
+import outcome
 from traces import FIRST, PLACES, read_traces
 
 KNOWN, *PROGRAMS = sys.argv[1:]
@@ -40,4 +41,4 @@ class Traces(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main(argv=sys.argv[:1])
+    outcome.main()

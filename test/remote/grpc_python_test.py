@@ -8,6 +8,8 @@ import time
 import unittest
 from pathlib import Path
 
+import outcome
+
 import error_details_pb2 as details
 import grpc
 import status_pb2
@@ -172,4 +174,4 @@ class Interop(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

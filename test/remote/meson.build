@@ -24,13 +24,11 @@ samples = static_library(
   dependencies: test_deps,
   override_options: quick,
 )
-remote_deps = [test_deps, declare_dependency(link_with: samples)]
+samples = declare_dependency(link_with: samples)
 # Generated code is not held to the project's warnings.
 generated = declare_dependency(compile_args: '-isystem' + meson.current_build_dir(), dependencies: protobuf)
 
-# Each test's sources and dependencies, or else the packages that it lacks.
-runnable = {'portable': [['../wire/portable_test.cc', '../wire/sending_test.cc'], []]}
-lacking = {}
+catch2_groups += {'names': wire_tests, 'needs': samples}
 
 if has_protobuf
   # The schema that is tested is the one in the manual.
@@ -46,11 +44,10 @@ if has_protobuf
     command: [protoc, '--proto_path=@OUTDIR@', '--cpp_out=@OUTDIR@', '@INPUT@'],
   )
   schema_library = static_library('schema', schema_code, dependencies: protobuf, cpp_args: '-w', override_options: quick)
-  runnable += {
-    'protobuf': [['protobuf_test.cc', schema_code[0]], [generated, declare_dependency(link_with: schema_library)]],
-  }
+  schema_api = declare_dependency(sources: schema_code[0], link_with: schema_library)
+  catch2_groups += {'names': ['remote/protobuf'], 'needs': [samples, generated, schema_api]}
 else
-  lacking += {'protobuf': 'libprotobuf-dev and protobuf-compiler'}
+  skipped += {'remote/protobuf': 'libprotobuf-dev and protobuf-compiler'}
 endif
 
 grpc_packages = 'libgrpc++-dev, libprotobuf-dev, protobuf-compiler and golang-github-gogo-googleapis-dev'
@@ -76,48 +73,40 @@ if has_rich_grpc
   )
   loopback_library = static_library('loopback', 'loopback.cc', dependencies: grpc, override_options: quick)
   loopback = declare_dependency(link_with: loopback_library, dependencies: grpc)
-  runnable += {
-    'grpc': [
-      ['grpc_test.cc', google_code[0], google_code[1]],
-      [generated, loopback, declare_dependency(link_with: google_library)],
-    ],
-  }
+  google_api = declare_dependency(sources: [google_code[0], google_code[1]], link_with: google_library)
+  catch2_groups += {'names': ['remote/grpc'], 'needs': [samples, generated, loopback, google_api]}
 else
-  lacking += {'grpc': grpc_packages}
+  skipped += {'remote/grpc': grpc_packages}
 endif
 
 if has_rich_grpc and has_python_grpc and nginx.found()
-  peer = executable('grpc_peer', 'grpc_peer.cc', dependencies: [remote_deps, loopback], override_options: quick)
+  peer = executable('grpc_peer', 'grpc_peer.cc', dependencies: [test_deps, samples, loopback], override_options: quick)
   test(
-    'grpc_python',
+    'remote/grpc_python',
     python,
     args: files('grpc_python_test.py'),
-    env: {'UPSHOT_PEER': peer.full_path(), 'UPSHOT_NGINX': nginx.full_path(), 'PYTHONPATH': meson.current_build_dir()},
+    env: python_env + {
+      'UPSHOT_PEER': peer.full_path(),
+      'UPSHOT_NGINX': nginx.full_path(),
+      'PYTHONPATH': python_env['PYTHONPATH'] + ':' + meson.current_build_dir(),
+    },
     depends: [peer, google_code],
     timeout: 300,
   )
 else
-  lacking += {'grpc_python': 'nginx, python3-grpcio, python3-protobuf, ' + grpc_packages}
+  skipped += {'remote/grpc_python': 'nginx, python3-grpcio, python3-protobuf, ' + grpc_packages}
 endif
 
 if nlohmann.found()
-  runnable += {'http': [['http_test.cc', 'http_bodies_test.cc'], [nlohmann]]}
+  catch2_groups += {'names': ['remote/http', 'remote/http_bodies'], 'needs': [samples, nlohmann]}
 else
-  lacking += {'http': 'nlohmann-json3-dev'}
+  skipped += {'remote/http': 'nlohmann-json3-dev', 'remote/http_bodies': 'nlohmann-json3-dev'}
 endif
 
-foreach name, more : {'redaction': [], 'remote_memory': declare_dependency(link_whole: allocations)}
+foreach name, more : {'wire/redaction': [], 'remote/remote_memory': allocations}
   if grpc.found() and nlohmann.found()
-    runnable += {name: [[(name == 'redaction' ? '../wire/' : '') + name + '_test.cc'], [grpc, nlohmann, more]]}
+    catch2_groups += {'names': [name], 'needs': [samples, grpc, nlohmann, more]}
   else
-    lacking += {name: 'libgrpc++-dev and nlohmann-json3-dev'}
+    skipped += {name: 'libgrpc++-dev and nlohmann-json3-dev'}
   endif
-endforeach
-
-foreach name, parts : runnable
-  program = executable(name + '_test', parts[0], dependencies: [remote_deps, parts[1]], override_options: quick)
-  test(name, program, timeout: 300)
-endforeach
-foreach name, packages : lacking
-  test(name, python, args: ['-c', 'print("skipped: needs @0@"); raise SystemExit(77)'.format(packages)])
 endforeach

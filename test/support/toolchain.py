@@ -45,6 +45,10 @@ def code_in(text):
     return re.sub(r"""//.*|/\*.*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'""", " ", text)
 
 
+def code_blocks(page, language="cpp"):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
 def in_parallel(function, items):
     items = list(items)
     with ThreadPoolExecutor(os.cpu_count()) as pool:

@@ -4,9 +4,9 @@ import os
 import re
 import shutil
 import tempfile
-import unittest
 from pathlib import Path
 
+import outcome
 import toolchain
 
 HAS_LINES = os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true"
@@ -96,4 +96,4 @@ class Processes(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

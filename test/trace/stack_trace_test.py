@@ -3,6 +3,7 @@
 import os
 import unittest
 
+import outcome
 import toolchain
 from traces import FIRST, PLACES, SOURCES, read_traces
 
@@ -37,7 +38,9 @@ class StackTraces(toolchain.Case):
 
     def check_lines(self):
         if not HAS_LINES:
-            return print("SKIPPED: files and lines, since the library was built without libbacktrace")
+            with self.subTest("files and lines"):
+                self.skipTest("it needs libbacktrace")
+            return
         traces = self.traces()
         for way, function in (FIRST | {"inlined": "inlined"}).items():
             first = traces[way][0]
@@ -114,4 +117,4 @@ class StackTraces(toolchain.Case):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    outcome.main()

@@ -31,7 +31,7 @@ if is_static
   needs += system_libraries
 elif system in ['windows', 'cygwin']
   location = get_option('bindir') / file
-  import_library = libdir / (cpp.get_argument_syntax() == 'msvc' ? 'upshot.lib' : 'libupshot.dll.a')
+  import_library = libdir / 'libupshot.dll.a'
 elif system == 'darwin'
   soname = prefix / location
 else

@@ -9,7 +9,7 @@ rpc_python = find_program('python3')
 
 if not (rpc_deps[0].found() and rpc_deps[1].found() and rpc_protoc.found() and rpc_plugin.found())
   rpc_why = 'skipped: needs libgrpc++-dev, libprotobuf-dev and protobuf-compiler-grpc'
-  test('example_rpc', rpc_python, args: ['-c', 'print("@0@"); raise SystemExit(77)'.format(rpc_why)])
+  test('docs/examples+rpc', rpc_python, args: ['-c', 'print("@0@"); raise SystemExit(77)'.format(rpc_why)])
   subdir_done()
 endif
 
@@ -38,4 +38,4 @@ rpc_programs = []
 foreach name : ['server', 'client']
   rpc_programs += executable(name, name + '.cc', dependencies: store_api, override_options: ['optimization=0'])
 endforeach
-test('example_rpc', rpc_python, args: [files('run.py'), rpc_programs], timeout: 120)
+test('docs/examples+rpc', rpc_python, args: [files('run.py'), rpc_programs], timeout: 120)

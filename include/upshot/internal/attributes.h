@@ -122,6 +122,8 @@
 #pragma nv_diag_suppress 2810, 2811
 // It objects to UPSHOT_INTERNAL_HIDDEN on a template that is given a type from an unnamed namespace.
 #pragma nv_diag_suppress 1407
+// It ignores the attributes of a factory, which stand on the definition alone. That only costs speed.
+#pragma nv_diag_suppress 2190
 #endif
 
 // nvcc's std::is_constructible does not know that parentheses can fill an aggregate of several fields.
