@@ -1,4 +1,4 @@
-// Where an error's last copy ended, and whose function that was.
+// Finds the function in the user's code that destroyed an error's last copy.
 #pragma once
 
 #include <string>
@@ -7,7 +7,8 @@
 
 namespace upshot::internal::v2 {
 
-// While one lives, this thread is ending a Status for the function that `caller` returns to.
+// While a Dropping lives, this thread is destroying a Status for the function that the return address
+// `caller` points into.
 class Dropping {
  public:
   explicit Dropping(const void* caller) noexcept;
@@ -15,16 +16,17 @@ class Dropping {
   Dropping& operator=(const Dropping&) = delete;
   ~Dropping();
 
-  // From that function, or from the caller if no Dropping lives.
+  // Captures the stack, starting at that function. If no Dropping lives, it starts at the caller of stack().
   static StackTrace stack() noexcept;
 
  private:
   const void* outer_;
 };
 
-// The first frame that belongs neither to Upshot nor to the standard library. It is empty if there is none.
+// The first frame of a stack that belongs neither to Upshot nor to the standard library. Both strings are
+// empty if there is no such frame.
 struct Dropper {
-  std::string function;  // Or its module and offset.
+  std::string function;  // The function's name, or its module and offset if the name is unknown.
   std::string place;     // "file:line", if that is known.
 };
 Dropper dropper_in(const StackTrace& stack);

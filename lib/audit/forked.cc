@@ -1,4 +1,4 @@
-// A run in a child process, which answers in protobuf's wire format.
+// Makes one run of the audit in a child process, which sends back its findings in protobuf's wire format.
 #include <cstring>
 #include <type_traits>
 
@@ -46,7 +46,7 @@ StepPlace decode_place(std::string_view bytes) {
   return place;
 }
 
-// An error is a place, its origin, whose text is the error's bytes.
+// An error is sent as a StepPlace, with its origin as the place and its portable bytes as the text.
 std::string encode(const Status& error) {
   const std::string bytes = to_bytes(to_portable(error));
   return encode({error.origin(), 0, bytes});
@@ -58,12 +58,12 @@ Status decode_error(std::string_view bytes) {
 }
 
 std::string answer(const AuditPlan& plan, const StepPlace* target) {
-  const UnreadList* const unread = start_collecting();  // The process ends with it.
+  const UnreadList* const unread = start_collecting();  // Never stopped, since the child is about to exit.
   const Run run = run_here(plan, target);
   std::string out;
   wire::put_number(out, kFate, static_cast<std::uint64_t>(run.step.fate));
   wire::put_bytes(out, kOutcome, encode(run.step.outcome));
-  // A child's code lies where its parent's does, so the addresses hold there too.
+  // A forked child has its code at the same addresses as its parent, so the parent can use this stack trace.
   wire::put_bytes(out, kDropped, {reinterpret_cast<const char*>(&run.step.dropped), sizeof(StackTrace)});
   for (const StepPlace& place : run.places) wire::put_bytes(out, kPlace, encode(place));
   for_each_collected(*unread, [&](const Status& error) { wire::put_bytes(out, kUnread, encode(error)); });

@@ -18,8 +18,9 @@ namespace {
 
 using testing::Fate;
 
-// The injected error has a detail of this domain, whose reason is the number of its run. So it is still known
-// after detached(), redacted() or a trip through another library, but not once it is only text.
+// The injected error is the one with which the audit fails a step. It has a detail of this domain, whose
+// reason holds the number of its run. So it is still recognised after detached(), redacted() or a trip
+// through another library, though not once it has been reduced to text.
 constexpr const char* kAuditDomain = "upshot.audit";
 
 auto key_of(const StepPlace& place) {
@@ -39,7 +40,7 @@ constinit Running* running = nullptr;  // Lock::kAudit guards it, and what it po
 constinit std::atomic<unsigned> running_number = 0;
 constinit std::atomic<unsigned> last_number = 0;
 
-// The first call for a run counts.
+// Records where the injected error of run `number` was dropped, unless that is known already.
 void note_drop(unsigned number) {
   const StackTrace stack = Dropping::stack();
   const Lock lock(Lock::kAudit);
@@ -47,7 +48,8 @@ void note_drop(unsigned number) {
     running->run.step.dropped = stack;
 }
 
-// The injected error keeps the number of its run as an object, which ends with the error's last copy.
+// The injected error also holds its run's number as an object of this type. The object is destroyed with the
+// error's last copy, which tells the audit where that copy was dropped.
 constinit const ObjectType kWitness = [] {
   ObjectType type = foreign_type<unsigned>();
   type.destroy = [](void* number) { note_drop(*static_cast<const unsigned*>(number)); };
@@ -63,7 +65,7 @@ Status injected_error(unsigned number, Code code, std::source_location where, co
   return error;
 }
 
-// While it lives, steps report to this run.
+// While an Entered lives, every step reports to its run.
 class Entered {
  public:
   explicit Entered(Running& run) {

@@ -1,4 +1,4 @@
-// One run of the function under audit, in this process.
+// One run of the function under audit. The first run finds the steps, and each later run fails one of them.
 #pragma once
 
 #include <string_view>
@@ -8,7 +8,8 @@
 
 namespace upshot::internal::v2 {
 
-// A macro in the source, whichever instance of a template or copy of a function it is in.
+// Identifies a step by its place in the source, so all instances of a template and all copies of a function
+// share their steps.
 struct StepPlace {
   Location where;
   unsigned column = 0;
@@ -16,14 +17,16 @@ struct StepPlace {
 };
 
 struct Run {
-  testing::Step step;             // Of the first run, only the outcome.
-  std::vector<StepPlace> places;  // Of the first run alone.
+  testing::Step step;             // The first run sets only the outcome.
+  std::vector<StepPlace> places;  // Only the first run fills this.
 };
 
-// Fails the step at `target`, or if that is null finds the places. Their strings last as long as the process.
+// Runs the function in this process, and fails the step at `target`. If `target` is null, it lists the places
+// of the steps instead. The strings in those places last as long as the process.
 Run run_here(const AuditPlan& plan, const StepPlace* target);
 
-// An unread error is kept for its report, so if it holds the injected one, that counts as ending here.
+// If `error` holds the injected error, records the current stack as the place where that was dropped. An
+// unread error is kept alive to be reported, so its real destruction would come too late.
 void note_unread_drop(const Status& error) noexcept;
 
 // run_here(), in a child process.

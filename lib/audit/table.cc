@@ -1,4 +1,4 @@
-// An audit, for people.
+// Prints the findings of an audit as a table.
 #include <algorithm>
 #include <ostream>
 #include <span>
@@ -26,7 +26,8 @@ constexpr std::size_t kLongestOutcome = 200;
 constexpr std::string_view kNoSteps =
     "Nothing was tested. A step is a macro such as UPSHOT_TRY, in code compiled with -DUPSHOT_AUDIT.\n";
 
-// The steps of one fate that have one explanation.
+// A group of steps that have the same fate for the same reason, such as the function that dropped their
+// errors.
 struct Finding {
   std::string key;
   std::string heading;

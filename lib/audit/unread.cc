@@ -18,7 +18,7 @@ struct UnreadList {
 
 namespace {
 
-constinit UnreadList* newest_list = nullptr;  // Lock::kAudit guards it, and all that it leads to.
+constinit UnreadList* newest_list = nullptr;  // Lock::kAudit guards this pointer and every list.
 
 bool collect(const Status& error) {
   const Lock lock(Lock::kAudit);

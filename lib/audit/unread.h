@@ -1,11 +1,11 @@
-// Errors that ended unread.
+// Reports errors that were destroyed before anyone read them.
 #pragma once
 
 #include "upshot/testing/internal/audit_step.h"
 
 namespace upshot::internal::v2 {
 
-// Gives one to the newest UnreadErrors, or else writes its report to stderr.
+// Gives the error to the newest UnreadErrors that is alive. If there is none, writes its report to stderr.
 void report_unread(const Status& error, const StackTrace& dropped) noexcept;
 
 }  // namespace upshot::internal::v2

@@ -1,4 +1,5 @@
-// Writes arguments of any kind into a new node. The makers in upshot/internal/record.h do the simple kinds.
+// Writes arguments of any kind into a new node. The inline code in upshot/internal/record.h handles only the
+// simple kinds.
 #include <algorithm>
 #include <cstring>
 #include <memory>
@@ -10,7 +11,8 @@
 namespace upshot::internal::v2 {
 namespace {
 
-// One byte more than a message holds is enough for it to be cut in the right place.
+// The most bytes of one argument that a node keeps. The extra byte makes the message overflow, so that it is
+// cut in the right place.
 constexpr std::size_t kMostKept = kMaxMessage + 1;
 constexpr std::uint64_t kLargestNode = UINT32_MAX - 2 * kNodeSize;
 
@@ -58,24 +60,25 @@ class Packer {
   }
 
  private:
-  // How much of a text is worth keeping. Without a format it is data, and is kept whole.
+  // How many bytes of a text argument to keep. Without a format the text is data, and is kept whole.
   std::size_t most_of(std::size_t index) const {
     if (format_ == nullptr) return SIZE_MAX;
     const bool ask = head_.has(kPartial) || arguments_[index].kind == Kind::kCString;
     return ask ? std::min(kMostKept, bytes_printed(format_, arguments_.data(), index)) : kMostKept;
   }
 
-  // Of an argument that is copied as it is.
+  // How many bytes to copy for an argument that does not need printing first.
   std::size_t size_of(std::size_t index) const {
     const Argument& argument = arguments_[index];
-    if (argument.kind == Kind::kNumbers) {  // Each prints as three bytes or more.
+    if (argument.kind == Kind::kNumbers) {  // With its ", ", each number prints as 3 bytes or more.
       return std::min<std::size_t>(argument.size, (most_of(index) / 3 + 2) * element_size(argument));
     }
     return argument.kind == Kind::kText ? std::min<std::size_t>(argument.size, most_of(index))
                                         : argument.size;
   }
 
-  // Turns a kCString or a kCustom into bytes, which wait in `printed_` behind their size. Returns that size.
+  // Turns a kCString or a kCustom into bytes. Appends their size and then the bytes to `printed_`, where
+  // write() finds them, and returns the size.
   std::size_t print(std::size_t index) {
     const Argument& argument = arguments_[index];
     const std::size_t most = most_of(index);
@@ -100,7 +103,8 @@ class Packer {
   Text printed_{SIZE_MAX};
 };
 
-// The quick way for a few arguments that are plain once their C strings are measured, as most are.
+// A faster Packer for the usual case: a few arguments, each of which is_plain() once any C string has been
+// measured.
 class FewArguments {
  public:
   UPSHOT_INTERNAL_INLINE FewArguments(Head head, Arguments arguments) {

@@ -25,7 +25,8 @@ void extend(Status& error, Head head, const char* format, std::span<const Argume
   if (!error.ok()) error = StatusAccess::adopt(new_node(StatusAccess::take(error), head, format, arguments));
 }
 
-// For a layer without which the error would be wrong. Without memory for it, the error becomes only its code.
+// Adds a layer that the error would be wrong without. If there is no memory for the layer, the error becomes
+// the bare `code`.
 void insist_on(Status& error, Role role, Code code) {
   const Rep before = StatusAccess::rep(error);
   extend(error, Head(role, 0, role == Role::kCode ? code : Code::Ok), nullptr, {});
@@ -107,7 +108,8 @@ Status new_numbered(Code code, const char* format, Arguments arguments, const Er
 UPSHOT_INTERNAL_NOINLINE Rep new_typed(const DetailType& type, void* object, bool move, const char* file,
                                        int line, const char* function) noexcept {
   const Head head(Role::kTyped, flags_for(type), type.spec.code, line);
-  // A typed error has no use for a format, so a debugger that stops in start_error finds its name there.
+  // A typed error needs no format, so that parameter carries the type's name, for a debugger that stops in
+  // start_error.
   const auto [error, arguments] =
       start_error(head, type.signature, file, function, extent_for(type), UPSHOT_INTERNAL_CALLER);
   if (arguments == nullptr || construct_in(*node_of(root_of(error)), arguments, type, object, move))
@@ -157,7 +159,7 @@ UPSHOT_INTERNAL_NOINLINE Rep ok_is_no_error(const char* file, int line, const ch
                   {{file, line, function}, UPSHOT_INTERNAL_CALLER});
 }
 
-// Each piece replaces the node by one with a longer text, so that the clause is one argument.
+// Each piece replaces the context's node with a longer one, so that the context stays one argument.
 Rep add_piece(Rep inner, Rep before, const Argument& piece) noexcept {
   Text clause(kMaxMessage + 1);
   if (inner != before) clause.append(text_of(arguments_of(*node_of(inner))[0]));

@@ -14,8 +14,8 @@ namespace upshot::internal::v2 {
 // Where a new error begins.
 struct Start {
   Location origin = {};
-  // The return address at which its stack starts, if capture_stack_traces() is on. It is null for a part or a
-  // copy of another error, which gets none.
+  // The return address at which the stack trace starts, if capture_stack_traces() is on. It is null for a
+  // part or a copy of another error, which gets no stack trace.
   const void* caller = nullptr;
 };
 
@@ -32,18 +32,21 @@ Status new_message(Code code, Source source, const char* format, Arguments argum
 struct ErrorNumber {
   std::string_view table;
   int value;
-  bool from_errno;  // The context that comes next is no addition, but the format that the program gave.
+  // True if from_errno() made this error. Its first context then holds the caller's format, which the
+  // fingerprint uses.
+  bool from_errno;
 };
 
-// A message from outside, with at most two arguments, which keeps a number for its fingerprint.
+// Makes an error whose text is not the program's own, and which keeps `number` for its fingerprint. The
+// format may have at most two arguments.
 Status new_numbered(Code code, const char* format, Arguments arguments, const ErrorNumber& number,
                     const Start& start) noexcept;
 
-// The code of a join that has `so_far`, which is Ok at first, and gains a member with `next`.
+// The code of a join after it gains a member whose code is `next`. `so_far` is Ok before the first member.
 Code joined_code(Code so_far, Code next) noexcept;
 
-// No member is OK. A join with a message of its own, or with a code that its members would not give it,
-// stays whole inside another join.
+// None of the members may be OK. A join is not plain if it has a message of its own, or a code that its
+// members would not give it. Such a join stays whole inside another join.
 Status new_join(Code code, std::span<const Status> members, const Start& start,
                 Source source = Source::kProgram) noexcept;
 Status new_join(Code code, std::span<const Status> members, Source source, std::string_view message,
@@ -53,20 +56,21 @@ void add_context(Status& error, Source source, std::string_view text) noexcept;
 void add_hint(Status& error, Source source, std::string_view text) noexcept;
 void add_note(Status& error, Source source, std::string_view line) noexcept;
 void add_named(Status& error, Source source, const NamedDetail& detail, bool is_the_error) noexcept;
-// Attaches the Request that `from` has of its own, which stays a peer's if it was one.
+// Attaches a copy of the Request of `from` itself, not of its members. A peer's Request stays marked as such.
 void inherit_request(Status& error, const Status& from) noexcept;
 void add_hop(Status& error, const Location& hop) noexcept;
 void add_also(Status& error, const Status& other) noexcept;
 void set_origin(Status& error, const Location& origin) noexcept;
-// Without memory, these two leave only the code.
+// Without memory, these two reduce the error to a bare code.
 void set_code(Status& error, Code code) noexcept;
 void hide_requests(Status& error) noexcept;
-// It takes the place of any cause that the error has.
+// Replaces any cause that the error already has.
 void set_cause(Status& error, const Status& cause) noexcept;
-// Has the error keep a copy of an object alive, for View::foreign() to find. detached() drops it.
+// Stores a copy of an object in the error, for View::foreign() to find. detached() drops the object.
 void add_foreign(Status& error, const ObjectType& type, const void* object) noexcept;
 
-// An object is found by the address of its ObjectType, so keep each of these in one variable.
+// Describes T for add_foreign(). An object is looked up by the address of its ObjectType, so keep the result
+// in a single variable.
 template <class T>
 constexpr ObjectType foreign_type() {
   const auto copy = [](void* to, const void* from, bool /*move*/) {
@@ -75,7 +79,8 @@ constexpr ObjectType foreign_type() {
   return {sizeof(T), alignof(T), copy, [](void* object) { std::destroy_at(static_cast<T*>(object)); }};
 }
 
-// A copy that refers to nothing in the code that made the error; and the same with its values hidden.
+// These implement detached() and redacted(). Neither copy refers to anything in the code that made the error,
+// and the second also hides its values.
 Status detached_copy(View error) noexcept;
 Status redacted_copy(View error) noexcept;
 

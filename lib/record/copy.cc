@@ -1,5 +1,5 @@
 // detached() and redacted(). Both rebuild an error out of plain data, node by node, so that the copy shares
-// its parts just as the original does. The second hides values on the way.
+// its parts just as the original does. redacted() also hides values.
 #include "record/build.h"
 #include "record/detail.h"
 #include "record/intern.h"
@@ -82,7 +82,7 @@ class Copier {
         redact(format, hidden);
         arguments = hidden;
       }
-      // A typed error keeps whole fields, of which its format may print only part.
+      // A typed error's format may print only part of a field. kPartial makes the copy keep only that part.
       const unsigned flags = (node.head.flags() & (kOutsideText | kNumbered | kFromErrno)) |
                              (holds_object(node) ? kPartial : 0U);
       if (role != Role::kMessage) return push(copy, Head(role, flags), intern(format), arguments);
@@ -99,7 +99,8 @@ class Copier {
         return field.first != "id" && field.first != "error_code" && field.first != "name";
       });
     } else if (hide_) {
-      // Upshot's other details say nothing once hidden, and the names of some are a peer's data.
+      // The other details in Upshot's domain are dropped. They say nothing once their values are hidden, and
+      // some have names that a peer chose.
       if (detail.domain == Request::spec.domain) {
         if (gives_the_type(node)) keep_type(copy, {to_argument(detail.domain), to_argument(detail.reason)});
         return;

@@ -14,16 +14,18 @@ inline bool is_detail(const Node& node) noexcept {
   return role == Role::kTyped || role == Role::kDetail || role == Role::kNamed;
 }
 
+// Whether the node is the typed error itself, and not a detail that was attached to the error.
 inline bool is_the_error(const Node& node) noexcept {
   return node.head.role() == Role::kTyped || node.head.has(kIsError);
 }
 
-// A peer may claim that a join is a typed error too, but its fingerprint comes from its members.
+// Whether the fingerprint takes the error's type from this node. A peer may claim that a join is also a typed
+// error, but a join's fingerprint comes from its members.
 inline bool gives_the_type(const Node& node) noexcept {
   return is_the_error(node) && !has_role(root_of(rep_of(node)), Role::kJoin);
 }
 
-// These take nodes that are details.
+// Each node given to the functions from here to is_request() must be a detail.
 
 inline bool is_named(const Node& node) noexcept {
   return !holds_object(node) || type_of(node).spec.reason != nullptr;
@@ -31,15 +33,15 @@ inline bool is_named(const Node& node) noexcept {
 
 NamedDetail named_form(const Node& node);
 
-// Named details compare by their fields' names, in any order, whether they are objects or text.
+// Two named details are compared field by field, by name and in any order, whether they are objects or text.
 bool equal_detail(const Node& a, const Node& b);
 std::uint64_t hash_detail(const Node& node);
 
 bool is_request(const Node& node) noexcept;
 bool is_request(std::string_view domain, std::string_view reason) noexcept;
 
-// Tells which details of an error count, when it is shown each node of the chain, newest first. A Request
-// that another has replaced does not.
+// Picks out the details of an error, leaving out any Request that a kNoRequest layer hides. Call takes() on
+// each node of the chain, newest first.
 class DetailFilter {
  public:
   bool takes(const Node& node) noexcept {
@@ -51,7 +53,7 @@ class DetailFilter {
   bool hides_requests_ = false;
 };
 
-// Whether an object that one describes may be read as the type that the other does.
+// Whether an object of the type `a` may safely be read as the type `b`.
 bool same_type(const DetailType& a, const DetailType& b) noexcept;
 
 }  // namespace upshot::internal::v2

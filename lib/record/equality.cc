@@ -14,7 +14,7 @@ namespace {
 
 using RepPair = std::pair<Rep, Rep>;
 
-// Whether == takes no notice of the newest node. Codes are compared before the chains are.
+// Whether == ignores the newest node of `rep`. That includes kCode, since the codes are compared first.
 bool is_ignored(Rep rep) {
   return has_role(rep, Role::kHops) || has_role(rep, Role::kStack) || has_role(rep, Role::kNote) ||
          has_role(rep, Role::kForeign) || has_role(rep, Role::kOrigin) || has_role(rep, Role::kCode) ||
@@ -48,8 +48,8 @@ bool equal_details(Rep a, Rep b) {
   return true;
 }
 
-// Two messages are compared in full, past the limit of message(). Members are compared by themselves, so they
-// are spelled out only against a join that came from a peer with a text of its own.
+// Compares two messages in full, even past the limit of message(). equal_members() compares the members of
+// joins, so their text is written out here only if the other join has a message of its own, from a peer.
 bool equal_messages(Rep a, Rep b) {
   if (speaks_through_members(root_of(a))) std::swap(a, b);
   const MessageParts parts = {.members = !speaks_through_members(root_of(a))};
@@ -72,14 +72,14 @@ class Comparer {
   }
 
  private:
-  // Whether this is the first meeting of the two. Any difference ends the whole comparison, so a pair that
+  // Whether `a` and `b` still have to be compared. Any difference ends the whole comparison, so a pair that
   // was met before can count as equal.
   static bool is_new(std::pmr::set<RepPair>& met, Rep a, Rep b) {
     return a != b && ((!is_shared(a) && !is_shared(b)) || met.emplace(a, b).second);
   }
 
-  // Takes like layers off both for as long as it can, since the rest may be shared with errors that were
-  // compared before.
+  // Strips matching layers off both errors for as long as it can, since the chains under them may be a pair
+  // that was compared before.
   bool equal_chains(Rep a, Rep b) {
     while (is_new(chains_, a, b)) {
       if (is_ignored(a)) {
@@ -101,7 +101,7 @@ class Comparer {
     if (is_detail(a) && is_detail(b)) return equal_detail(a, b);
     const Role role = a.head.role();
     if (role != b.head.role()) return false;
-    // A cause hides any older one, which would come to light without it.
+    // A cause hides any older cause in its chain, which stripping the layer would expose.
     if (role == Role::kCause && !has_flag(a.inner, kHasCause) && !has_flag(b.inner, kHasCause)) {
       pending_.emplace_back(error_in(arguments_of(a)[0]), error_in(arguments_of(b)[0]));
       return true;
@@ -109,7 +109,8 @@ class Comparer {
     return role == Role::kContext && text_of(a) == text_of(b);
   }
 
-  // Pairs the members up. Plain joins of the same size are paired whole, and others are opened.
+  // Queues the members for comparison in pairs. Two plain joins of the same size are paired whole. Where the
+  // sizes differ, the larger join is opened.
   bool equal_members(Rep a, Rep b) {
     if (View(a).member_count() != View(b).member_count()) return false;
     if (View(a).member_count() == 0 || !is_new(joins_, a, b)) return true;
@@ -133,8 +134,9 @@ class Comparer {
   std::pmr::set<RepPair> joins_{&scratch_};
 };
 
-// A Status in a typed error's field is compared by way of the user's type, which calls == again. The
-// outermost call keeps what the inner ones find out, and does the work of those that would go too deep.
+// A Status in a typed error's field is compared through the user's type, which calls Status's == again. The
+// outermost call owns this object, which remembers the results of the nested calls. A call that is nested too
+// deeply answers true for the moment, and the outermost call makes that comparison later.
 class NestedComparisons {
  public:
   bool equal(Rep a, Rep b) {
@@ -158,7 +160,8 @@ class NestedComparisons {
  private:
   static constexpr int kDeepest = 8;
 
-  // It holds on to both, since the user's == may have compared temporaries.
+  // Keeps both errors alive, because the user's == may have compared temporaries, whose addresses could be
+  // reused.
   struct Known {
     Status a;
     Status b;
@@ -179,8 +182,8 @@ class NestedComparisons {
 
 constinit thread_local NestedComparisons* outermost_comparison = nullptr;
 
-// Equal errors may be built differently, so the hash comes from the text of the error and of its causes. Only
-// so much of that text counts, since a few nodes can stand for more than anyone could read.
+// Equal errors may be built differently, so the hash comes from the text of the error and of its causes. The
+// amount of text is limited, since a few shared nodes can stand for an enormous message.
 std::uint64_t hash_of(View error) {
   std::uint64_t hash = 0;
   for (std::size_t room = kMaxMessage / 2; !error.ok() && room != 0; error = error.cause()) {
@@ -197,8 +200,8 @@ std::uint64_t hash_of(View error) {
   return hash;
 }
 
-// A Status in a typed error's field is hashed by way of the user's type, and so by recursion. Leaving out the
-// deeper ones keeps equal errors hashing alike.
+// A Status in a typed error's field is hashed through the user's type, which recurses. From this depth on
+// only its code is hashed, so equal errors still hash alike.
 constexpr int kDeepestHashed = 2;
 constinit thread_local int hashing_depth = 0;
 

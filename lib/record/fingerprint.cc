@@ -45,7 +45,8 @@ std::uint64_t digest(const Items&... items) {
 }
 
 // A set of fingerprints, as a tree that branches on one bit at each level. Null is the empty set. Sets never
-// change and share their branches, so a join that grew by one error at a time needs no copy for each step.
+// change and share their branches, so a join that grew by one error at a time does not need a whole copy of
+// the set for each.
 struct Set {
   std::uint64_t sum;
   const Set* halves[2] = {};
@@ -59,7 +60,8 @@ struct Set {
 
 std::uint64_t sum_of(const Set* set) { return set != nullptr ? set->sum : 0; }
 
-// All that counts of one error.
+// The facts about one error that go into its fingerprint. docs/formats.md defines `what`, `number`, `checks`
+// and `causes`.
 struct Fault {
   Code code = Code::Ok;
   std::uint64_t what = 0;
@@ -69,8 +71,8 @@ struct Fault {
   const char* file = "";
   int line = 0;
   bool counts_by_line = false;
-  bool awaits_format = false;
-  // For a join of unlike errors: these, and the code that they give it.
+  bool awaits_format = false;  // from_errno() made the root, and the next context has the caller's format.
+  // For a join whose members have different fingerprints: the code that they give it, and their set.
   Code code_of_members = Code::Ok;
   const Set* members = nullptr;
 
@@ -100,7 +102,7 @@ struct Fault {
   }
 };
 
-// A C string and a std::string are kept in different ways, and print alike.
+// The text of an argument. A C string and a std::string are stored differently, but print alike.
 std::string printed(const Argument& text) {
   Text out;
   write_format(out, "%s", &text);
@@ -109,7 +111,8 @@ std::string printed(const Argument& text) {
 
 std::uint64_t unnamed_type(std::string_view spelling) { return digest("type", plain_type_name(spelling)); }
 
-// For a typed error, or the layer that stands for one in a copy or an import.
+// The digest of an error's type. The node is a typed error, or the layer that stands for one in a copied or
+// imported error.
 std::uint64_t type_in(const Node& node) {
   if (holds_object(node)) {
     const ErrorSpec& spec = type_of(node).spec;
@@ -132,7 +135,8 @@ Fault fault_of_message(const Node& root) {
   if (root.head.has(kNumbered)) {
     fault.number = digest(text_of(arguments[root.count - 2]), arguments[root.count - 1].integer);
   }
-  // A text from outside begins with a safe argument only where that names the kind of failure.
+  // If a text from outside has a safe first argument, that argument names the kind of failure, such as an
+  // exception's type.
   if (root.head.has(kOutsideText) && !arguments.empty() && arguments[0].safe) {
     fault.what = digest("foreign", plain_exception_name(printed(arguments[0])));
   } else if (!root.head.has(kNumbered)) {
@@ -155,7 +159,8 @@ class FaultFinder {
       fault.set_type(type_in(node));
     } else if (role == Role::kContext && std::exchange(fault.awaits_format, false)) {
       fault.set_format(node.format);
-    } else if (role == Role::kHint && !node.head.has(kOutsideText)) {  // A peer's has the values in its text.
+    } else if (role == Role::kHint && !node.head.has(kOutsideText)) {
+      // A peer's hint does not count, because its text has the values as well as the expression.
       fault.checks = digest(fault.checks, printed(arguments_of(node)[0]));
     } else if (role == Role::kCause) {
       fault.causes = united(fault.causes, set_of(fault_of(error_in(arguments_of(node)[0]))));
@@ -166,7 +171,8 @@ class FaultFinder {
   }
 
  private:
-  // A join of like errors becomes one of them, since it would have been that one if there had been no other.
+  // If all the members have one fingerprint, the join counts as its first member, so that one failure and
+  // several of the same kind are counted together.
   template <class FaultOf>
   Fault fault_of_join(const Node& join, FaultOf fault_of) {
     Fault fault;
@@ -184,11 +190,12 @@ class FaultFinder {
     return fault.is_only_its_members() ? fault.members : keep({fault.fingerprint()});
   }
 
-  // It is `b` itself if that has all of `a`. The bits of a fingerprint limit the recursion to 64 levels.
+  // Returns the union, which is `b` itself if `b` contains all of `a`. The recursion goes one level for each
+  // bit of a fingerprint, so at most 64.
   const Set* united(const Set* a, const Set* b, int bit = 63) {
     if (a == nullptr || b == nullptr) return a != nullptr ? a : b;
     if (a == b || (a->is_single() && b->is_single() && a->sum == b->sum)) return b;
-    // Many joins may share one large set, and then the same branches meet again and again.
+    // Many joins may share one large set, so the same branches meet repeatedly, and their unions are cached.
     const bool is_large = !a->is_single() && !b->is_single();
     if (const auto known = is_large ? unions_.find({a, b}) : unions_.end(); known != unions_.end())
       return known->second;

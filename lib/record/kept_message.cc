@@ -11,22 +11,23 @@ namespace {
 
 constexpr std::size_t kLargestSpareMessage = 512;
 
-// For each kind of bare code. Its text does not depend on the code.
+// One list for each kind of bare code (no memory, moved from, no value), whatever the code itself is.
 constinit KeptMessage* bare_messages[kMaxBare / (kBareCodeMask + 1) + 1] = {};
 
 KeptMessage** messages_of(Rep error) {
   return is_node(error) ? &node_of(error)->messages : &bare_messages[error / (kBareCodeMask + 1)];
 }
 
-// It is never destroyed, since messages are read after main too.
+// The string is never destroyed, since messages may be read after main returns.
 const std::string& empty_message() {
   alignas(std::string) static char room[sizeof(std::string)];
   static const std::string& empty = *::new (room) std::string;
   return empty;
 }
 
-// No Status refers to a node whose only owner is the layer over it, so its messages are of no more use. If
-// they stayed, an error that is read after each new context would keep every one of those texts.
+// Frees the nearest messages in the chain that belong to a node whose only owner is the layer over it. No
+// Status refers to such a node, so its messages are of no more use. If they stayed, an error that is read
+// after each new context would keep every one of those texts.
 void free_unused_messages(Rep error) {
   for (Rep rep = node_of(error)->inner; is_node(rep); rep = node_of(rep)->inner) {
     const std::atomic_ref messages(node_of(rep)->messages);
@@ -56,7 +57,8 @@ UPSHOT_INTERNAL_INLINE KeptMessage* keep(std::atomic_ref<KeptMessage*> list, std
 
 UPSHOT_INTERNAL_NOINLINE const std::string& kept_message(Rep error) noexcept {
   if (error == 0) return empty_message();
-  // While another error is being printed, that one's limits apply, so the text may not be the usual one.
+  // While another error is being printed, its limits on depth and work apply, so this text may differ from
+  // the usual one.
   const bool is_usual = !is_printing();
   const std::atomic_ref list(*messages_of(error));
   for (const KeptMessage* kept = list.load(); kept != nullptr && is_usual; kept = kept->older) {

@@ -8,8 +8,8 @@
 
 namespace upshot::internal::v2 {
 
-// A node usually keeps one of these. A text that may be incomplete is built again on the next call, but the
-// caller may still refer to the earlier one, so they form a list.
+// A node usually keeps one of these. A text that may be incomplete is not final, and the next call builds it
+// again. A caller may still refer to the earlier text, so the node keeps them all in a list.
 struct KeptMessage {
   std::string text = {};
   std::atomic<bool> is_final = false;

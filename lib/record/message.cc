@@ -15,9 +15,9 @@ constexpr std::string_view kBetweenParts = "; ";  // Between members, and betwee
 constexpr std::string_view kBeforeHints = " (";
 constexpr std::string_view kAfterHints = ")";
 
-// A typed error may have a Status in a field, which prints by way of the user's code, and also() nests errors
-// too. So the depth is counted here. So is the work, since errors that each hold the last one twice double it
-// at every level.
+// Printing can recurse: a typed error may have a Status in a field, which the user's code prints, and also()
+// nests errors too. So the depth has a limit. The total work has one too, because it doubles at every level
+// if each error holds the previous one twice.
 constexpr int kDeepestPrinted = 100;
 constexpr std::size_t kMostPrintingWork = std::size_t{256} << 20;  // In bytes of text.
 constexpr std::size_t kWorkForEachError = 1024;
@@ -43,11 +43,11 @@ class NestedPrinting {
   bool allowed_;
 };
 
-// Even a buffer with room for more than a message gets no part that is longer than one.
+// Writes one part of a message, and cuts it at kMaxMessage even if `out` has room for more.
 template <class Write>
 void write_part(Text& out, Write write) {
   if (out.limit() <= kMaxMessage) return write(out);
-  const auto part = std::make_unique<Text>();  // On the stack it would count at every level of nesting.
+  const auto part = std::make_unique<Text>();  // On the heap, to save stack at each level of nesting.
   write(*part);
   out.append(part->finish());
 }
@@ -61,7 +61,8 @@ void write_node(Text& out, const Node& node) {
   count_printing_work(out.view().size() - before);
 }
 
-// Writes each layer with that role, newest first, after `first` or `between`. Says whether there was one.
+// Writes each layer that has `role`, newest first, with `first` before the first and `between` before the
+// others. Returns whether there was any.
 bool write_layers(Text& out, Rep error, Role role, std::string_view first, std::string_view between) {
   bool any = false;
   for (Rep rep = error; has_flag(rep, kExtended) && !out.full();
@@ -78,7 +79,8 @@ void write_contexts(Text& out, Rep error) {
   if (write_layers(out, error, Role::kContext, "", kAfterContext)) out.append(kAfterContext);
 }
 
-// The parts for one error and all that it holds.
+// Resolves Hints::kInseparable for one error and the errors inside it. If also() added to the error, none of
+// their hints can be split off.
 MessageParts parts_for(Rep error, MessageParts parts) {
   if (parts.hints == Hints::kInseparable && has_flag(error, kHasAlso)) parts.hints = Hints::kAll;
   return parts;
@@ -98,7 +100,8 @@ bool is_withheld(Rep error, MessageParts parts) { return parts.to_public && View
 
 void write_own_text(Text& out, Rep error, MessageParts parts);
 
-// What to_string() gives for the other error, in parentheses. That one may have its own, to any depth.
+// Writes "(also ...)" around what to_string() gives for the added error. That error may have added errors of
+// its own, to any depth.
 void write_also(Text& out, const Node& also, Hints hints) {
   const NestedPrinting nested;
   out.append(" (also ");
@@ -115,7 +118,7 @@ void write_also(Text& out, const Node& also, Hints hints) {
   out.append(")");
 }
 
-// The hints, and what also() added.
+// Writes the hints, and then the errors that also() added.
 void write_ending(Text& out, Rep error, MessageParts parts) {
   if (parts.to_public) return;
   if (shows_hints(error, parts.hints) && write_layers(out, error, Role::kHint, kBeforeHints, kBetweenParts)) {
@@ -141,7 +144,8 @@ void write_root(Text& out, Rep root) {
                                 : "(no memory for the message)");
 }
 
-// The work is bounded by the room in `out`. Joins may nest to any depth, so the open ones wait in a list.
+// The room in `out` bounds the work. Joins may nest to any depth, so a list of unfinished joins takes the
+// place of recursion.
 void write_members(Text& out, const Node& join, MessageParts parts) {
   struct Open {
     Rep error;
@@ -173,7 +177,7 @@ void write_members(Text& out, const Node& join, MessageParts parts) {
   }
 }
 
-// All but the contexts.
+// Writes the whole message except the contexts.
 void write_own_text(Text& out, Rep error, MessageParts parts) {
   parts = parts_for(error, parts);
   const Rep root = root_of(error);
@@ -189,7 +193,8 @@ void write_own_text(Text& out, Rep error, MessageParts parts) {
   write_ending(out, error, parts);
 }
 
-// For a message over the limit: the contexts get the room that the error's own text leaves.
+// Rewrites a message that is over the limit. The error's own text has priority, and the contexts get the room
+// that is left.
 UPSHOT_INTERNAL_NOINLINE void write_cut_to_fit(Text& out, Rep error, MessageParts parts) {
   Text own(kMaxMessage - kCutMark.size() - kAfterContext.size());
   write_own_text(own, error, parts);
@@ -214,7 +219,7 @@ void with_format_of(const Node& node, Callback<const char*, std::span<const Argu
   if (!holds_object(node)) return receive(node.format, arguments_of(node));
   const NestedPrinting nested;
   if (!nested.allowed()) return receive(kCutMark.data(), {});
-  // If `receive` itself throws, for lack of memory, that is not the fault of describe().
+  // `receive` may throw for lack of memory, which must not be reported as a failure of describe().
   bool received = false;
   bool receiver_threw = false;
   attempt([&] {
@@ -239,7 +244,7 @@ void write_message(Text& out, Rep error, MessageParts parts) {
 
 UPSHOT_INTERNAL_NOINLINE bool is_printing() noexcept { return printing_depth != 0; }
 
-// Most errors are a text alone, or a text under the one hint of a failed check. Those take a short way.
+// A text alone, or a text under the one hint of a failed check, takes a fast path. Most errors are those.
 void write_fitted_message(Text& out, Rep error, MessageParts parts) noexcept {
   const Rep root = root_of(error);
   if (!has_role(root, Role::kMessage) || parts.to_public) return write_with_layers(out, error, parts);

@@ -10,7 +10,8 @@
 namespace upshot::internal::v2 {
 namespace {
 
-// The arguments and their bytes end by here, or else go after the node.
+// The arguments and their bytes go inside the node if they end by this offset, which leaves room for 8 hops.
+// Otherwise they go after the node.
 constexpr std::size_t kSmallEnd = kNodeSize - 8 * sizeof(std::source_location);
 constexpr unsigned kInherited = kHasStack | kHasRequest | kHasCause | kExtended | kHasOrigin | kHasAlso;
 
@@ -40,7 +41,8 @@ UPSHOT_INTERNAL_INLINE void link_root(Node* node, const char* file, const char* 
   node->inner = 0;
 }
 
-// A layer has the code of its error, unless it brings one, and knows what the chain under it holds.
+// Puts a layer over `inner`, and returns its head. The layer inherits the flags that describe the whole
+// chain, and also the code, unless it is a kCode layer.
 UPSHOT_INTERNAL_INLINE Head link_layer(Node* node, Head head, Rep inner, const char* file,
                                        const char* function) {
   node->file = file;
@@ -53,6 +55,8 @@ UPSHOT_INTERNAL_INLINE Head link_layer(Node* node, Head head, Rep inner, const c
   return head;
 }
 
+// A layer of hops or a detail has no format. In its place goes the Rep that past_hops() and
+// past_hops_and_details() skip to.
 UPSHOT_INTERNAL_INLINE const char* shortcut_for(Role role, Rep inner) {
   if (role == Role::kHops) return reinterpret_cast<const char*>(past_hops(inner));
   if (role != Role::kDetail && role != Role::kNamed) return nullptr;
@@ -108,8 +112,8 @@ class DeadNodes {
   Node* first_ = nullptr;
 };
 
-// A typed error may have a Status in a field, so one destructor can lead to the next without end. Past this
-// depth, a node waits until the destructor that dropped it has returned.
+// A typed error may have a Status in a field, so destructors can nest deeply enough to overflow the stack.
+// Past this depth, freeing a node is postponed until the destructor that dropped it has returned.
 constexpr int kDeepestDestructor = 8;
 constinit thread_local int destructor_depth = 0;
 constinit thread_local DeadNodes postponed;
@@ -121,7 +125,7 @@ UPSHOT_INTERNAL_NOINLINE void destroy_object(const Node& node, DeadNodes& dead) 
   while (Node* const waiting = postponed.pop()) dead.push(waiting);
 }
 
-// Frees a node that has no owner left, and all that only it kept alive.
+// Frees a node that has no owner left, and every node that only this one kept alive.
 UPSHOT_INTERNAL_NOINLINE void destroy(Node* first) {
   if (destructor_depth >= kDeepestDestructor) return postponed.push(first);
   DeadNodes dead;
@@ -191,7 +195,7 @@ Rep add_hop(Rep inner, std::source_location where) noexcept {
 Rep claim_origin(Rep inner, const char* file, int line, const char* function) noexcept {
   for (Rep rep = inner; is_node(rep) && line != 0; rep = node_of(rep)->inner) {
     Node& node = *node_of(rep);
-    // Each of these shows that the error had a life before the Adapter.
+    // A second owner, a hop, or a copied root with an origin shows that the Adapter only passed the error on.
     if (is_shared(rep) || !inline_hops(node).empty() ||
         ((node.inner != 0 || node.head.has(kCopy)) && node.head.line() != 0)) {
       break;

@@ -45,19 +45,20 @@ inline bool has_role(Rep rep, Role role) noexcept {
   return is_node(rep) && node_of(rep)->head.role() == role;
 }
 
+// A trace layer only says where the error has been. It leaves the error's meaning as it was.
 constexpr bool is_trace(Role role) noexcept {
   return role == Role::kHops || role == Role::kStack || role == Role::kOrigin;
 }
 
 inline bool has_flag(Rep rep, unsigned flag) noexcept { return is_node(rep) && node_of(rep)->head.has(flag); }
 
-// Whether more than one Status or node refers to it. If not, a walk can reach it in only one way.
+// Whether more than one Status or node refers to this node. If not, a walk can reach it in only one way.
 inline bool is_shared(Rep rep) noexcept {
   return is_node(rep) && UPSHOT_INTERNAL_LOAD_ACQUIRE(node_of(rep)->state) >= kOwner;
 }
 
-// These step over a whole run of layers at once. Many errors may share a long run, and each would read it
-// again.
+// These two skip a whole run of consecutive layers in one step, by the shortcut that such a layer keeps in
+// `format`. Many errors may share one long run, and each would otherwise read all of it.
 inline Rep past_hops(Rep rep) noexcept {
   return has_role(rep, Role::kHops) ? reinterpret_cast<Rep>(node_of(rep)->format) : rep;
 }
@@ -67,7 +68,7 @@ inline Rep past_hops_and_details(Rep rep) noexcept {
   return is_detail ? reinterpret_cast<Rep>(node_of(rep)->format) : rep;
 }
 
-// The newest node with that role, or null.
+// The newest node in the chain that has `role`, or null.
 inline const Node* find_node(Rep error, Role role) noexcept {
   for (const Node& node : Chain(error)) {
     if (node.head.role() == role) return &node;
@@ -103,7 +104,7 @@ void for_each_hop(const Node& node, F f) {
   for (const std::source_location& hop : inline_hops(node)) f(Location(hop));
 }
 
-// For the roles kTyped, kDetail and kForeign.
+// object_type_of() and object_of() need a node that holds an object. For type_of(), it must not be kForeign.
 inline bool holds_object(const Node& node) noexcept {
   const Role role = node.head.role();
   return role == Role::kTyped || role == Role::kDetail || role == Role::kForeign;
@@ -116,7 +117,7 @@ inline const DetailType& type_of(const Node& node) noexcept {
 }
 inline const void* object_of(const Node& node) noexcept { return arguments_of(node)[1].pointer; }
 
-// For the role kJoin.
+// The positions of a kJoin node's arguments. The count and the weight are View's member_count() and weight().
 enum JoinArgument : std::size_t { kJoinText, kJoinCount, kJoinWeight, kFirstMember };
 inline std::span<const Argument> members_in(const Node& join) noexcept {
   return arguments_of(join).subspan(kFirstMember);
@@ -127,17 +128,17 @@ bool is_destroying_an_object() noexcept;
 
 struct Start;
 
-// These write the arguments as well, and share each one that is an error.
+// These two make a root or a layer, and copy the arguments in. Each error among them gains a reference.
 Rep new_root(Role role, unsigned flags, Code code, const char* format, std::span<const Argument> arguments,
              const Start& start) noexcept;
 Rep new_node(Rep inner, Head head, const char* format, std::span<const Argument> arguments,
              const char* file = nullptr, const char* function = nullptr) noexcept;
 
-// Gives `receive` the format and the arguments of a node that has a text, its own or a typed error's. This
-// is the one place that runs a typed error's describe(), and it limits how deep such calls nest.
+// Gives `receive` the format and the arguments of a node that has a text, or of the typed error in the node.
+// This is the one place that runs a typed error's describe(), and it limits how deeply such calls nest.
 void with_format_of(const Node& node, Callback<const char*, std::span<const Argument>> receive);
 
-// That text, cut at the limit of a message.
+// The node's format with its arguments filled in, cut at kMaxMessage.
 std::string text_of(const Node& node);
 
 }  // namespace upshot::internal::v2

@@ -10,14 +10,14 @@ namespace {
 
 constexpr std::size_t kMostCached = 32;  // 8 KiB a thread.
 
-// Errors that are freed after this, by later destructors, go straight back to the allocator.
+// Runs when the thread ends. Nodes that later destructors free go straight back to the allocator.
 void close_cache() {
   while (node_cache.free != nullptr) ::operator delete(pop_cached_node());
   delete node_cache.spare_message;
   node_cache = {.free = nullptr, .room = 0, .opened = true, .spare_message = nullptr};
 }
 
-// Starts this thread's cache if it never has. Returns whether there is room now.
+// Opens this thread's cache on the first call. Returns true only if this call gave the cache room.
 bool open_cache() {
   if (node_cache.opened) return false;
   node_cache.opened = true;

@@ -69,8 +69,8 @@ class Finder {
     return nullptr;
   }
 
-  // Calls found(node) with the detail of each member that has one, and missed() for each that has none and is
-  // no join. Both say whether to go on.
+  // Calls found(node) for each member that has the detail, and missed() for each that lacks it and is not a
+  // join. Each returns whether to go on. Returns false if one of them stopped the search.
   template <class Found, class Missed>
   bool for_each_member(Rep join, Found found, Missed missed) {
     const auto arrive = [&](Rep rep) {
@@ -106,7 +106,7 @@ class Finder {
 
   const DetailType& type_;
   void* optional_;
-  const Node* last_read_ = nullptr;  // Reading may parse, so the last object is kept.
+  const Node* last_read_ = nullptr;  // read() may have to parse, so its last result is cached.
   const void* object_ = nullptr;
 };
 

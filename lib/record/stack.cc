@@ -27,7 +27,7 @@ StackTrace StackAccess::load(const Node& node) noexcept {
   return trace;
 }
 
-// The first error asks the environment, so that errors made before main are covered too.
+// The environment is read when the first error is made, so that errors made before main are covered too.
 bool captures_at_origin() noexcept {
   if (Capture mode = capture_mode; mode == Capture::kAskTheEnvironment) {
     const char* const value = std::getenv("UPSHOT_BACKTRACE");  // NOLINT(concurrency-mt-unsafe)

@@ -12,7 +12,7 @@
 namespace upshot::internal::v2 {
 
 struct StackAccess {
-  // From the frame that `first` returns to.
+  // Captures the stack, starting at the function that the return address `first` points into.
   UPSHOT_INTERNAL_INLINE static void fill(StackTrace& trace, const void* first) noexcept {
     Unwinding unwinding{trace.addresses_, first};
     unwind(unwinding);
@@ -21,12 +21,12 @@ struct StackAccess {
     trace.loads_ = loads_so_far();
   }
 
-  // Puts a trace on an error, which it takes over.
+  // Adds the trace to `inner` as a layer, and takes over the reference in `inner`.
   static Rep store(Rep inner, const StackTrace& trace) noexcept;
   static StackTrace load(const Node& node) noexcept;
 };
 
-// Takes over an error that has no stack, and gives it the one that starts at `caller`.
+// Adds a stack trace that starts at `caller` to an error that has none. Takes over the reference in `error`.
 UPSHOT_INTERNAL_INLINE Rep with_stack(Rep error, const void* caller) noexcept {
   StackTrace trace;
   StackAccess::fill(trace, caller);
@@ -37,7 +37,8 @@ enum class Capture : char { kOff, kOn, kAskTheEnvironment };
 
 UPSHOT_INTERNAL_HIDDEN extern constinit std::atomic<Capture> capture_mode;
 
-// Whether each new error gets a stack. The first of these is quick, and is sure only when it says no.
+// Whether each new error gets a stack trace. may_capture_at_origin() is the quick test: false is final, but
+// true must be confirmed by captures_at_origin().
 inline bool may_capture_at_origin() noexcept {
   return capture_mode.load(std::memory_order_relaxed) != Capture::kOff;
 }

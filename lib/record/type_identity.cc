@@ -1,6 +1,6 @@
-// Each program and shared library has its own descriptor of a type, and this tells which belong together.
-// Taking two types for one would read an object as what it is not, so every doubt counts as "different". A
-// named type is then still found, by its fields' names.
+// Each program and shared library has its own descriptor (a DetailType) for a type. This file decides whether
+// two descriptors are of the same type. A wrong "same" would read an object as another type, so any doubt
+// counts as "different". A named type is then still found, by its domain, reason and field names.
 #include <cstring>
 
 #include "port/type_names.h"
@@ -18,8 +18,8 @@ bool same_spec(const ErrorSpec& a, const ErrorSpec& b) {
          same_text(a.reason, b.reason) && same_text(a.fields, b.fields);
 }
 
-// A mangled name is exact, and the same from every compiler. A spelling is neither, so it serves only where
-// one side has no RTTI.
+// A mangled name is exact, and the same from every compiler. The name as a compiler spells it in source form
+// is neither, so it is used only if one side has no RTTI.
 bool same_name(const DetailType& a, const DetailType& b) {
   if (a.info != nullptr && b.info != nullptr) {
     return a.info == b.info || (same_text(a.info->name(), b.info->name()) && !is_private_name(*a.info));

@@ -24,16 +24,17 @@ struct NamedDetail {
   bool operator==(const NamedDetail&) const = default;
 };
 
-// What an error carries besides its message: a detail, which may be the typed error itself, or a note.
+// One thing that an error carries besides its message. It is either a detail, which may be the typed error
+// itself, or a note, which is a line of text for report().
 class Extra {
  public:
   Extra(const Node& node, bool is_the_error) noexcept : node_(&node), is_the_error_(is_the_error) {}
 
   bool is_note() const noexcept;
-  bool is_outside() const noexcept;  // Whether it was read from another process or library.
+  bool is_outside() const noexcept;  // Whether it came from a peer or from another library.
   bool is_the_error() const noexcept { return is_the_error_; }
   bool is_named() const noexcept;
-  bool is_object() const noexcept;  // A named detail that came from elsewhere is only text.
+  bool is_object() const noexcept;  // False for a note, and for a named detail that is kept as text.
 
   std::string text() const;                     // For a note or an object.
   std::string_view type_name() const noexcept;  // For an object, as the compiler spells it.
@@ -45,21 +46,25 @@ class Extra {
   bool is_the_error_;
 };
 
-// That of a check that was given no error.
+// The message of a failed check that was given no error.
 inline constexpr const char* kDefaultCheckMessage = "check failed";
 
-// Which hints of failed checks a message has.
+// Selects the hints that a message includes.
 enum class Hints {
   kAll,
-  kNone,         // Nor has it the causes of what also() added.
-  kInseparable,  // Those that hint() cannot give, since what also() added comes after them.
-  kNecessary,    // Those of checks that were given no error, and so say nothing else.
+  // Leaves out every hint, and the causes of the errors that also() added.
+  kNone,
+  // Only the hints that View::hint() cannot split off the end, because text from also() follows them.
+  kInseparable,
+  // Only the hints of checks that were given no error, whose message would otherwise be just "check failed".
+  kNecessary,
 };
 
 struct MessageParts {
   Hints hints = Hints::kAll;
   bool members = true;  // If false, a join's own text is the count of its members.
-  // No contexts, hints or what also() added. Of an error that is_private(), only the name of its code.
+  // Leaves out the contexts, the hints and the errors that also() added. If the error is_private(), its
+  // message is only the name of its code.
   bool to_public = false;
 };
 
@@ -72,16 +77,17 @@ class View {
   Status status() const noexcept;
   bool ok() const noexcept { return rep_ == 0; }
   Code code() const noexcept { return code_of(rep_); }
-  // Equal for the copies of one error, and for no other that has more than a code.
+  // Copies of one error have the same identity. Separate errors differ in it, unless both are bare codes.
   std::uintptr_t identity() const noexcept { return rep_; }
 
-  // Both are cut at the limit of a message. The hint is what Hints::kInseparable leaves out, with no
-  // parentheses.
+  // Both are cut at kMaxMessage. hint() gives the hints that Hints::kInseparable leaves out of the message,
+  // without their parentheses.
   std::string message(MessageParts parts = {}) const noexcept;
   std::string hint() const noexcept;
 
   bool is_servers_fault() const noexcept { return http_status(code()) >= 500; }
-  // Whether the message is withheld from the public: it is the server's fault, or its text came from outside.
+  // Whether the message is withheld from the public, because the error is the server's fault or its text is
+  // not the program's own.
   bool is_private() const noexcept;
 
   Location origin() const noexcept;
@@ -94,16 +100,18 @@ class View {
   std::vector<Extra> extras() const;                           // Oldest first.
   const void* foreign(const ObjectType& type) const noexcept;  // What add_foreign() was given, or null.
 
-  // The join that this error is, without what was added to it since; or OK.
+  // The join at the root of this error, without the layers over it. OK if the root is not a join.
   View join() const noexcept;
-  // A join that has gained nothing but traces. Inside another join, its members take its place.
+  // Whether this is a join that has gained nothing but hops, a stack trace or an origin. Inside another join,
+  // its members take its place.
   bool is_plain_join() const noexcept;
-  // These three stop at UINT64_MAX.
-  std::uint64_t member_count() const noexcept;     // With plain joins flattened. 0 for what is no join.
+  // These three saturate at UINT64_MAX.
+  std::uint64_t member_count() const noexcept;     // With plain joins flattened. 0 if this is not a join.
   std::uint64_t count_as_member() const noexcept;  // How many members it adds to another join.
-  std::uint64_t weight() const noexcept;           // How many errors its message spells, at any depth.
+  // How many errors its message lists, through joins at any depth. 1 if this is not a join.
+  std::uint64_t weight() const noexcept;
 
-  // As Status's == and std::hash. The first may throw std::bad_alloc.
+  // These implement Status's == and std::hash. equals() may throw std::bad_alloc.
   bool equals(View other) const;
   std::size_t hash() const noexcept;
 

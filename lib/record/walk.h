@@ -1,5 +1,5 @@
-// The one traversal of all that an error holds. Errors share their parts, so what looks like a tree may have
-// far more paths than nodes. This visits each distinct node once, and needs no more stack for any depth.
+// The one traversal of everything that an error holds. Errors share nodes, so an error may have far more
+// paths than nodes. The traversal visits each distinct node once, and does not recurse.
 #pragma once
 
 #include <cstddef>
@@ -22,15 +22,16 @@ class Scratch : public std::pmr::monotonic_buffer_resource {
 };
 
 enum class Step {
-  kEnter,       // Go on to all that this node leads to.
-  kEnterChain,  // Go on to the rest of its chain alone.
+  kEnter,       // Visit the rest of the chain, and the errors that this node holds.
+  kEnterChain,  // Visit only the rest of the chain.
   kSkip,
   kStop,
 };
 
-// Calls arrive(Rep) for the error, and for what each node that it enters leads to: first the rest of its
-// chain, then its cause or its members. Calls leave(const Node&) when it is done with all of those. A bare
-// code is no node, so it arrives as often as it occurs. Returns false if it was stopped.
+// Walks an error depth first, and calls arrive(Rep), which returns a Step, for each node. On entering a node
+// it visits the rest of the chain, then the errors that the node holds, such as a cause or members, and then
+// calls leave(const Node&). A bare code is not a node, so `arrive` gets it as often as it occurs. Returns
+// false if `arrive` returned kStop.
 template <class Arrive, class Leave>
 bool walk(Rep error, Arrive arrive, Leave leave) {
   struct Open {
@@ -67,9 +68,9 @@ bool walk(Rep error, Arrive arrive, Leave leave) {
   return false;
 }
 
-// Works out a value for each distinct node, inner ones first, and returns that of `error`. That of a node is
-// combine(node, value_of), where value_of(Rep) gives those of the parts that it leads to. That of a bare
-// code, or of the 0 after a root, is of_bare(Rep).
+// Computes a value for each distinct node, inner ones first, and returns the value for `error`. A node's
+// value is combine(node, value_of), where value_of(Rep) gives the value for the rest of its chain or for an
+// error that it holds. The value for a bare code, or for the 0 after a root, is of_bare(Rep).
 template <class OfBare, class Combine>
 auto fold(Rep error, OfBare of_bare, Combine combine) {
   using Value = decltype(of_bare(error));

@@ -1,4 +1,4 @@
-// The last words of a process that aborts.
+// Prints a message, or gives it to the abort handler, and aborts the process.
 #include <atomic>
 #include <cstdio>
 #include <cstdlib>
@@ -36,7 +36,8 @@ UPSHOT_INTERNAL_NOINLINE void die(const char* why, const Status& status) noexcep
   text.append(CrashNote::take());
   const std::string_view words = text.finish();
 
-  // If the handler throws, or comes back here, its words go to stderr after all.
+  // If the handler throws, or causes another call of die(), the text that it was given goes to stderr
+  // instead.
   const std::string_view* const earlier = std::exchange(words_in_handler, &words);
   if (earlier != nullptr) print_to_stderr(*earlier);
   const auto handler = earlier == nullptr ? abort_handler.load() : nullptr;

@@ -1,4 +1,5 @@
-// What report() shows under an error's first line, besides its details. A debug export sends the same lines.
+// The lines that report() shows under an error's first line, other than its details. Audience::Debug gets the
+// same lines.
 #pragma once
 
 #include <functional>
@@ -10,13 +11,13 @@
 
 namespace upshot::internal::v2 {
 
-// Gives `take` the notes, the places and the stack, for as long as it returns true.
+// Calls `take` with each line of the notes, the origin, the hops and the stack trace, until it returns false.
 void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take);
 
-// The same without the notes.
+// The lines of the origin, the hops and the stack trace.
 std::vector<std::string> trace_lines(View error);
 
-// The return trace. A failed check is both the origin and the first hop, and this leaves that hop out.
+// The return trace, without its first hop if that is on the origin's line. A failed check records both there.
 std::vector<Location> hops_after_origin(View error);
 
 }  // namespace upshot::internal::v2

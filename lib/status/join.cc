@@ -1,4 +1,4 @@
-// join() and errors(). A join refers to its parts and is flattened only when it is read, so adding one more
+// join() and errors(). A join refers to its members and is flattened only when it is read, so adding one more
 // failure to a join costs the same whatever its size.
 #include <unordered_set>
 #include <vector>
@@ -10,7 +10,8 @@ namespace upshot {
 namespace internal::v2 {
 namespace {
 
-// Joining an error with itself doubles it for the price of one node, so a list of members needs a limit.
+// The most repeated members that errors() lists. A limit is needed because joining a join with itself doubles
+// its members at the cost of one node.
 constexpr std::uint64_t kMostRepeats = std::uint64_t{1} << 22;
 
 Status left_out_mark(Code code, std::uint64_t count) {
@@ -41,7 +42,7 @@ class Joiner {
  private:
   std::vector<Status> failures_;
   Code code_ = Code::Ok;
-  std::uint64_t left_out_ = 0;  // For lack of memory.
+  std::uint64_t left_out_ = 0;  // How many errors could not be kept, for lack of memory.
 };
 
 void add_status(Joiner& joiner, const Status& status) noexcept { joiner.add(status); }

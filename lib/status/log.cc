@@ -30,7 +30,8 @@ std::string one_word(std::string name) {
   return name;
 }
 
-// A reason of a named typed error, with its fields, or whatever else names the error best.
+// The `reason` of the result is the log's error.type. For a named typed error it is that error's reason, and
+// the fields come too. Otherwise it is the name of the error's type, or failing that of its code.
 NamedDetail type_for_log(View error) {
   for (const Extra& extra : error.extras()) {
     if (!extra.is_the_error()) continue;

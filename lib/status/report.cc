@@ -1,4 +1,4 @@
-// report(): an error with all that it holds, for people.
+// report(): an error and everything that it holds, as text for a developer.
 #include <algorithm>
 #include <optional>
 #include <unordered_map>
@@ -12,7 +12,8 @@ namespace internal::v2 {
 namespace {
 
 constexpr std::size_t kDeepestIndent = 32;
-// A member that occurs again is spelled out again if it has no parts and took at most this many bytes.
+// A repeated member is written out again if it has no members or cause, and took at most this many bytes. Any
+// other repeated error refers to the line where it first appeared.
 constexpr std::size_t kLongestRepeat = 1024;
 
 class Reporter {
@@ -35,12 +36,13 @@ class Reporter {
   }
 
  private:
-  // What is still to come under an error whose own lines are written.
+  // The members and the cause that remain to be written, for an error whose own lines are done.
   struct Pending {
     Members members;
     View cause;
     std::size_t indent;
-    std::size_t indent_of_cause;  // That of a member is deeper, or it would read as the cause of the join.
+    // A member's cause is indented further, or it would look like the cause of the join.
+    std::size_t indent_of_cause;
     std::uint64_t members_before = 0;
   };
 
@@ -97,7 +99,8 @@ class Reporter {
     end_line();
   }
 
-  // If the members of this join have been listed, writes where, and returns true. Else they must come next.
+  // If this join's members were listed earlier, writes a reference to that line and returns true. Otherwise
+  // the caller must list them next.
   bool refer_back(View error, std::size_t indent, std::uint64_t members_before) {
     const auto [listed, is_first] = joins_.try_emplace(error.join().identity(), lines_ + 1);
     if (is_first) return false;
@@ -121,7 +124,7 @@ class Reporter {
   std::size_t lines_ = 0;
   std::vector<Pending> pending_;
   std::unordered_map<std::uintptr_t, Spelled> errors_;
-  std::unordered_map<std::uintptr_t, std::size_t> joins_;  // The line of each one's first member.
+  std::unordered_map<std::uintptr_t, std::size_t> joins_;  // The line of each join's first member.
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ using internal::View;
 
 namespace {
 
-// The View for a member by which a user reads the error.
+// Marks the error as read, for the audit, and returns a View of it.
 View reading(const Status& error) noexcept {
   internal::note_reading(error);
   return View(error);

@@ -1,4 +1,4 @@
-// summary(): an error for the people who use a program, and cannot mend it.
+// summary(): an error as text for a program's end users, who cannot change its code.
 #include <algorithm>
 #include <unordered_set>
 #include <vector>
@@ -36,7 +36,7 @@ class Summariser {
   }
 
  private:
-  // What is still to come under an error whose own line is written.
+  // The members or the cause that remain to be written, for an error whose own line is done.
   struct Pending {
     Members members;
     View cause;
@@ -45,7 +45,7 @@ class Summariser {
 
   bool is_new(View error) { return spelled_.insert(error.identity()).second; }
 
-  // A join or a cause that has been spelled out already is left out.
+  // Writes the error's line, and queues its members and its cause unless they have been listed already.
   void write_error(View error, std::size_t indent, std::size_t indent_of_cause, std::string_view label = "") {
     if (indent != 0) out_.append("\n");
     out_.append(std::min(indent, kDeepestSummaryIndent), ' ');
@@ -60,7 +60,7 @@ class Summariser {
 
   Text& out_;
   std::vector<Pending> pending_;
-  std::unordered_set<std::uintptr_t> spelled_;  // Joins.
+  std::unordered_set<std::uintptr_t> spelled_;  // The joins whose members have been listed.
   std::unordered_set<std::uintptr_t> causes_;
 };
 

@@ -9,7 +9,7 @@ namespace upshot::internal::v2 {
 
 std::string to_base64(std::string_view bytes);
 
-// The padding may be missing. Nothing if the text is no base64.
+// Accepts text with or without padding. Returns nothing if the text is not base64.
 std::optional<std::string> from_base64(std::string_view text);
 
 }  // namespace upshot::internal::v2

@@ -13,7 +13,7 @@ namespace upshot::internal::v2 {
 
 namespace {
 
-// Wider than any message, so that clamping to it changes nothing that is kept.
+// The limit on a width or a precision. It exceeds any message, so clamping changes nothing that is kept.
 constexpr std::int64_t kWidest = kMaxMessage + 8192;
 
 template <class T>
@@ -78,7 +78,7 @@ void write_each_of_its_size(Text& out, const Argument& numbers) {
   ((element_size(numbers) == sizeof(Ts) ? write_each<Ts>(out, numbers) : void()), ...);
 }
 
-// The value as it prints by itself. Of a text, at most `most` bytes.
+// Writes the value as a plain %v does. A text is limited to `most` bytes.
 void write_natural(Text& out, const Argument& argument, std::size_t most) {
   const auto text = [&](std::size_t size) {
     return std::string_view(static_cast<const char*>(argument.pointer), size);
@@ -126,7 +126,7 @@ void write_natural(Text& out, const Argument& argument, std::size_t most) {
   }
 }
 
-// Writes a number if printf defines this conversion for its type.
+// Writes a number if printf defines this conversion for its type, and returns whether it did.
 UPSHOT_INTERNAL_NOINLINE bool write_number(Text& out, const Conversion& conversion,
                                            const Argument& argument) {
   const Kind kind = argument.kind;
@@ -155,7 +155,7 @@ UPSHOT_INTERNAL_NOINLINE bool write_number(Text& out, const Conversion& conversi
   return true;
 }
 
-// For a pair of conversion and type that printf does not define, and for every text.
+// Writes any text, and any value for whose type printf does not define this conversion.
 UPSHOT_INTERNAL_NOINLINE void write_as_text(Text& out, const Conversion& conversion, Argument argument,
                                             std::size_t most) {
   if (conversion.letter == 'c' && (argument.kind == Kind::kSigned || argument.kind == Kind::kUnsigned)) {
@@ -168,7 +168,7 @@ UPSHOT_INTERNAL_NOINLINE void write_as_text(Text& out, const Conversion& convers
   write_padded(out, conversion, natural.view());
 }
 
-// A width or a precision as a number. A `*` that is given no integer counts as absent.
+// The value of a width or a precision. A `*` whose argument is not an integer counts as absent.
 std::int64_t amount_of(const Amount& amount, const Argument* arguments, std::int64_t absent) {
   if (amount.argument < 0) return amount.value < 0 ? absent : std::min<std::int64_t>(amount.value, kWidest);
   const Argument& given = arguments[amount.argument];
@@ -218,7 +218,7 @@ std::size_t most_bytes(const Conversion& conversion, const Argument& argument) {
 
 void write_conversion(Text& out, const Conversion& conversion, Argument argument) {
   const std::size_t most = most_bytes(conversion, argument);
-  // With no buffer in between, errors that are nested in typed fields take less stack.
+  // Printing straight into `out` saves stack when errors are nested in the fields of typed errors.
   if (argument.kind == Kind::kCustom && conversion.width.value == 0 && most == kWidest) {
     return write_custom(out, *static_cast<const Custom*>(argument.pointer));
   }

@@ -8,7 +8,7 @@
 
 namespace upshot::internal::v2 {
 
-// Reads the conversion after a '%', and turns each `*` in it into a number.
+// Reads the conversion after a '%', and replaces each `*` in it with the value of its argument.
 Conversion read_conversion(FormatReader& reader, const char*& at, const Argument* arguments);
 
 // How many bytes of a text argument the conversion prints, at most.
@@ -16,7 +16,7 @@ std::size_t most_bytes(const Conversion& conversion, const Argument& argument);
 
 void write_conversion(Text& out, const Conversion& conversion, Argument argument);
 
-// An argument of the kind kNumbers, as it prints by itself.
+// Writes an argument of the kind kNumbers as a list, such as [1, 2, 3].
 void write_numbers(Text& out, const Argument& numbers);
 
 }  // namespace upshot::internal::v2

@@ -25,7 +25,8 @@ void for_each_conversion(const char* format, const Argument* arguments, F f) {
   }
 }
 
-// Nearly every conversion is a bare %s, %d or %zu, and does not need the full reader.
+// A fast path, since nearly every conversion is a bare %s, %d or %zu. Returns false, and writes nothing, for
+// a conversion or an argument that it does not handle.
 UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* next) {
   if (letter != 's' && letter != 'd' && letter != 'v' && letter != 'u') return false;
   const Argument& argument = *next;
@@ -43,7 +44,8 @@ UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* 
   return true;
 }
 
-// So are %f, %e and %g with at most a short precision. Returns the letter's place, or null for any other.
+// A fast path for %f, %e and %g, with no precision or one of a single digit. Returns a pointer to the
+// conversion's letter, or null if it wrote nothing.
 UPSHOT_INTERNAL_NOINLINE const char* write_plain_real(Text& out, const char* letter, const Argument* next) {
   int precision = 6;
   if (*letter == '.' && letter[1] >= '0' && letter[1] <= '9') {
@@ -56,7 +58,7 @@ UPSHOT_INTERNAL_NOINLINE const char* write_plain_real(Text& out, const char* let
   return letter;
 }
 
-// The rest of a format, of whose arguments `used` have been written.
+// Writes the rest of a format, with any conversions. The first `used` arguments have been written already.
 UPSHOT_INTERNAL_NOINLINE void write_general(Text& out, const char* format, const Argument* arguments,
                                             int used) {
   FormatReader reader(used);
@@ -126,7 +128,8 @@ void redact(const char* format, std::span<Argument> arguments) {
   for (Argument& argument : arguments) {
     if (!argument.safe) argument = integer_argument(Kind::kRedacted, 0);
   }
-  // A `*` that limits a safe argument must go on doing so, or the copy would show more than the original.
+  // A `*` precision that limits a safe argument must keep its value, or the redacted copy would show more
+  // than the original.
   for_each_conversion(format, given.data(), [&](const Conversion& conversion) {
     const Amount& precision = conversion.precision;
     if (precision.argument < 0 || precision.value < 0) return;

@@ -1,4 +1,5 @@
-// Printing a format, and what a format does with its arguments. Each must have been checked against them.
+// Prints a format, and works out how it uses its arguments. Every format given to these functions must have
+// been checked against its arguments.
 #pragma once
 
 #include <cstddef>
@@ -10,10 +11,11 @@ namespace upshot::internal::v2 {
 
 void write_format(Text& out, const char* format, const Argument* arguments);
 
-// How many bytes of the text at `index` the format may print. A C string that it does not print is not read.
+// The most bytes of the text argument at `index` that the format can print. Callers use this to avoid reading
+// a C string further than the format does.
 std::size_t bytes_printed(const char* format, const Argument* arguments, std::size_t index) noexcept;
 
-// Replaces each argument that is not safe by "<redacted>".
+// Replaces each argument that is not marked safe() with "<redacted>".
 void redact(const char* format, std::span<Argument> arguments);
 
 }  // namespace upshot::internal::v2

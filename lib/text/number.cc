@@ -19,8 +19,8 @@ bool read_integer(std::string_view text, T& value) {
   return error == std::errc() && end == text.data() + text.size();
 }
 
-// JSON has one kind of number, so a peer may write 12 as "12.0" or "1.2e1". This moves the digits, since a
-// conversion to double would round them.
+// JSON has one kind of number, so a peer may write 12 as "12.0" or "1.2e1". This function shifts the decimal
+// point in the text, since a conversion to double could round the value.
 template <class T>
 bool read_whole_real(std::string_view text, T& value) {
   std::string digits(text.substr(0, text.find_first_of("eE")));
@@ -30,7 +30,7 @@ bool read_whole_real(std::string_view text, T& value) {
     const bool has_plus = power.starts_with('+') && !power.starts_with("+-");
     if (!read_integer(power.substr(has_plus ? 1 : 0), exponent)) return false;
   }
-  std::int64_t zeros = exponent;  // To add at the end of the digits, or if negative to take from it.
+  std::int64_t zeros = exponent;  // How many zeros to append, or to remove if negative.
   if (const std::size_t point = digits.find('.'); point != std::string::npos) {
     if (digits.find('-', point) != std::string::npos) return false;
     zeros -= std::ssize(digits.erase(point, 1)) - static_cast<std::int64_t>(point);
@@ -78,7 +78,7 @@ bool parse_number(std::string_view text, Kind kind, std::size_t size, void* numb
     case Kind::kBool:
       *static_cast<bool*>(number) = text == "true";
       return text == "true" || text == "false";
-    case Kind::kChar:  // Its writer's char may have been signed or not.
+    case Kind::kChar:  // The sender's char may be signed or unsigned.
       return parse_as_sized<std::int8_t, std::uint8_t>(text, size, number);
     case Kind::kSigned:
       return parse_as_sized<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(text, size, number);

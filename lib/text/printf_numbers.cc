@@ -41,7 +41,7 @@ std::chars_format style_for(char letter) {
                          : std::chars_format::general;
 }
 
-// Writes a number that is finite and not negative, and returns its end. The room is enough.
+// Writes a finite number that is not negative, and returns the end of its text. `room` must be large enough.
 template <class Real>
 char* write_digits(std::span<char> room, const Conversion& conversion, Real number) {
   char* const begin = room.data();

@@ -1,4 +1,5 @@
-// What printf writes for a number in the C locale. The width and the precision are already numbers.
+// Writes numbers as printf does in the C locale. Any `*` in a Conversion must already have been replaced with
+// its value, as read_conversion() does.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +17,7 @@ using WidestInteger = __uint128_t;
 using WidestInteger = std::uint64_t;
 #endif
 
-// For %d, %i, %u, %x, %X and %o. `bits` is the number with its sign extended, and `size` that of its type.
+// For %d, %i, %u, %x, %X and %o. `bits` is the number, sign-extended, and `size` is the size of its type.
 void write_integer(Text& out, const Conversion& conversion, WidestInteger bits, std::size_t size,
                    bool is_signed);
 

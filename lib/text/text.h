@@ -16,8 +16,8 @@ inline constexpr std::string_view kCutMark = "... [cut]";
 // The limit of report() and to_string(), which may hold many messages.
 inline constexpr std::size_t kMaxReport = std::size_t{64} << 20;
 
-// A buffer that starts on the stack and never throws. At its limit, or without memory, it is full, and drops
-// whatever else it is given.
+// A buffer that starts on the stack and never throws. It becomes full() when text does not fit within its
+// limit, or memory runs out, and then drops whatever else it is given.
 class Text {
  public:
   explicit Text(std::size_t limit = kMaxMessage) noexcept
@@ -54,20 +54,21 @@ class Text {
   bool full() const noexcept { return full_; }
   std::string_view view() const noexcept { return {data_, size_}; }
 
-  // The text; if it is full, cut between characters and marked, within the limit.
+  // Returns the text. If the buffer is full, the text is cut between two characters and ends in kCutMark,
+  // within the limit.
   std::string_view finish() noexcept {
     if (full_) [[unlikely]] {
       mark();
     }
     return view();
   }
-  // finish(), or an empty string without memory.
+  // A copy of what finish() returns, or an empty string if memory runs out.
   std::string to_string() noexcept {
     return attempt([&] { return std::string(finish()); }, {});
   }
 
  private:
-  // Returns how many of the bytes fit.
+  // Grows the buffer if it can, and returns how many of the `wanted` bytes fit.
   std::size_t make_room(std::size_t wanted) noexcept;
   void mark() noexcept;
 
@@ -85,10 +86,11 @@ void make_valid_utf8(std::string& text);
 // Replaces each zero byte with \x00, for a text that will be read as a C string.
 void escape_zero_bytes(std::string& text);
 
-// Appends text so that it stays on its line and cannot drive a terminal.
+// Appends text with its control characters and invalid UTF-8 escaped, so that it stays on one line and cannot
+// send commands to a terminal.
 void append_escaped(Text& out, std::string_view text) noexcept;
 
-// At most `most` bytes of a text: if it is longer, cut between characters and marked.
+// Returns at most `most` bytes. A longer text is cut between two characters and ends in kCutMark.
 std::string cut_text(std::string_view text, std::size_t most);
 
 }  // namespace upshot::internal::v2
