@@ -1,4 +1,5 @@
-// Everything that differs between compilers, and the namespaces of Upshot's insides.
+// The attributes and built-ins that differ between compilers, and Upshot's internal namespaces. A few other
+// headers test for a feature themselves, such as RTTI, exceptions, __int128 or an option of nvcc.
 #pragma once
 
 #if !defined(__GNUC__)
@@ -19,8 +20,9 @@
 #define UPSHOT_INTERNAL_HIDDEN
 #else
 #define UPSHOT_INTERNAL_API __attribute__((visibility("default")))
-// Gives each program and shared library a copy of its own. Every variable in a header whose address may be
-// taken needs this: otherwise g++ makes one copy for the whole process, and dlclose can never unload it.
+// Gives each program and shared library its own copy of a symbol. Every variable in a header whose address
+// may be taken needs this: otherwise g++ makes one copy for the whole process, and dlclose can never unload
+// the library that holds it.
 #define UPSHOT_INTERNAL_HIDDEN __attribute__((visibility("hidden")))
 #endif
 
@@ -30,10 +32,12 @@
 #define UPSHOT_INTERNAL_CALLER nullptr
 #endif
 
-// A stack trace finds the user's frame by one return address, so an optimised build gives the wrappers around
-// the function that reads it no frames. An unoptimised one would grow fourfold, so there the wrappers are
-// called, and their frames are left out by name. The few whose whole job is a stack are inlined even there,
-// but not on Windows, where the frame around an inlined call may have no line.
+// A stack trace starts at one return address, which must lie in the user's function. So an optimised build
+// inlines the wrappers around the function that reads that address (UPSHOT_INTERNAL_INLINE). That would make
+// an unoptimised build four times as large, so there the wrappers are called, and their frames are left out
+// of the trace by name. The few wrappers whose whole job is a stack trace are inlined even there
+// (UPSHOT_INTERNAL_ALWAYS_INLINE), but not on Windows, where the frame around an inlined call may have no
+// line.
 #if defined(_WIN32) && !defined(__OPTIMIZE__)
 #define UPSHOT_INTERNAL_ALWAYS_INLINE inline
 #else
@@ -50,16 +54,18 @@
 #define UPSHOT_INTERNAL_RARELY(condition) (__builtin_expect_with_probability(condition, 0, 0.99) != 0)
 #define UPSHOT_INTERNAL_TAGGED(tag) __attribute__((abi_tag(tag)))
 #define UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE _Pragma("GCC diagnostic ignored \"-Wdangling-else\"")
-// <atomic> alone would cost every user more to parse than the rest of Upshot.
+// This uses the built-in because <atomic> alone would take every user longer to parse than the rest of
+// Upshot.
 #define UPSHOT_INTERNAL_LOAD_ACQUIRE(word) __atomic_load_n(&(word), __ATOMIC_ACQUIRE)
 // These two enclose code that applies == to a user's values, which may be floats.
 #define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")
 #define UPSHOT_INTERNAL_END_EXACT_COMPARISON _Pragma("GCC diagnostic pop")
 
-// Two settings of libstdc++ change the layout of its classes. A symbol does not show that when the class is
-// returned or lies inside a struct, so these stand in for UPSHOT_INTERNAL_API there. A caller whose setting
-// is not the library's then fails to link, with the setting's name in the message.
+// Two settings of libstdc++ change the layout of its classes. A function's symbol does not show the setting
+// if such a class is its return type or lies inside a struct, so those functions use the macros below in
+// place of UPSHOT_INTERNAL_API. A caller built with another setting than the library then fails to link, with
+// the setting's name in the message.
 #ifdef _GLIBCXX_DEBUG
 #define UPSHOT_INTERNAL_VECTOR_API UPSHOT_INTERNAL_API __attribute__((abi_tag("GLIBCXX_DEBUG")))
 #else
@@ -77,29 +83,31 @@
 #define UPSHOT_INTERNAL_CONTAINER_API UPSHOT_INTERNAL_STRING_API
 #endif
 
-// For the one function that a call site calls to make an error. g++ would make copies of it that take a
-// string as two arguments, which cost each caller more than they save.
+// Marks a maker, which is the one function that a call site calls to make an error (see record.h). Without
+// noclone, g++ would make copies of it that take a string as two arguments, which cost each caller more than
+// they save.
 #if __has_cpp_attribute(gnu::noclone) && !defined(__NVCC__)
 #define UPSHOT_INTERNAL_MAKER UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE __attribute__((noclone))
 #else
 #define UPSHOT_INTERNAL_MAKER UPSHOT_INTERNAL_HIDDEN UPSHOT_INTERNAL_NOINLINE
 #endif
 
-// For a function that gives the reference held by a temporary Result<T&>, which g++ takes to dangle.
+// Marks a function that returns the reference held by a temporary Result<T&>. g++ would wrongly warn that the
+// reference dangles.
 #if __has_cpp_attribute(gnu::no_dangling) && !defined(__NVCC__)
 #define UPSHOT_INTERNAL_NO_DANGLING [[gnu::no_dangling]]
 #else
 #define UPSHOT_INTERNAL_NO_DANGLING
 #endif
 
-// For a class with a destructor, so that a variable of it draws -Wunused-variable all the same.
+// Makes an unused variable of the class draw -Wunused-variable, although the class has a destructor.
 #if __has_cpp_attribute(gnu::warn_unused) && !defined(__NVCC__)
 #define UPSHOT_INTERNAL_WARN_UNUSED [[gnu::warn_unused]]
 #else
 #define UPSHOT_INTERNAL_WARN_UNUSED
 #endif
 
-// For a member function whose result refers into its object. Clang then warns where that may dangle.
+// Marks a member function whose result refers into its object. Clang then warns where the result may dangle.
 #if __has_cpp_attribute(clang::lifetimebound) && !defined(__NVCC__)
 #define UPSHOT_INTERNAL_BORROWS [[clang::lifetimebound]]
 #else
@@ -116,13 +124,13 @@
 #define UPSHOT_INTERNAL_DELETED(reason) = delete
 #endif
 
-// nvcc takes `status = other;` for a dropped [[nodiscard]] value. Its host compiler finds the real ones. It
-// also objects to the attribute on members of Result<void> that can never be called.
+// nvcc mistakes `status = other;` for a dropped [[nodiscard]] value, and its host compiler finds the real
+// ones anyway. nvcc also objects to [[nodiscard]] on members of Result<void> that can never be called.
 #ifdef __NVCC_DIAG_PRAGMA_SUPPORT__
 #pragma nv_diag_suppress 2810, 2811
-// It objects to UPSHOT_INTERNAL_HIDDEN on a template that is given a type from an unnamed namespace.
+// nvcc objects to UPSHOT_INTERNAL_HIDDEN on a template that is given a type from an unnamed namespace.
 #pragma nv_diag_suppress 1407
-// It ignores the attributes of a factory, which stand on the definition alone. That only costs speed.
+// nvcc ignores the attributes of a factory, since only its definition has them. That only costs speed.
 #pragma nv_diag_suppress 2190
 #endif
 
@@ -133,11 +141,12 @@
 #define UPSHOT_INTERNAL_KNOWS_AGGREGATE_PARENTHESES true
 #endif
 
-// With --expt-relaxed-constexpr, device code may call any constexpr function. Where that one calls a host
-// function, nvcc says nothing and deletes the whole path as unreachable. So each such path has one of two
-// marks: TRAP_OR ends the kernel in place of the call, and HOST_ONLY, put before it, fails the build.
+// With --expt-relaxed-constexpr, device code may call any constexpr function. If that function calls a host
+// function, nvcc says nothing and deletes the whole path as unreachable. So each such path uses one of two
+// macros: UPSHOT_INTERNAL_TRAP_OR ends the kernel in place of the call, and UPSHOT_INTERNAL_HOST_ONLY, put
+// before the call, fails the build.
 #if defined(__NVCC__) && defined(__CUDA_ARCH__)
-// It has no definition, so ptxas or nvlink names it in an error if device code can reach it.
+// This function has no definition, so ptxas or nvlink names it in an error if device code can reach it.
 extern "C" __device__ void upshot_Status_is_for_host_code_only();
 namespace upshot::internal::v2 {
 [[noreturn]] __host__ __device__ inline void trap_on_device() {
@@ -170,19 +179,20 @@ __host__ __device__ constexpr void host_only() {
 #define UPSHOT_INTERNAL_NAME(counter) UPSHOT_INTERNAL_PASTE(upshot_internal_, counter)
 // A variable name that no other macro on the same line, or around this one, uses.
 #define UPSHOT_INTERNAL_UNIQUE UPSHOT_INTERNAL_NAME(__COUNTER__)
-// From clang 22, -Wpedantic objects to __COUNTER__ at each use of a macro. A _Pragma in the macro would come
-// too late where that is another macro's argument, so this holds for the rest of the user's file.
+// From clang 22, -Wpedantic objects to __COUNTER__ at each use of a macro. A _Pragma inside the macro would
+// come too late when the macro is the argument of another, so the warning stays off for the rest of the
+// user's file.
 #if defined(__clang__) && __clang_major__ >= 22
 #pragma clang diagnostic ignored "-Wc2y-extensions"
 #endif
 
 // The machinery is declared in upshot::internal::v2, and used as internal::name.
 //
-// The number is the soname's. It is in every internal symbol, so an object file that was compiled against
-// another layout fails to link.
+// The 2 is the number in the soname. Every internal symbol contains it, so an object file that was compiled
+// against another layout fails to link.
 //
-// The namespace is not inline, so that argument-dependent lookup never looks into it. The few types that
-// users hold, such as the class behind OneOf, are declared in upshot::internal itself, beside no function
+// v2 is not an inline namespace, so that argument-dependent lookup never looks into it. The few types that
+// users hold, such as the class behind OneOf, are declared in upshot::internal itself, which has no function
 // that a user's call could find.
 namespace upshot::internal {
 namespace v2 {

@@ -1,20 +1,20 @@
-// How a build with UPSHOT_AUDIT notices an error that nobody reads. Without the flag, these macros add
-// nothing.
+// How a build with UPSHOT_AUDIT notices an error that nobody reads: reading an error marks its nodes, and an
+// error that ends without that mark is reported. Without the flag, these macros add nothing.
 //
-//   UPSHOT_INTERNAL_READ(x)     the user has asked about x, which is a Rep, a Status or a Result
-//   UPSHOT_INTERNAL_IS_OK(x)    x.ok(), where it is Upshot that asks
-//   UPSHOT_INTERNAL_RELEASE(r)  a Status ends
-//   UPSHOT_INTERNAL_AUDITED     keeps a function that has one of those apart from the library's copy
+//   UPSHOT_INTERNAL_READ(x)     notes that the user has read x, which is a Rep, a Status or a Result
+//   UPSHOT_INTERNAL_IS_OK(x)    is x.ok() for Upshot's own use, and does not count as reading x
+//   UPSHOT_INTERNAL_RELEASE(r)  drops the reference of a Status that is being destroyed
+//   UPSHOT_INTERNAL_AUDITED     gives a function that uses these a symbol apart from its unaudited copy
 #pragma once
 
 #include "upshot/internal/record.h"
 
 namespace upshot::internal::v2 {
 
-// From now on the library's own readers, such as report(), mark what they read.
+// After this call, the readers in lib/, such as report(), also mark the errors that they read.
 UPSHOT_INTERNAL_API bool start_marking() noexcept;
 UPSHOT_INTERNAL_API void mark_read(Rep node) noexcept;
-// release(), which first reports the error if this is its last copy and nobody has read it.
+// Like release(), but first reports the error if this is its last copy and nobody has read it.
 UPSHOT_INTERNAL_API void release_audited(Rep node) noexcept;
 
 }  // namespace upshot::internal::v2
@@ -23,14 +23,14 @@ UPSHOT_INTERNAL_API void release_audited(Rep node) noexcept;
 
 namespace upshot::internal::v2 {
 
-// Each file has its own, so that this is done before any of the file's other variables is made.
+// Each source file has its own copy, so that marking starts before the file's other variables are made.
 [[maybe_unused]] static const bool is_marking = start_marking();
 
 constexpr void note_read(Rep rep) noexcept {
   if (is_node(rep)) mark_read(rep);
 }
 
-// A tail call would hide the function that dropped the error.
+// The volatile prevents a tail call, which would hide the function that dropped the error.
 UPSHOT_INTERNAL_INLINE void release_in_frame(Rep node) noexcept {
   release_audited(node);
   [[maybe_unused]] volatile bool afterwards = true;

@@ -1,11 +1,11 @@
-// A reference to a lambda, for passing one to the library without <functional>.
+// A reference to a lambda, for passing one to a function in lib/ without <functional>.
 #pragma once
 
 #include "upshot/internal/attributes.h"
 
 namespace upshot::internal::v2 {
 
-// It does not own the lambda, so use it only as a parameter.
+// A Callback does not own the lambda, so use it only as a parameter.
 template <class... Args>
 class Callback {
  public:

@@ -1,4 +1,6 @@
-// The one table of the codes' names and numbers. code.h includes this at its end.
+// The names, HTTP status and gRPC code of each Code. code.h includes this at its end. The codes are also
+// listed in code.h, status.h, status_members.h, exception.h, lib/interop/exception.cc and
+// tools/gdb/upshot_record.py.
 #pragma once
 
 namespace upshot {
@@ -13,7 +15,7 @@ struct CodeFacts {
 
 inline constexpr int kCodeCount = 20;
 
-// In the order of their numbers.
+// Indexed by the number of the code.
 UPSHOT_INTERNAL_HIDDEN inline constexpr CodeFacts kCodes[kCodeCount] = {
     {"OK", "OK", 200, Code::Ok},
     {"CancelledError", "CANCELLED", 499, Code::Cancelled},
@@ -45,7 +47,7 @@ constexpr CodeFacts facts(Code code) noexcept {
 
 constexpr Code canonical(Code code) noexcept { return facts(code).canonical; }
 
-// The code that an error gets when it is asked to have this one. Never Ok.
+// The code that an error really gets when it is made with `code`. The result is never Ok.
 constexpr Code failure_code(Code code) noexcept {
   if (code == Code::Ok) return Code::Internal;
   return is_code(code) ? code : Code::Unknown;

@@ -1,4 +1,4 @@
-// Passes the arguments of join() to the library.
+// Passes the arguments of join() to lib/status/join.cc.
 #pragma once
 
 #include <source_location>
@@ -15,7 +15,7 @@ class Joiner;
 UPSHOT_INTERNAL_API Status join_parts(Callback<Joiner&> add_parts) noexcept;
 UPSHOT_INTERNAL_API void add_status(Joiner& joiner, const Status& status) noexcept;
 
-// Status is not complete yet, so it is named through a parameter.
+// Status is still an incomplete type here, so the body names it through the template parameter Open.
 template <class Part, class Open = Status>
 void add_part(Joiner& joiner, const Part& part) noexcept {
   if constexpr (kIsResult<Part>) {

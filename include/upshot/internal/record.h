@@ -1,22 +1,23 @@
-// How an error is stored, and the inline code that makes one quickly. Only this header, lib/record/ and the
-// gdb printer know any of it: other code calls the functions, and never names a Node, a Head or a Role.
+// The record, which is how an error is stored, and the inline code that makes one quickly. Only this header,
+// lib/record/ and the gdb printer know the layout. Other code calls the functions, and never names a Node, a
+// Head or a Role.
 //
-// A Status is one word, a Rep:
+// A Status is one word, called its Rep (for representation):
 //
 //   0          success
-//   1 to 127   a bare code, for an error that found no memory, was moved from, or stands for a missing value
+//   1 to 127   a bare error, which is only a code: memory ran out, it was moved from, or no value was set
 //   otherwise  a counted pointer to a Node
 //
-// An error is a chain of nodes, newest first. The last is its root: a text, a typed error or a join. Each one
-// before it is a layer that adds one thing, such as a context or a cause. Extending an error therefore copies
-// nothing, and errors share the nodes that they have in common.
+// An error is a chain of nodes, newest first. The last node is the root: a text, a typed error or a join.
+// Each node before the root is a layer that adds one thing, such as a context or a cause. Extending an error
+// therefore copies nothing, and errors share the nodes that they have in common.
 //
 // A node is 256 bytes, so that a thread can reuse it for any error:
 //
 //   | Node | Arguments | their bytes | return trace -> ... free |
 //
-// It keeps a format and its arguments rather than a message, since most errors are dropped unread. Arguments
-// that would leave room for fewer than 8 hops go after the 256 bytes, in the same allocation.
+// A node keeps a format and its arguments rather than a message, since most errors are dropped unread.
+// Arguments that would leave room for fewer than 8 hops go after the 256 bytes, in the same allocation.
 //
 // Copies share a node without a lock. A writer, which adds a hop or sets the origin, does so only while it
 // holds the one reference. A reader changes only `marks` and `messages`, and does so atomically.
@@ -46,59 +47,66 @@ inline constexpr Rep kMaxBare = 127;
 
 inline constexpr std::size_t kNodeSize = 256;
 inline constexpr std::size_t kLastHop = kNodeSize - sizeof(std::source_location);
-inline constexpr std::uint64_t kOwner = 512;
+inline constexpr std::uint64_t kOwner = 512;  // Each further owner adds this to Node::state.
 
-// What a node is for, and what its arguments are.
+// The purpose of a node. Each comment below says which arguments such a node holds.
 enum class Role : std::uint8_t {
   // Roots.
-  kMessage,  // Those of its format.
-  kTyped,    // The address of a DetailType, and that of an object in the node: the typed error.
-  kJoin,     // A text, which is the message if there is a format; its count; its weight; its members.
+  kMessage,  // The format's arguments.
+  kTyped,    // The address of a DetailType, and the address of the typed error, which lies in the node.
+  // A text, which is the message if the node has a format; View::member_count() and View::weight() of the
+  // join (see lib/record/view.h); then the members.
+  kJoin,
   // Layers.
-  kContext,  // Those of its format.
-  kHint,     // Those of its format: what a failed check expected.
-  kNote,     // Those of its format: a line for report() alone.
-  kCause,    // An error. It takes the place of any older cause in the chain.
-  kDetail,   // As kTyped, for a detail that was attached.
-  kNamed,    // A detail as texts: domain, reason, then each field's name and value.
-  kForeign,  // As kTyped, with an ObjectType: an object that the error keeps alive, such as an exception.
-  kHops,     // None. It is there for its place, or its room for hops.
-  kStack,    // Whether it was cut, the addresses as one block of bytes, and a count of loaded libraries.
-  kOrigin,   // None. Its place is the error's origin.
-  kCode,     // None. Its code is the error's, and a typed error under it is only a detail.
-  kAlso,     // An error, whose text ends the message.
-  kWasType,  // What fingerprint() needs of a typed error that a copy dropped: its name, or domain and reason.
-  kNoRequest,  // None. It hides each Request that was attached under it.
+  kContext,    // The format's arguments.
+  kHint,       // The format's arguments. The text says what a failed check expected.
+  kNote,       // The format's arguments. The text is a line for report() alone.
+  kCause,      // An error, which takes the place of any older cause in the chain.
+  kDetail,     // As kTyped, for a detail that was attached.
+  kNamed,      // A named detail as texts: domain, reason, then each field's name and value.
+  kForeign,    // As kTyped, with an ObjectType: an object that the error keeps alive, such as an exception.
+  kHops,       // None. The node exists for its own place, or to give room for more hops.
+  kStack,      // Whether the stack was cut, its addresses as one block, and a count of loaded libraries.
+  kOrigin,     // None. The node's place is the error's origin.
+  kCode,       // None. The node gives the error a new code, and a typed error under it becomes a detail.
+  kAlso,       // The error that also() added, whose text ends the message.
+  kWasType,    // For fingerprint(): the name, or the domain and reason, of a typed error that a copy dropped.
+  kNoRequest,  // None. The node hides each Request that was attached under it.
 };
 
 // Flags about one node.
-inline constexpr unsigned kPartial = 1U << 0;  // See FormatCheck.
+inline constexpr unsigned kPartial = 1U << 0;  // The format has a %p or a %.Ns: see FormatCheck.
 inline constexpr unsigned kLarge = 1U << 1;    // The arguments are after the first 256 bytes.
-inline constexpr unsigned kOwns = 1U << 2;     // It holds an object or other errors, which must go with it.
-// This kNamed layer is the error itself, and not attached to it.
+inline constexpr unsigned kOwns = 1U << 2;     // Freeing the node must also free an object or other errors.
+// This kNamed layer stands for the typed error itself, and not for an attached detail.
 inline constexpr unsigned kIsError = 1U << 3;
 // The text is not the program's own: it is an exception's, the system's or a peer's.
 inline constexpr unsigned kOutsideText = 1U << 4;
 inline constexpr unsigned kCopy = 1U << 5;  // detached() or redacted() made this root.
-// Two arguments that this root never prints follow the others: the table and the value of an ErrorNumber.
+// This root has two extra arguments at the end, which it never prints: the table and the value of an
+// ErrorNumber (see lib/record/build.h).
 inline constexpr unsigned kNumbered = 1U << 6;
-inline constexpr unsigned kFromErrno = 1U << 7;  // The oldest context over this root has from_errno's format.
+// from_errno() made this root. The oldest context over it holds the caller's format.
+inline constexpr unsigned kFromErrno = 1U << 7;
 // Flags about the whole chain from here to the root. Each layer inherits these.
 inline constexpr unsigned kHasStack = 1U << 8;
 inline constexpr unsigned kHasRequest = 1U << 9;
 inline constexpr unsigned kHasCause = 1U << 10;
-inline constexpr unsigned kHasOrigin = 1U << 12;  // It has a kOrigin layer.
+inline constexpr unsigned kHasOrigin = 1U << 12;  // The chain has a kOrigin layer.
 inline constexpr unsigned kHasAlso = 1U << 13;
-inline constexpr unsigned kExtended = 1U << 11;  // It has more than a root and traces.
+// The chain has more than a root, hops, a stack and an origin, or its root is a join that was given a message
+// or a code of its own.
+inline constexpr unsigned kExtended = 1U << 11;
 
-// Code, role, flags and line in one register. At nearly every call site it is a constant.
+// The code, role, flags and line of a node, packed to fit in one register. At nearly every call site a Head
+// is a constant.
 class Head {
  public:
   constexpr explicit Head(Role role, unsigned flags = 0, Code code = Code::Ok, int line = 0) noexcept
       : bits_(static_cast<std::uint64_t>(code) | static_cast<std::uint64_t>(role) << 8 |
               std::uint64_t{flags} << 16 | std::uint64_t{static_cast<std::uint32_t>(line)} << 32) {}
 
-  // The newest node's code is the error's. A layer copies the one under it.
+  // The newest node's code is the error's code. Every layer but kCode copies it from the node below.
   constexpr Code code() const noexcept { return static_cast<Code>(bits_ & 0xff); }
   constexpr Role role() const noexcept { return static_cast<Role>(bits_ >> 8); }
   constexpr unsigned flags() const noexcept { return static_cast<std::uint16_t>(bits_ >> 16); }
@@ -116,21 +124,23 @@ class Head {
 struct KeptMessage;
 
 struct Node {
-  // kOwner * (owners - 1) + the offset of the next free hop. One comparison then says "unshared, with room".
+  // kOwner * (owners - 1) + the offset of the next free hop. One comparison thus tests that the node is
+  // unshared and has room.
   std::uint64_t state;
   Head head;
-  // A layer of hops or a detail has no format. It keeps here the Rep that ends its run of such layers.
+  // A kHops, kDetail or kNamed layer has no format. It keeps here the first Rep below its run of such layers,
+  // so that a reader can skip the run. A kTyped root keeps its type's signature here, for the debugger.
   const char* format;
-  // With `function` and the head's line, a place. That of a root is the origin, and that of a layer a hop,
-  // unless its line is 0.
+  // `file`, `function` and the head's line make the node's place. The place of a root or of a kOrigin layer
+  // is an origin. The place of any other layer is a hop, unless its line is 0.
   const char* file;
   const char* function;
-  Rep inner;            // The rest of the chain, which is 0 after the root.
-  Rep root;             // A layer's way to the end of the chain. A root leaves it unset.
-  std::uint32_t count;  // Of arguments.
-  std::uint16_t first_hop;
-  std::uint16_t marks;    // Whether it has been read, in a build with UPSHOT_AUDIT.
-  KeptMessage* messages;  // What message() has returned references to, or null.
+  Rep inner;                // The rest of the chain, which is 0 after the root.
+  Rep root;                 // In a layer, the end of the chain. A root leaves it unset.
+  std::uint32_t count;      // Of arguments.
+  std::uint16_t first_hop;  // The offset of the first hop in the node.
+  std::uint16_t marks;      // Nonzero once the error has been read, in a build with UPSHOT_AUDIT.
+  KeptMessage* messages;    // The texts that message() has returned references to, or null.
 };
 
 constexpr bool is_node(Rep rep) noexcept {
@@ -144,24 +154,24 @@ constexpr Code code_of(Rep rep) noexcept {
   return is_node(rep) ? node_of(rep)->head.code() : static_cast<Code>(rep & kBareCodeMask);
 }
 
-// An error that is only its code. This is what every way of making one falls back to without memory.
+// An error that is only its code. Every way of making an error falls back to this when memory runs out.
 constexpr Rep bare_error(Code code) noexcept { return static_cast<Rep>(code); }
 
-// The library's side. None of these fails: without memory a new error is bare, and an extended one stays as
-// it was. Each takes over the reference in `inner`. `caller` is the return address at which a stack trace
-// starts, if capture_stack_traces() is on.
+// The functions that lib/ defines. None of them fails: without memory a new error is bare, and an extended
+// one stays as it was. Each takes over the reference in `inner`. `caller` is the return address at which a
+// stack trace starts, if capture_stack_traces() is on.
 
 UPSHOT_INTERNAL_API void retain(Rep node) noexcept;
 UPSHOT_INTERNAL_API void release(Rep node) noexcept;
 
-// The message of an error, as a text that the error keeps, and as one for the caller to keep.
+// Both give the message of an error. The first returns a text that the error keeps, and the second a new one.
 UPSHOT_INTERNAL_API const std::string& kept_message(Rep error) noexcept;
 UPSHOT_INTERNAL_API std::string message_of(Rep error) noexcept;
 
 // The room that a node needs.
 struct Extent {
   std::uint32_t count;  // Of arguments.
-  std::uint32_t size;   // Of the Node, the arguments and their bytes, rounded up to 8.
+  std::uint32_t size;   // The size of the Node, the arguments and their bytes, rounded up to 8.
 };
 
 constexpr Extent extent_of(std::size_t count, std::uint64_t bytes) noexcept {
@@ -182,29 +192,32 @@ UPSHOT_INTERNAL_API Started start_error(Head head, const char* format, const cha
 UPSHOT_INTERNAL_API Started start_layer(Rep inner, Head head, const char* format, const char* file,
                                         const char* function, Extent extent) noexcept;
 
-// The same two, which also write the arguments, whatever their kinds.
+// These two call start_error and start_layer, and then write the arguments, which may be of any Kind.
 UPSHOT_INTERNAL_API Rep new_error(Head head, const char* format, const char* file, const char* function,
                                   Arguments arguments, const void* caller) noexcept;
 UPSHOT_INTERNAL_API Rep new_layer(Rep inner, Head head, const char* format, const char* file,
                                   const char* function, Arguments arguments) noexcept;
 
 UPSHOT_INTERNAL_API Rep add_hop(Rep inner, std::source_location where) noexcept;
-// Adds a piece to a context that << builds. `before` is the error as it was without that context.
+// Appends one piece to the context that << builds after a macro. `before` is the error without that context.
 UPSHOT_INTERNAL_API Rep add_piece(Rep inner, Rep before, const Argument& piece) noexcept;
-UPSHOT_INTERNAL_API Rep add_stack(Rep inner) noexcept;  // From the caller outwards, unless it has one.
-// Gives `inner` a hop, and a hint with this expression and the values in the newest one that `source` has.
+// Captures the stack from the caller outwards, unless the error already has one.
+UPSHOT_INTERNAL_API Rep add_stack(Rep inner) noexcept;
+// Gives `inner` a hop and a hint. The hint shows `expression` with the two values from the newest hint of
+// `source`.
 UPSHOT_INTERNAL_API Rep add_hint_of(Rep inner, Rep source, const char* file, int line, const char* function,
                                     const char* expression) noexcept;
 // The Internal error that stands in for an OK Status given where an error was needed.
 UPSHOT_INTERNAL_API Rep ok_is_no_error(const char* file, int line, const char* function) noexcept;
-// Makes `where` the origin of an error that an Adapter has just made. One that the Adapter only passed on
-// keeps its own.
+// Makes the given place the origin of an error that an Adapter has just made. An error that the Adapter only
+// passed on keeps its origin.
 UPSHOT_INTERNAL_API Rep claim_origin(Rep inner, const char* file, int line, const char* function) noexcept;
 
 // The fast paths.
 //
-// A call site only loads registers. It calls a maker that is out of line, one for each list of argument
-// types. Knowing those types, the maker copies numbers and strings straight into the node.
+// A call site only loads registers and calls a maker, which is an out-of-line function with one instance for
+// each list of argument types. Knowing those types, the maker copies numbers and strings straight into the
+// node.
 
 // Records a hop in place if the node is unshared and has room.
 UPSHOT_INTERNAL_INLINE bool try_hop(Rep rep, std::source_location where) noexcept {
@@ -221,7 +234,7 @@ UPSHOT_INTERNAL_INLINE bool try_hop(Rep rep, std::source_location where) noexcep
   return true;
 }
 
-// Whether the argument can be copied as it is. Anything else is left to new_error() and new_layer(), which
+// Whether the argument can be copied as it is. Any other is left to new_error() and new_layer(), which
 // measure it, print it, or read the format to see how much of it to keep.
 constexpr bool is_plain(const Argument& argument, Head head) noexcept {
   return argument.kind < Kind::kText ||
@@ -279,8 +292,8 @@ UPSHOT_INTERNAL_INLINE Rep layer_with(Rep inner, Head head, const char* format, 
   return internal::fill(start_layer(inner, head, format, file, function, extent), arguments...);
 }
 
-// A maker copies its arguments itself only where that pays: measuring a C string would make it several times
-// as large, and so would an unoptimised build.
+// A maker copies its arguments itself only where that pays. With a C string to measure, or in an unoptimised
+// build, the copying code would be several times as large, so new_error() or new_layer() does the work.
 template <class T>
 concept MayBeCString = std::is_convertible_v<const T&, const char*>;
 
@@ -309,14 +322,14 @@ UPSHOT_INTERNAL_MAKER Rep make_layer(Rep inner, Head head, const char* format, c
   }
 }
 
-// For a layer that has no place.
+// The maker for a layer that has no place.
 template <class... Args>
 UPSHOT_INTERNAL_MAKER Rep make_plain_layer(Rep inner, Head head, const char* format,
                                            Passed<Args>... args) noexcept {
   return internal::layer_with(inner, head, format, nullptr, nullptr, internal::to_argument(args)...);
 }
 
-// What the other headers call.
+// The functions that the other headers call.
 
 // Whose words a text holds: the program's own, or those of an exception, the system or a peer.
 enum class Source : unsigned { kProgram = 0, kOutside = kOutsideText };
@@ -326,7 +339,8 @@ constexpr unsigned flags_of(const CheckedFormat<Count>& format) noexcept {
   return format.form == format.kPartialLiteral ? kPartial : 0U;
 }
 
-// Tells the compiler what it cannot see through a call, so that it tests for OK no more.
+// Tells the compiler that `error` is not OK, which it cannot see through a call, so that it drops later
+// tests.
 UPSHOT_INTERNAL_INLINE constexpr Rep known_error(Rep error) noexcept {
   UPSHOT_INTERNAL_ASSUME(error != 0);
   return error;
@@ -339,7 +353,7 @@ UPSHOT_INTERNAL_INLINE Head head_of_error(Code code, Source source,
               format.where.line());
 }
 
-// An unoptimised build has no use for a maker for each list of types.
+// An unoptimised build calls this, since it would gain nothing from a maker for each list of types.
 template <std::size_t Count>
 Rep make_any_error(Code code, Source source, const CheckedFormat<Count>& format,
                    Arguments arguments) noexcept {
@@ -378,7 +392,7 @@ UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_context(Rep inner, const Format<Args...>&
   return internal::known_error(internal::make_plain_layer<Args...>(inner, head, format.text, args...));
 }
 
-// A context and a hop in one node.
+// Adds a context and a hop in one node.
 template <class... Args>
 UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_context_at(Rep inner, const Location& hop,
                                                   const Format<Args...>& format,
@@ -393,7 +407,7 @@ UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_context_at(Rep inner, const Location& hop
   return internal::make_layer<Args...>(inner, head, format.text, hop.file(), hop.function(), args...);
 }
 
-// What a failed check expected, and a hop, in one node. The expression is source text, so redacted() keeps
+// Adds the hint of a failed check and a hop in one node. The expression is source text, so redacted() keeps
 // it.
 template <class... Values>
 UPSHOT_INTERNAL_INLINE Rep make_hint(Rep inner, const Location& hop, const char* expression,

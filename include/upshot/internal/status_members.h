@@ -1,5 +1,5 @@
-// The inline members of Status, and what other code may do with its inside. status.h includes this at its
-// end.
+// The inline members of Status, and StatusAccess, through which the rest of Upshot reaches its Rep. status.h
+// includes this at its end.
 #pragma once
 
 namespace upshot {
@@ -100,8 +100,8 @@ UPSHOT_INTERNAL_ALWAYS_INLINE Status Status::with_stack_trace() const noexcept {
   return adopt(internal::add_stack(share()));
 }
 
-// A hidden factory is called directly where it is not inlined. g++ ignores the attribute on a template that
-// status.h has already declared, but obeys the pragma.
+// The factories have hidden visibility, so that a call that is not inlined is still a direct call. g++
+// ignores the attribute on a template that status.h has already declared, but obeys the pragma.
 #pragma GCC visibility push(hidden)
 #define UPSHOT_INTERNAL_FACTORY(name)                                                         \
   template <class... A>                                                                       \
@@ -145,7 +145,7 @@ namespace internal::v2 {
 struct StatusAccess {
   static constexpr Rep rep(const Status& status) noexcept { return status.rep_; }
   static constexpr Rep take(Status& status) noexcept { return status.take(); }
-  // For a Status that is known not to be OK.
+  // Like take(), for a Status that is known not to be OK.
   UPSHOT_INTERNAL_INLINE static constexpr Rep take_error(Status& error) noexcept {
     const Rep rep = error.rep_;
     error.rep_ = kMovedFrom;
@@ -154,8 +154,8 @@ struct StatusAccess {
   static constexpr Rep share(const Status& status) noexcept { return status.share(); }
   UPSHOT_INTERNAL_INLINE static constexpr Status adopt(Rep rep) noexcept { return Status::adopt(rep); }
 
-  // Moves an error out, with one more place in its return trace. The source is marked as moved from last,
-  // so that the compiler still knows its value when it comes to its destructor, and can leave that out.
+  // Moves the error out and adds a hop to it. `error` is marked as moved from last, so that the compiler
+  // still knows its value at its destructor, and can leave that call out.
   UPSHOT_INTERNAL_INLINE static Rep hop(Status& error, std::source_location where) noexcept {
     Rep rep = error.rep_;
     if (!try_hop(rep, where)) [[unlikely]] {
@@ -178,8 +178,8 @@ UPSHOT_INTERNAL_INLINE Status as_error(Status status, const Location& origin) no
   return StatusAccess::adopt(StatusAccess::take_error(status));
 }
 
-// A detail that speaks for the whole error, as one at a boundary must: one member's does not speak for a
-// join.
+// Finds a detail that holds for the whole error, as a detail must if it is to decide what happens at a
+// boundary. A detail that only some members of a join have does not count.
 template <class E>
 std::optional<E> detail_of_whole(const Status& error) {
   UPSHOT_INTERNAL_READ(error);

@@ -9,7 +9,7 @@
 
 namespace upshot::internal {
 
-// What on<...>() returns.
+// The arm that on<...>() returns.
 template <class F, Code... Codes>
 struct CodeArm {
   F f;
@@ -19,14 +19,15 @@ struct CodeArm {
 
 namespace upshot::internal::v2 {
 
-// An arm is reduced to a pattern, which many arms share, so that the compiler checks each pair of a
-// pattern and a case only once. A typed error is its own pattern, and Status that of a catch-all.
+// Each arm is reduced to a pattern: a type that says which errors the arm takes. Many arms share a pattern,
+// so the compiler checks each pair of a pattern and a case only once. The pattern of an arm for a typed error
+// is that error's type, and the pattern of a catch-all is Status.
 template <Code... Codes>
 struct CodePattern {
   static constexpr bool has(Code code) noexcept { return ((code == Codes) || ...); }
 };
 
-// A generic lambda or an overload set, which handles whatever it can be called with.
+// The pattern of a generic lambda or an overload set, which handles whatever it can be called with.
 template <class F>
 struct CallPattern {};
 
@@ -77,7 +78,7 @@ inline constexpr bool kHandles<CallPattern<F>, E> = std::is_invocable_v<F&, cons
 template <Code... Codes, TypedError E>
 inline constexpr bool kHandles<CodePattern<Codes...>, E> = CodePattern<Codes...>::has(E::spec.code);
 
-// The index of the first pattern that handles E, or their count.
+// The index of the first pattern that handles E, or the number of patterns if none does.
 template <class E, class... Patterns>
 inline constexpr std::size_t kFirstFor = internal::first_true({kHandles<Patterns, E>...});
 
@@ -98,14 +99,14 @@ struct NoCaseFor {
 template <class P>
 concept ArmPattern = TypedError<P> || OpenError<P> || kIsCodePattern<P> || kIsCallPattern<P>;
 
-// The typed errors that arms take and that E can never be.
+// The typed errors that some arm takes, but that are not cases of the closed error E.
 template <class E, class... Patterns>
 using Outside =
     decltype((Cases<>{} | ... |
               std::conditional_t<!OpenError<E> && TypedError<Patterns> && !kHas<Patterns, CasesOf<E>>,
                                  Cases<Patterns>, Cases<>>{}));
 
-// Whether an arm that is neither typed nor an on<...> takes all of these.
+// Whether the pattern P, which is neither a typed error nor a CodePattern, handles every one of the Errors.
 template <class P, class... Errors>
 constexpr bool is_catch_all(Cases<Errors...>) {
   return OpenError<P> || (kHandles<P, Errors> && ...);
@@ -118,7 +119,7 @@ template <Code... Codes>
 inline constexpr unsigned kCodesOf<CodePattern<Codes...>> =
     ((1U << static_cast<int>(failure_code(Codes))) | ... | 0U);
 
-// Whether each arm has an error that the arms before it do not take. A catch-all at the end may be idle.
+// Whether each arm takes some error that the arms before it do not. A catch-all at the end is exempt.
 template <class E, class... Patterns>
 constexpr bool all_can_run() {
   std::size_t index = 0;

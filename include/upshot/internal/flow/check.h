@@ -14,8 +14,8 @@ struct upshot_status;
 
 namespace upshot::internal::v2 {
 
-// What a condition may not be. The types of other libraries are known by their members, so that the answer
-// does not depend on which adapters are included.
+// The kinds of type that a check refuses as its condition. The types of other libraries are recognised by
+// their members, so that the answer does not depend on which adapters are included.
 template <class T>
 concept ResultLike = requires(const T& result) { result.has_value(), result.error(); };
 template <class T>
@@ -46,7 +46,8 @@ struct CheckPointer : CheckSubject<T> {
   static_assert(!kIsOptional<T>, "an empty optional is not null: check has_value(), and then the pointer");
 };
 
-// Neither is ever called. A check names one of them, so that the type of its subject is checked.
+// These two functions are never called. A check names one of them, so that the static_asserts above see the
+// type of its condition or pointer.
 template <class T>
 constexpr typename CheckSubject<std::remove_cv_t<T>>::Type is_a_condition(const T& /*condition*/) {}
 template <class T>
@@ -55,7 +56,7 @@ constexpr typename CheckPointer<std::remove_cv_t<T>>::Type is_a_pointer(const T&
 UPSHOT_INTERNAL_API Rep add_condition(Rep inner, const char* file, int line, const char* function,
                                       const char* expression) noexcept;
 
-// The outcome of a plain condition that was false, with the add_to() that those of comparison.h have.
+// The outcome of a plain condition that was false. It has the same add_to() as the outcomes in comparison.h.
 struct FalseCondition {
   UPSHOT_INTERNAL_INLINE static Rep add_to(Rep error, const Location& where,
                                            const char* expression) noexcept {
@@ -66,7 +67,7 @@ struct FalseCondition {
 // The Internal error of a check that was given none.
 UPSHOT_INTERNAL_API Rep default_check_error(const char* file, int line, const char* function) noexcept;
 
-// What a check says about itself, as constants.
+// The place and the source text of a check, as constants.
 struct CheckSite {
   consteval CheckSite(std::source_location call, const char* text) noexcept : where(call), expression(text) {}
 
@@ -112,20 +113,21 @@ struct CheckSite {
 
 }  // namespace upshot::internal::v2
 
-// The comments inside these are for whoever misuses one: see UPSHOT_INTERNAL_RETURN.
+// The comments inside these macros appear in the diagnostic when one is misused: see UPSHOT_INTERNAL_RETURN.
 // clang-format off
 
-// `loop` is the head of a loop that is entered if the check fails, and never repeats. `action` is followed by
-// the failure, and that by any pieces that the user writes after the macro.
+// `loop` is the head of a loop that is entered if the check fails, and never repeats. `action` returns or
+// throws the failure, with any << pieces that the user writes after the macro.
 #define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...) \
   UPSHOT_INTERNAL_STEP_BEFORE_ONE(action, name, text)                    \
   for loop [[unlikely]]                                                  \
   action(UPSHOT_INTERNAL_STEP_FAILURE(name)(                             \
       ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(outcome __VA_OPT__(, ) __VA_ARGS__)))
 
-// The bool is const, so that compilers see that a check of false ends the path. `rule` stands where it is never
-// evaluated. It cannot go in a decltype, which does not take a co_await. The address is there for clang, which
-// would warn that the loop never changes its variable.
+// The bool is const, so that compilers see that a check of false ends the path. `rule` is a call of
+// is_a_condition() or is_a_pointer(), which stands where it is never evaluated. It cannot go in a decltype,
+// which does not take a co_await. The variable's address is taken because clang would otherwise warn that the
+// loop never changes its variable.
 #define UPSHOT_INTERNAL_UNLESS(condition, rule) \
   (const bool UPSHOT_INTERNAL_LOCAL = condition; !UPSHOT_INTERNAL_LOCAL; false ? ::upshot::internal::rule : void(&UPSHOT_INTERNAL_LOCAL))
 

@@ -1,4 +1,4 @@
-// The function that collect.h declares, and includes at its end.
+// The body of collect(). collect.h includes this at its end.
 #pragma once
 
 #include <type_traits>
@@ -13,7 +13,8 @@ auto collect(Results&& results) {
   using Value = std::remove_cvref_t<internal::ValueOf<Element>>;
   using Out = Result<std::vector<Value>, internal::ErrorOf<Element>>;
   static_assert(!std::is_void_v<Value>, "collect needs values: for Result<void>, use join");
-  // A container's elements are const whenever it is, and a view's are not. Only a container owns them.
+  // The elements of a const container are const, and those of a const view are not. Only a container owns its
+  // elements.
   constexpr bool kIsContainer = requires(const std::remove_cvref_t<Results>& frozen) {
     requires std::is_const_v<std::remove_reference_t<decltype(*std::ranges::begin(frozen))>>;
   };
@@ -24,7 +25,7 @@ auto collect(Results&& results) {
   for (auto&& result : results) {
     if (!UPSHOT_INTERNAL_IS_OK(result)) {
       if constexpr (UPSHOT_INTERNAL_AUDITS && kIsContainer && std::is_reference_v<Element>) {
-        // As with update(), the first error speaks for the others.
+        // As with update(), the first error stands for the others, so the audit counts those as read.
         for (const auto& other : results) {
           if (&other != &result) other.ignore();
         }

@@ -10,8 +10,9 @@
 
 namespace upshot::internal::v2 {
 
-// Each kind of outcome has `holds`, and add_to(), which gives an error its hint and its hop. An OK error
-// becomes an Internal one there, out of line.
+// A comparison gives an outcome, which is a ScalarComparison or a Comparison. Both have `holds`, and
+// add_to(), which gives an error its hint and its hop. add_to() also turns an OK Status into an Internal
+// error, out of line.
 
 template <class A, class B>
 struct Compared {
@@ -25,8 +26,8 @@ UPSHOT_INTERNAL_MAKER Rep add_comparison(Rep inner, const char* file, int line, 
   return internal::make_hint(inner, {file, line, function}, expression, values.a, values.b);
 }
 
-// Numbers and pointers are kept until it is known that a Status is wanted, so that a check in a function
-// with a closed set allocates nothing.
+// Numbers and pointers are kept as they are until the check knows that it must make a Status, so that a check
+// in a function with a closed set allocates nothing.
 template <class A, class B>
 struct ScalarComparison {
   bool holds;
@@ -39,8 +40,8 @@ struct ScalarComparison {
   }
 };
 
-// Operands of other types may be temporaries that have ended by then. So a failed comparison copies them at
-// once, into the hint of a stand-in error, and later hands that hint to the real one.
+// Operands of other types may be temporaries that have ended before the error is made. So a failed comparison
+// copies them at once into the hint of a stand-in error, and add_to() hands that hint to the real error.
 struct Comparison {
   bool holds;
   Status hinted;
@@ -78,8 +79,9 @@ UPSHOT_INTERNAL_INLINE constexpr auto outcome_with(bool holds, const A& a, const
   }
 }
 
-// The type in which a scalar is shown beside an Other. A pointer is compared as an address, so its text is
-// never read. Two unequal numbers must not look alike, as 0.1F and 0.1 would, or '1' and 1.
+// The type in which a hint shows a scalar T that was compared with an Other. A pointer is compared as an
+// address, so its text is never read. Two unequal numbers must not look alike, as 0.1F and 0.1 would, or '1'
+// and 1.
 template <class T, class Other>
 auto shown_type() {
   if constexpr (std::is_convertible_v<T, const void*>) {
@@ -108,8 +110,8 @@ constexpr bool is_null_text([[maybe_unused]] const T& operand) noexcept {
   return false;
 }
 
-// The text of a string of any kind. No more than an array's own elements are read. What stood in quotes in
-// the check is a literal for certain, so a zero byte does not end it.
+// The text of a string of any kind. This never reads past the end of an array. kQuoted says that the operand
+// stood in quotes in the check. It is then certainly a literal, so a zero byte does not end it.
 template <bool kQuoted, class T>
 constexpr std::string_view text_in(const T& text) noexcept {
   if constexpr (String<T>) {
@@ -146,7 +148,7 @@ constexpr auto check_texts(A& a, B& b) {
                                     addresses[1]);
     }
   } else if (texts[CString<B>].find('\0') == std::string_view::npos) {
-    holds = internal::compare<R>(a, b);  // The string's class may have its own idea of what is equal.
+    holds = internal::compare<R>(a, b);  // The string's class may compare in its own way.
   }
   return internal::outcome_with(holds, texts[0], texts[1]);
 }
@@ -167,7 +169,7 @@ UPSHOT_INTERNAL_INLINE constexpr auto check(A&& a, B&& b) {
   }
 }
 
-// Each operand passes through one of these four on its way to check().
+// Each operand passes through one of the four overloads of operand() on its way to check().
 
 // A number goes by value, so that a static const member needs no definition.
 template <class T>
@@ -188,7 +190,7 @@ UPSHOT_INTERNAL_INLINE constexpr auto operand(const T& atomic) noexcept {
   return atomic.load();
 }
 
-// A buffer stays writable, which tells it from a literal.
+// A char buffer stays non-const, which lets check() tell it from a literal.
 template <std::size_t N>
 UPSHOT_INTERNAL_INLINE constexpr auto& operand(char (&buffer)[N]) noexcept {
   return buffer;

@@ -29,7 +29,7 @@ constexpr Arm& arm_at(const Numbered<I, Arm>& numbered) noexcept {
 }
 
 #if UPSHOT_INTERNAL_AUDITS
-// An arm has handled its error, whether or not it looks at it.
+// For the audit, an error that is given to an arm counts as read, whether or not the arm looks at it.
 inline Status as_read(Status error) noexcept { return error.ignore(), std::move(error); }
 #endif
 
@@ -55,14 +55,15 @@ constexpr decltype(auto) call_arm(Arm& arm, const E& error, [[maybe_unused]] std
   }
 }
 
-// What an arm returns for the errors of E that it handles. Unused stands for an arm that handles none.
+// Stands for the return type of an arm that handles none of the errors.
 struct Unused {};
 
+// A fold of + over these gives the common return type of the arms.
 template <class T>
 struct Common {
   using Type = T;
 };
-// Whether an A is an outcome, and a B would take it as a value, as std::any takes anything.
+// Whether an A may stand for a failure, and a B would take it as a value, as std::any takes anything.
 template <class A, class B>
 concept SwallowedBy = NeverAValue<A> && std::is_convertible_v<Unrelated, B>;
 
@@ -80,7 +81,7 @@ auto operator+(Common<A>, Common<B>) {
   } else if constexpr (requires { typename std::common_type_t<A, B>; }) {
     return Common<std::common_type_t<A, B>>{};
   } else if constexpr (ErrorType<A> && ErrorType<B>) {
-    return Common<Widest<A, B>>{};
+    return Common<CommonError<A, B>>{};
   } else if constexpr (std::is_convertible_v<A, Status> && std::is_convertible_v<B, Status>) {
     return Common<Status>{};
   } else {
@@ -129,7 +130,7 @@ constexpr Out finish(Arm& arm, const E& error, std::source_location where) {
   }
 }
 
-// Tries the arms in order on an open error. One that none handles is returned as an Out.
+// Tries the arms in order on an open error. If no arm handles the error, it is returned as an Out.
 template <class Out, class Arm, class... Rest>
 Out dispatch_open(const Status& error, Arm& arm, Rest&... rest) {
   using P = PatternOf<Arm>;
@@ -168,7 +169,7 @@ struct ClosedDispatch {
   }
 };
 
-// The error type of what match and recover are given.
+// The error type and the value type of the first argument of match() or recover().
 template <class X>
 struct Subject {
   using Error = X;
@@ -221,7 +222,8 @@ constexpr bool takes_value() {
 template <class Returned, class T>
 concept StandsForOpenError = GivesStatus<Returned, T, Status> || GivesResult<Returned, T, Status>;
 
-// Whether what an arm of recover returns can stand for a T, as it is and with nothing left dangling.
+// Whether an arm of recover() may return this type: it must convert implicitly to a T or a Result<T>, with
+// nothing left dangling.
 template <class T, class Returned, class Plain = std::remove_cvref_t<Returned>>
 constexpr bool stands_for() {
   if constexpr (std::is_void_v<Plain> || std::is_same_v<Plain, Ok>) {
@@ -251,7 +253,7 @@ constexpr bool recovers(Cases<Errors...>) {
   return (internal::recovers_from<T, Arm, Errors>() && ...);
 }
 
-// What recover returns: the errors that no arm handles, and those that the arms may return themselves.
+// The errors that an arm of recover() may itself return.
 template <class T, class Returned>
 struct NewErrors {
   using Type =
@@ -263,6 +265,7 @@ struct NewErrors<T, Result<U, E>> {
   using Type = CasesOf<E>;
 };
 
+// The return type of recover(). Its errors are those that no arm handles, and those that the arms may return.
 template <class T, class E, class... Arms>
 struct Recovered {
   using Left = typename Coverage<CasesOf<E>, PatternOf<Arms>...>::Left;

@@ -1,4 +1,4 @@
-// The arms of catching() and from_exception(). This is the one header that catches.
+// The arms of catching() and from_exception(). Outside interop/, this is the only header that has a `try`.
 #pragma once
 
 #include <exception>
@@ -30,7 +30,7 @@ bool offer_to(const void* arm, const std::exception_ptr& exception, Status& erro
   }
 }
 
-// The result refers to the arm.
+// The result refers to `arm`, and must not outlive it.
 template <class Arm>
 ExceptionArm erase_arm(Arm& arm) noexcept {
   if constexpr (std::is_function_v<Arm>) {
@@ -62,7 +62,7 @@ Caught<F> catch_with(F&& f, ExceptionArms arms, std::source_location origin) {
 
 namespace upshot::internal {
 
-// No default argument can follow a pack, so the first arm notes where the call is.
+// No default argument can follow a pack, so the first arm converts to this, which notes where the call is.
 template <class... Later>
 struct FirstArmBefore {
   template <class Arm>

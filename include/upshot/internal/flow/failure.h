@@ -1,4 +1,4 @@
-// What the macros return: an object that converts to the enclosing function's return type.
+// The macros return a failure: an object that converts to the enclosing function's return type.
 #pragma once
 
 #include <concepts>
@@ -13,7 +13,7 @@ namespace upshot::internal::v2 {
 template <class R, class E>
 concept HasWayBack = requires(E error) { Adapter<R>::from_status(std::move(error)); };
 
-// A failure converts only to these types. If it converted to any, it would become the value of an
+// A failure converts only to these types. If it converted to every type, it would become the value of an
 // optional<int>.
 template <class R, class E>
 concept CanReturnAnError = ErrorType<R> || kIsResult<R> || HasWayBack<R, Status> || HasWayBack<R, E>;
@@ -46,15 +46,17 @@ struct CannotPropagate {
       "the function's closed set lacks these cases, and a set never narrows: add them, or recover()");
 };
 
-// An argument for std::setw and its siblings. Their types have no standard names, but if a Piece is one of
-// them, then the function that made it is declared, and is found by way of this argument.
+// A stand-in argument for std::setw and its siblings, whose return types have no standard names. If Piece is
+// one of those types, the function that returns it has been declared, and argument-dependent lookup finds
+// that function through Piece.
 template <class Piece>
 struct Setting {
   template <class T>
   operator T() const;
 };
 
-// Each piece is printed by itself, so a manipulator would do nothing to the next.
+// A piece is a value that follows << after a macro. Each piece is printed by itself, so a manipulator would
+// do nothing to the next one, and is refused.
 template <class Piece>
 concept Manipulator = std::is_function_v<std::remove_pointer_t<Piece>> ||
                       (std::is_class_v<Piece> && requires(Setting<Piece> x) {
@@ -73,7 +75,8 @@ concept Manipulator = std::is_function_v<std::remove_pointer_t<Piece>> ||
                         };
                       });
 
-// Only a template such as std::endl comes to this, since a plain function is a better match as a Piece.
+// Lets a function template such as std::endl be a piece. A plain function never becomes a LineEnd, since it
+// matches the overload for any Piece better.
 struct LineEnd {
   LineEnd(std::ostream& (*given)(std::ostream&)) noexcept : write(given) {}
   friend std::ostream& operator<<(std::ostream& out, LineEnd end) { return end.write(out); }
@@ -81,7 +84,7 @@ struct LineEnd {
   std::ostream& (*write)(std::ostream&);
 };
 
-// An open error on its way out of the function, with the macro's place already in its return trace. It is no
+// An open error on its way out of the function, with the macro's hop already added. Failure is not a
 // template, so that all macros share its code. It cannot be copied, which also keeps a std::any from taking
 // it as a value.
 class Failure : FailureTag {
@@ -97,7 +100,8 @@ class Failure : FailureTag {
   Failure& operator=(const Failure&) = delete;
   UPSHOT_INTERNAL_INLINE constexpr ~Failure() = default;
 
-  // This gives a reference so that a function with a deduced return type needs the deleted copy.
+  // Returns a reference, so that a function with a deduced return type has to call the deleted copy
+  // constructor, whose comment says what to write.
   UPSHOT_INTERNAL_INLINE Failure&& to_return() noexcept { return static_cast<Failure&&>(*this); }
 
   template <class Piece>
@@ -147,8 +151,9 @@ class Failure : FailureTag {
   Rep before_pieces_ = 0;
 };
 
-// A typed error or a set on its way out. It becomes a Status only if the function returns one, and `Trace`
-// then adds what the macro has to say: where() is its place, and add_to(Rep) gives the error with the hop.
+// A closed error on its way out of the function. The error becomes a Status only if the function returns an
+// open error, and `Trace` then adds the macro's part: where() is the macro's place, and add_to(Rep) returns
+// the error with the hop and any hint.
 template <class Operand, class Trace>
 class ClosedFailure : FailureTag {
   using Error = ErrorIn<Operand>;
@@ -203,9 +208,9 @@ class ClosedFailure : FailureTag {
 
 }  // namespace upshot::internal::v2
 
-// When a function cannot return a failure, a compiler shows the lines of the macros that it came through: g++
-// starts with this one, and clang with the outermost. So the advice stands here and in the macros that use
-// it.
+// When a function cannot return a failure, the compiler shows the lines of the macros that the failure came
+// through: g++ starts with this macro, and clang with the outermost. So the advice stands both here and in
+// the macros that use this one.
 // clang-format off
 #define UPSHOT_INTERNAL_RETURN(...) return __VA_ARGS__.to_return() /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
 // clang-format on

@@ -4,5 +4,6 @@
 #pragma GCC system_header  // Otherwise one macro inside another would draw -Wshadow.
 
 #define UPSHOT_INTERNAL_LOCAL upshot_internal_outcome
-// For UPSHOT_TRY. In the head of a loop, g++ would take the same name for a second declaration.
+// UPSHOT_TRY has a name of its own. It may stand in the head of another macro's loop, where g++ would take
+// the same name for a second declaration.
 #define UPSHOT_INTERNAL_TRIED upshot_internal_tried

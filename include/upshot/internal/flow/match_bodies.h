@@ -1,4 +1,4 @@
-// The functions that match.h declares, and includes at its end.
+// The bodies of the functions that match.h declares. match.h includes this at its end.
 #pragma once
 
 #include <type_traits>

@@ -10,6 +10,7 @@
 
 namespace upshot::internal::v2 {
 
+// An operand whose type has an Adapter.
 template <class T>
 concept Foreign = (std::is_class_v<T> || std::is_enum_v<T>) && Adapted<T>;
 
@@ -75,7 +76,8 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) value_in([[maybe_unused]] T&& op
   }
 }
 
-// What the caller gets to keep of an operand's value: the value, void, or the reference in a Result<T&>.
+// The type in which the caller receives an operand's value: the value, void, or the reference in a
+// Result<T&>.
 template <class T>
 struct KeptValue {
   using Type = std::remove_cvref_t<decltype(internal::value_in(std::declval<T>()))>;

@@ -11,6 +11,7 @@
 
 namespace upshot::internal::v2 {
 
+// The Trace (see ClosedFailure) of a macro that only adds its place.
 struct Hop {
   std::source_location place;
 
@@ -18,7 +19,7 @@ struct Hop {
   UPSHOT_INTERNAL_INLINE Rep add_to(Rep error) const noexcept { return add_hop(error, place); }
 };
 
-// Each of these takes the error out of an operand that has failed.
+// pass_up() and Site::pass_up_with() take the error out of an operand that has failed, for a macro to return.
 
 template <class Operand>
 UPSHOT_INTERNAL_INLINE constexpr auto pass_up(
@@ -65,8 +66,9 @@ UPSHOT_INTERNAL_INLINE constexpr Carried<Kept<Operand>> carry(Operand& operand) 
 }
 
 #if UPSHOT_INTERNAL_ON_DEVICE
-// nvcc's device compiler reads host functions too. It crashes where a variable and a temporary in its
-// initialiser both have destructors, and the initialiser has a return. So it carries no value that has one.
+// nvcc's device compiler reads host functions too, and crashes where a variable and a temporary in its
+// initialiser both have destructors and the initialiser has a return. So in that compiler, a value that has a
+// destructor is replaced by this empty struct.
 template <class T>
 struct LeftBehind {};
 
@@ -88,7 +90,7 @@ UPSHOT_INTERNAL_INLINE constexpr T arrive(Carried<T>&& carried) {
   return internal::unbox<T>(std::move(carried.box));
 }
 
-// The parameter is no reference, since g++ would then warn that the result points into it.
+// The parameter is taken by value, since g++ would warn that the result points into a reference parameter.
 template <class T>
 UPSHOT_INTERNAL_INLINE constexpr T& arrive(Carried<T&> carried) {
   return *carried.box.pointer;
@@ -99,8 +101,8 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) take_value(Operand& operand) noe
   return internal::value_in(std::move(operand));
 }
 
-// Whether a macro's first argument closes its brackets. If not, the comma after it is inside the operand, as
-// in f<int, int>().
+// Whether the text of a macro's first argument closes all its brackets. If not, the comma after it is inside
+// the operand, as in f<int, int>().
 consteval bool is_whole_operand(const char* text) {
   int parentheses = 0;
   int brackets = 0;
@@ -133,7 +135,7 @@ UPSHOT_INTERNAL_INLINE constexpr auto without_value(
   return Out();
 }
 
-// The usual case needs no place.
+// A temporary Status is the usual operand, and needs no source location.
 UPSHOT_INTERNAL_INLINE constexpr Status without_value(Status&& operand) noexcept {
   return std::move(operand);
 }
@@ -144,7 +146,7 @@ Status without_value(T&&, const Second&, const More&...) {
   return {};
 }
 
-// The operator binds more loosely than <<, so this gets the failure after the user's pieces have joined it.
+// |= binds more loosely than <<, so the operator gets the failure after the user's pieces have been added.
 struct Aborter {
   template <class AnyFailure>
   [[noreturn]] UPSHOT_INTERNAL_INLINE void operator|=(AnyFailure&& failure) const noexcept {
@@ -164,19 +166,20 @@ struct Aborter {
 #define UPSHOT_INTERNAL_TARGET_IF(lhs, ...) UPSHOT_INTERNAL_FIRST(__VA_OPT__(lhs, ) UPSHOT_INTERNAL_ALL lhs, )
 #define UPSHOT_INTERNAL_TARGET(lhs) UPSHOT_INTERNAL_TARGET_IF(lhs, UPSHOT_INTERNAL_NOTHING lhs)
 
-// The comments inside these macros are for whoever misuses one: see UPSHOT_INTERNAL_RETURN.
+// The comments inside these macros appear in the diagnostic when one is misused: see UPSHOT_INTERNAL_RETURN.
 // clang-format off
 
-// The operand is held by value: a reference could point into a temporary that has gone. It has no parentheses,
-// in which one argument too many would be a comma expression that drops the error.
+// The operand is held by value, since a reference could point into a temporary that has ended. The operand is
+// not put in parentheses, where one argument too many would make a comma expression that drops the error.
 #define UPSHOT_INTERNAL_HOLD(name, ...)     \
   UPSHOT_INTERNAL_ONE_OPERAND(__VA_ARGS__)  \
   auto name = __VA_ARGS__ /* If the value is move-only, write std::move around the operand. */
 #define UPSHOT_INTERNAL_ONE_OPERAND(first, ...) \
   __VA_OPT__(static_assert(sizeof(::upshot::internal::OneOperand<::upshot::internal::is_whole_operand(#first)>) > 0);)
 
-// This begins a macro of several statements. Under an if or a loop with no braces, the second statement cannot see
-// what the first declares, and the name of that is the advice.
+// This begins a macro of several statements. Under an if or a loop with no braces, the second statement
+// cannot see the alias that the first declares. The compiler then prints the alias's name, which says what to
+// do.
 #define UPSHOT_INTERNAL_NEEDS_BRACES(name)                                  \
   using UPSHOT_INTERNAL_PASTE(name, _put_braces_around_this_macro) = bool; \
   static_assert(sizeof(UPSHOT_INTERNAL_PASTE(name, _put_braces_around_this_macro)) > 0)
@@ -186,8 +189,8 @@ struct Aborter {
   UPSHOT_INTERNAL_FIRST(__VA_OPT__(UPSHOT_INTERNAL_PASS_UP_WITH, ) ::upshot::internal::pass_up, ) \
   (name __VA_OPT__(, ) __VA_ARGS__)
 
-// In the next three, `action` returns a failure, and `name` is unique to this use of the macro. `context` is a format
-// and its arguments, or nothing, in parentheses.
+// In the next three macros, `name` is unique to this use of the macro, and `context` is a format and its
+// arguments, or nothing, in parentheses. `action` is the macro that returns the failure.
 
 #if !UPSHOT_INTERNAL_ON_DEVICE || defined(__CUDACC_RELAXED_CONSTEXPR__)
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                                                               \
@@ -200,8 +203,8 @@ struct Aborter {
     ::upshot::internal::carry(UPSHOT_INTERNAL_TRIED);                                                         \
   }))
 #else
-// Without that flag no device code can use a Result, so the return that nvcc may crash on is left out. See
-// LeftBehind.
+// Without --expt-relaxed-constexpr no device code can use a Result, so this version leaves out the return
+// that nvcc may crash on. See LeftBehind.
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                                    \
   ::upshot::internal::arrive(__extension__({                                       \
     UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                       \
@@ -224,8 +227,8 @@ struct Aborter {
   UPSHOT_INTERNAL_IF_FAILED(__VA_ARGS__)                                                   \
     action(UPSHOT_INTERNAL_PASS_UP(UPSHOT_INTERNAL_STEP_OPERAND(name, UPSHOT_INTERNAL_LOCAL), UPSHOT_INTERNAL_ALL context)) /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */
 
-// This is a loop, because that is the one statement that can end in the user's pieces and draws no warning under an if
-// with no braces.
+// This is a loop, because no other statement can end in the user's << pieces and also draw no warning under
+// an if with no braces.
 #define UPSHOT_INTERNAL_IF_FAILED(...)                                              \
   for (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::without_value(__VA_ARGS__); \
        ::upshot::internal::failed(UPSHOT_INTERNAL_LOCAL);) [[unlikely]]

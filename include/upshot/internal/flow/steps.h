@@ -9,15 +9,16 @@
 
 namespace upshot::internal::v2 {
 
-// What is kept for one macro, in one instance of its function.
+// The audit's state for one use of a macro, in one instantiation of the enclosing function.
 struct StepState {
-  bool is_open;  // A macro whose error is a closed one is not a step.
+  bool is_open;  // Whether the macro's error is open. If it is closed, the macro is not a step.
   // The number of the last audit run that reached this step. A second visit in the same run returns without
   // taking the lock.
   unsigned last_run;
 };
 
-// The error for a step to fail with, or 0. Its text tells it from others that begin at the same place.
+// Returns the error that the step must fail with, or 0 if the step is to run as usual. `text` tells apart
+// steps that begin at the same place.
 UPSHOT_INTERNAL_API Rep reach_step(StepState& state, std::source_location where, const char* text) noexcept;
 
 }  // namespace upshot::internal::v2
@@ -26,10 +27,11 @@ UPSHOT_INTERNAL_API Rep reach_step(StepState& state, std::source_location where,
 
 namespace upshot::internal::v2 {
 
-// One macro, in one instance of its function, which declares the Tag.
+// One use of a macro, in one instantiation of the enclosing function. That function declares the Tag.
 //
-// Whether it is a step depends on a type that is known only after its operand, since decltype cannot take a
-// co_await. So the code there instantiates `opened`, which sets the flag before main.
+// Whether the macro is a step depends on the type of its operand. The code before the operand cannot name
+// that type, since decltype cannot take a co_await. So has_operand() or has_failure(), which comes after it,
+// instantiates `opened`, whose initialiser sets state.is_open before main.
 template <class Tag>
 struct UPSHOT_INTERNAL_HIDDEN StepAt {
   static constexpr Rep reach(const char* text,
@@ -58,7 +60,8 @@ struct AnyClosedError {
   operator E() const;
 };
 
-// What a step returns. It compiles in a function with a closed set too, where it is never reached.
+// The failure that a step returns when the audit fails it. Returning one also compiles in a function with a
+// closed set, where it is never reached.
 class Injected : FailureTag {
  public:
   explicit Injected(Rep error) noexcept : failure_(error) {}
@@ -84,11 +87,11 @@ class Injected : FailureTag {
 
 }  // namespace upshot::internal::v2
 
-// g++ 12 miscompiles a co_await in one arm of ?:, so a step is an `if`. Its `else` makes the macro one
+// g++ 12 miscompiles a co_await in one branch of ?:, so a step is an `if`. The `else` makes the macro one
 // statement that pieces can follow, and is harmless under a user's own `if`.
 UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
 
-// Clang warns of an empty struct in an extern "C" function.
+// The tag has a member, because clang warns of an empty struct in an extern "C" function.
 #define UPSHOT_INTERNAL_TAG(name)            \
   struct UPSHOT_INTERNAL_PASTE(name, _tag) { \
     char byte;                               \
@@ -101,8 +104,9 @@ UPSHOT_INTERNAL_ALLOW_DANGLING_ELSE
   if (init ::upshot::internal::Rep UPSHOT_INTERNAL_PASTE(name, _error) = UPSHOT_INTERNAL_STEP(name)::reach(text)) \
     action(::upshot::internal::Injected(UPSHOT_INTERNAL_PASTE(name, _error) __VA_OPT__(, ) __VA_ARGS__));
 
-// One of the first two goes before a macro's own code, which is several statements or one. They take an action, the
-// step's unique name, its text, and any context. The other two note whether the step's error is an open one.
+// The four hooks. STEP_BEFORE_MANY goes before a macro that is several statements, and STEP_BEFORE_ONE before
+// a macro that is one. Both take an action, the step's unique name, its text, and any context. STEP_OPERAND
+// and STEP_FAILURE note whether the step's error is open.
 #define UPSHOT_INTERNAL_STEP_BEFORE_MANY(action, name, ...) \
   UPSHOT_INTERNAL_TAG(name); UPSHOT_INTERNAL_INJECT(, action, name, __VA_ARGS__)
 #define UPSHOT_INTERNAL_STEP_BEFORE_ONE(action, name, ...) \

@@ -16,7 +16,7 @@ namespace upshot::internal::v2 {
 
 UPSHOT_INTERNAL_API void make_exception(const Status& error, std::exception_ptr& exception) noexcept;
 
-// The operator binds more loosely than <<, so this gets the failure after the user's pieces have joined it.
+// |= binds more loosely than <<, so the operator gets the failure after the user's pieces have been added.
 struct Thrower {
   template <class AnyFailure>
   [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void operator|=(AnyFailure&& failure) const {
@@ -24,7 +24,7 @@ struct Thrower {
   }
 };
 
-// An arm of catching() or from_exception(), without its type.
+// An arm of catching() or from_exception(), with its type erased.
 struct ExceptionArm {
   const void* arm;
   // If the arm takes the exception, sets `error` to what it gives and returns true.
@@ -36,10 +36,10 @@ using ExceptionArms = std::initializer_list<ExceptionArm>;
 UPSHOT_INTERNAL_API Status error_for(const std::exception_ptr& exception, ExceptionArms arms,
                                      std::source_location origin) noexcept;
 
-// The same for the exception that is being handled. If that is a thread's cancellation, it is rethrown.
+// error_for() of the exception that is being handled. If that is a thread's cancellation, it is rethrown.
 UPSHOT_INTERNAL_API Status current_error(ExceptionArms arms, std::source_location origin);
 
-// What an object says about itself, if it converts to a Status or to any Result, as a status builder does.
+// The Status of an object that converts to a Status or to any Result, as a status builder does.
 template <class T>
 Status outcome_in(T& object) {
   if constexpr (GivesResult<T&, void, Status> && !std::is_convertible_v<T&, Status>) {
@@ -55,11 +55,11 @@ template <class T>
 concept Builder =
     MayStandForError<T, void> && (std::is_convertible_v<T, Status> || HasOperatorTo<T&, Result<void>>);
 
-// Whether a function that returns a T says by that whether it failed, or else has nothing to say.
+// Whether T is void, or is a return type that says whether the function failed.
 template <class T>
 concept TellsItsOutcome = std::is_void_v<T> || NeverAValue<std::remove_cvref_t<T>> || Builder<T>;
 
-// Returns what f does, as a Status or an open Result.
+// Calls f, and returns its outcome as a Status or an open Result.
 template <class F>
 auto call_for_outcome(F&& f, [[maybe_unused]] std::source_location origin) {
   using Returned = decltype(std::forward<F>(f)());
@@ -100,7 +100,7 @@ using Caught = decltype(internal::call_for_outcome(std::declval<F>(), {}));
 }  // namespace upshot::internal::v2
 
 // Exception is a virtual base, which only the most derived class constructs. std::throw_with_nested derives a
-// class that default-constructs it, without the error. So the copy constructor also assigns it.
+// class that default-constructs that base, without the error. So the copy constructor also assigns the base.
 #define UPSHOT_INTERNAL_EXCEPTION_MEMBERS(name)                                        \
  public:                                                                               \
   name(const name& other) noexcept : Exception(other) { Exception::operator=(other); } \

@@ -1,4 +1,4 @@
-// An Argument is any printable value without its type, so that one function in the library prints them all.
+// An Argument is any printable value with its type erased, so that one function in lib/text/ prints them all.
 #pragma once
 
 #include <cstddef>
@@ -12,13 +12,14 @@
 
 namespace upshot::internal::v2 {
 
-class Text;  // The library's output buffer.
+class Text;  // The output buffer of lib/text/text.h.
 
 inline constexpr std::size_t kMaxMessage = std::size_t{1} << 20;
 
-// The order of the three groups matters: code compares a kind with the first of each.
+// The kinds come in three groups, whose order matters: code finds a kind's group by comparing it with the
+// first kind of each.
 enum class Kind : std::uint8_t {
-  // The value is in the Argument. For an integer, `size` is its type's.
+  // The value is in the Argument. For an integer, `size` is the size of its type.
   kBool,
   kChar,
   kSigned,
@@ -28,14 +29,14 @@ enum class Kind : std::uint8_t {
   kAddress,
   kCode,
   kNullString,
-  kRedacted,  // If `size` is not 0, `integer` still serves as a precision.
-  kError,     // A counted reference to a cause, or to a member of a join.
-  // `pointer` has `size` bytes, and copying those keeps the value.
+  kRedacted,  // Hidden by redacted(). If `size` is not 0, `integer` still serves as a `*` precision.
+  kError,     // A counted reference to a cause, a member of a join, or an error that also() added.
+  // `pointer` points to `size` bytes, and copying those bytes keeps the value.
   kText,
   kLongDouble,
   kSigned128,
   kUnsigned128,
-  kNumbers,        // A range of them. `element` says what they are.
+  kNumbers,        // A contiguous range of numbers. `element` gives their kind and size.
   kCopiedCString,  // The address that a kCString had, then its text.
   // These must be measured or printed before an error can keep them.
   kCString,  // Ends at a NUL, after `size` bytes or at the precision, whichever is first.
@@ -51,7 +52,7 @@ struct Argument {
   std::uint32_t size;
   Kind kind;
   bool safe;             // redacted() keeps it.
-  bool bytes;            // A C string of signed or unsigned char, which is text only to %s.
+  bool bytes;            // A C string of signed or unsigned char, which only %s prints as text.
   std::uint8_t element;  // For kNumbers: see element_tag().
 };
 
@@ -63,7 +64,7 @@ struct Custom {
 
 using Arguments = std::initializer_list<Argument>;
 
-// The kind of a range's elements in the high half, and their size in the low.
+// Packs the kind of a range's elements into the high four bits, and their size into the low four.
 constexpr std::uint8_t element_tag(Kind kind, std::size_t size) noexcept {
   return static_cast<std::uint8_t>(static_cast<std::size_t>(kind) << 4 | size);
 }

@@ -13,7 +13,7 @@
 namespace upshot::internal {
 namespace v2 {
 
-// Calling one of these while compiling is the error, and its name is the diagnostic.
+// These are not constexpr, so calling one while compiling is an error, and its name is the diagnostic.
 void format_has_a_malformed_conversion();
 void format_may_not_use_percent_n();
 void format_mixes_positions_with_plain_conversions();
@@ -30,7 +30,7 @@ concept RunTimeText =
 
 template <std::size_t Count>
 struct CheckedFormat {
-  // The values of `form` that are no size.
+  // The two values of `form` that stand for a literal. Any other value is the size of run-time text.
   static constexpr std::uint32_t kLiteral = UINT32_MAX;
   static constexpr std::uint32_t kPartialLiteral = UINT32_MAX - 1;  // See FormatCheck.
 
@@ -69,10 +69,10 @@ struct CheckedFormat {
   constexpr bool is_verbatim() const noexcept { return Count == 0 && form < kPartialLiteral; }
   constexpr std::string_view verbatim() const noexcept { return {text, form}; }
 
-  // An unoptimised caller pays for each member, so there are few.
+  // There are few data members, because each one costs an unoptimised caller code.
   const char* text = nullptr;
   Location where;
-  std::uint32_t form = 0;  // For run-time text, its size.
+  std::uint32_t form = 0;  // kLiteral, kPartialLiteral, or the size of run-time text.
 };
 
 }  // namespace upshot::internal

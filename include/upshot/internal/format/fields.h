@@ -24,7 +24,7 @@ struct AnyField {
 };
 
 // In braces, each element of a C array takes an initialiser of its own, and in parentheses none can. So a
-// struct that takes some count one way and not the other has an array.
+// struct has a C array if it takes some number of initialisers in braces but not in parentheses.
 template <class E, std::size_t... I>
 constexpr bool takes_in_braces(std::index_sequence<I...>) {
   return requires { E{AnyField<I>{}...}; };
@@ -35,7 +35,7 @@ constexpr bool takes_in_parentheses(std::index_sequence<I...>) {
   return sizeof...(I) == 0 || std::is_constructible_v<E, AnyField<I>...>;
 }
 
-// One more than the limit if there are too many, or they cannot be counted.
+// The number of fields, or kMaxFields + 1 if there are too many or they cannot be counted.
 template <class E, std::size_t... N>
 constexpr std::size_t count_fields(std::index_sequence<N...>) {
   std::size_t count = kMaxFields + 1;

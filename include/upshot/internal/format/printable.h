@@ -13,14 +13,14 @@
 
 namespace upshot::internal {
 
-// What safe() returns.
+// The wrapper that safe() returns.
 template <class T>
 struct Safe {
   T value;
 };
 
-// What a user's AbslStringify is given, with all that absl::Format asks of it. Abseil's string_view may not
-// be the standard's.
+// The sink that a user's AbslStringify is given, with all that absl::Format needs. The templates are there
+// because Abseil's string_view may not be the standard's.
 struct Sink {
   Text& out;
 
@@ -40,8 +40,9 @@ struct Sink {
 namespace v2 {
 namespace probe {
 
-// An enum or an atomic streams as a number even without an operator<< of its own. Each of these operators
-// matches better than such a conversion and worse than the type's own operator, which tells the cases apart.
+// An enum or an atomic streams as a number even without an operator<< of its own. Each operator below is a
+// better match than such a conversion and a worse one than the type's own operator. So the return type of a
+// call tells whether the type has its own.
 struct NoOperator {};
 
 namespace enums {
@@ -66,7 +67,7 @@ concept Has = requires(std::ostream& out, const T& value) {
 };
 }  // namespace classes
 
-// The number that a class converts to best.
+// Overload resolution on number() finds the number type that a class converts to best.
 template <class T>
 struct Takes {
   static T number(T);
@@ -83,10 +84,11 @@ using Numbers =
 
 struct Unrelated {};
 
-// The type of the number that T prints as, or void. Of several conversions, that to float is taken.
+// The type of the number that T prints as, or void. If several conversions are equally good, the one to float
+// is taken.
 template <class T>
 auto number_in() {
-  // Not is_scalar, which for libc++ a _Float16 is, though it is no arithmetic type.
+  // is_scalar would be wrong here: with libc++, a _Float16 is a scalar although it is not an arithmetic type.
   if constexpr (std::is_arithmetic_v<T> || std::is_enum_v<T> || std::is_array_v<T> ||
                 std::is_convertible_v<const T&, Unrelated>) {
     return;
@@ -154,7 +156,7 @@ concept NumberRange = requires(const T& range) {
   std::ranges::size(range);
 } && Range<T> && !CharRange<T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
 
-// `Depth` ends the descent into a range whose elements hold ranges of its own type. Such a type does not
+// `Depth` limits the recursion into a range whose elements hold ranges of its own type. Such a type does not
 // print.
 template <class T, int Depth = 16>
 constexpr bool is_printable() {

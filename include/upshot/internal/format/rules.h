@@ -1,4 +1,4 @@
-// The rules for a typed error, each a sentence for whoever breaks it.
+// The rules for a typed error. Each is a static_assert that tells whoever breaks it what to do.
 #pragma once
 
 #include <cstddef>
@@ -29,12 +29,12 @@ concept PlainView = std::ranges::enable_borrowed_range<T> || requires(T& text) {
                                               std::is_convertible_v<T, const unsigned char*> ||
                                               std::is_convertible_v<T, const signed char*>));
 
-// Whether T is a reference or a view, or holds one: as an element, or with `kInStructs` as a field too.
-// `Depth` ends the descent into a type that holds others of its kind.
+// Whether T is a reference or a view, or holds one as an element. With `kInStructs`, the fields of a struct
+// count too. `Depth` limits the recursion, since a type may hold others of its own type.
 template <class T, bool kInStructs = false, int Depth = 8>
 constexpr bool is_view();
 
-// A pair, a tuple, a variant and the like.
+// Looks for a view among the template arguments of a pair, a tuple, a variant and the like.
 template <bool kInStructs, int Depth, template <class...> class Holder, class... Ts>
 constexpr bool holds_views(const Holder<Ts...>*) {
   return (internal::is_view<std::remove_cv_t<Ts>, kInStructs, Depth>() || ...);

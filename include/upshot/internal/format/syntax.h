@@ -1,4 +1,5 @@
-// The one reader of printf syntax. It checks a format while compiling and walks it when printing.
+// Parses printf syntax, both to check a format while compiling and to print it. lib/text/format.cc also reads
+// the simplest conversions by itself, as a fast path.
 #pragma once
 
 #include <cstddef>
@@ -65,7 +66,7 @@ class FormatReader {
     return one_of(c, "-+ #0'");
   }
 
-  // Saturates, far above any width that fits in a message.
+  // The number saturates, far above any width that fits in a message.
   static constexpr int read_number(const char*& at) noexcept {
     int number = 0;
     for (; is_digit(*at); ++at) number = number < 100'000'000 ? number * 10 + (*at - '0') : number;
@@ -100,7 +101,8 @@ class FormatReader {
 
 struct FormatCheck {
   FormatFault fault = FormatFault::kNone;
-  // There is a %p or a %.Ns. Only part of a text may then be printed, and a `char*` need not end in a NUL.
+  // Whether the format has a %p or a %.Ns. It may then print only part of a text, and a `char*` need not end
+  // in a NUL.
   bool partial = false;
 };
 

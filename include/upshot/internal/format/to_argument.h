@@ -51,7 +51,7 @@ Argument number_to_argument(const T& value) noexcept {
 
 template <class T>
 Argument numbers_to_argument(const T* first, std::size_t count) noexcept {
-  // More than this could never be printed.
+  // No message could show more than kMaxMessage numbers.
   Argument argument = internal::pointer_argument(Kind::kNumbers, first,
                                                  (count < kMaxMessage ? count : kMaxMessage) * sizeof(T));
   argument.element = internal::element_tag(internal::number_to_argument(T()).kind, sizeof(T));
@@ -163,7 +163,8 @@ void print_custom(Text& out, const void* object) {
     internal::append(out, "(%v, %v)",
                      {internal::to_argument(value.first), internal::to_argument(value.second)});
   } else if constexpr (CharRange<T>) {
-    // Calling the standard's own objects would take their address: see UPSHOT_INTERNAL_HIDDEN.
+    // These call temporaries, since calling std::ranges::data or size itself would take the address of a
+    // variable in a header: see UPSHOT_INTERNAL_HIDDEN.
     internal::append(
         out, std::string_view(decltype(std::ranges::data){}(value), decltype(std::ranges::size){}(value)));
   } else {

@@ -70,7 +70,8 @@ constexpr void swap_storage(Storage<V, E>& a, Storage<V, E>& b) {
   other.set_error(std::move(error));
 }
 
-// As a plain R, a Result matches less well than in a user's own operator for Result<T, E>, which then wins.
+// Upshot's operator<< takes a plain R under this concept, so that a user's own operator for Result<T, E> is
+// the better match and wins.
 template <class R>
 concept PrintableResult =
     kIsResult<R> && (std::is_void_v<ValueOf<R>> || internal::is_printable<std::remove_cvref_t<ValueOf<R>>>());

@@ -1,4 +1,4 @@
-// Arithmetic on sets of typed errors, by folds and with no recursion.
+// Operations on sets of typed errors, written as folds so that no template recurses.
 #pragma once
 
 #include <type_traits>
@@ -10,7 +10,8 @@ namespace upshot::internal::v2 {
 template <class T>
 struct Case {};
 
-// Only named in decltype. Each case is a base class, which makes membership one question to the compiler.
+// A set of types, for use while compiling. Each case is a base class, so that one std::is_base_of tests for
+// it.
 template <class... Ts>
 struct Cases : Case<Ts>... {
   using Set = ErrorSet<Ts...>;
@@ -56,7 +57,7 @@ concept Widens =
 
 // The narrowest error type that both widen to.
 template <class A, class B>
-using Widest =
+using CommonError =
     typename std::conditional_t<Widens<A, B>, std::type_identity<B>,
                                 std::conditional_t<OpenError<A>, std::type_identity<A>,
                                                    std::type_identity<typename Flatten<A, B>::Type>>>::type;

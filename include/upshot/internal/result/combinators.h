@@ -10,7 +10,8 @@
 
 namespace upshot::internal::v2 {
 
-// The object that a pointer to a member of C applies to: itself, what it wraps or what it points to.
+// The object that a pointer to a member of C applies to: `given` itself, the object in a
+// std::reference_wrapper, or the object that `given` points to.
 template <class C, class T>
 constexpr decltype(auto) object_for(T&& given) {
   if constexpr (std::is_base_of_v<C, std::remove_cvref_t<T>> || std::is_same_v<C, std::remove_cvref_t<T>>) {
@@ -53,7 +54,7 @@ constexpr decltype(auto) call_with_value(F&& f, [[maybe_unused]] R&& result) {
   }
 }
 
-// It returns by value, since the error of a set is a temporary.
+// This returns by value, since the error of a set is a temporary.
 template <class F, class R>
 constexpr auto call_with_error(F&& f, R&& result) {
   return internal::call(std::forward<F>(f), internal::unchecked_error(std::forward<R>(result)));
@@ -73,7 +74,7 @@ constexpr auto and_then(R&& result, F&& f, std::source_location where) {
     return internal::call_with_value(std::forward<F>(f), std::forward<R>(result));
   };
   if constexpr (kIsResult<Next>) {
-    return run(std::type_identity<Result<ValueOf<Next>, Widest<ErrorOf<R>, ErrorOf<Next>>>>{});
+    return run(std::type_identity<Result<ValueOf<Next>, CommonError<ErrorOf<R>, ErrorOf<Next>>>>{});
   } else {
     return run(std::type_identity<Status>{});
   }

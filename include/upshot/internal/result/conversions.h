@@ -14,7 +14,8 @@ struct Adapter;
 
 namespace internal::v2 {
 
-// The base of what the macros return, which converts itself and is never a value.
+// The base class of the failures that the macros return. A failure has its own conversion to a Result, and is
+// never a value.
 struct FailureTag {};
 
 template <class U>
@@ -33,7 +34,7 @@ concept AnySet = requires(U* pointer) { internal::point_to_set(pointer); };
 template <class U>
 concept AnyStatus = std::is_convertible_v<U*, const Status*>;
 
-// These never become a value, even of a T that takes anything, or an error would turn into success.
+// These types never become a value, even of a T that takes anything, or an error would turn into success.
 template <class U>
 concept NeverAValue = TypedError<U> || AnySet<U> || AnyStatus<U> || AnyResult<U> || std::is_same_v<U, Ok> ||
                       std::is_same_v<U, std::in_place_t> || std::is_base_of_v<FailureTag, U> ||
@@ -69,21 +70,22 @@ concept PointerAsBool = std::is_same_v<std::remove_cv_t<T>, bool> && std::is_poi
 template <class U, class T>
 concept ValueFor = (SameAs<U, T> || !NeverAValue<std::remove_cvref_t<U>>) && Initialises<U, T>;
 
-// An object of the user's that may stand for an error, as a status builder does. One that is a T does not,
-// and neither does one that converts to anything at all.
+// Whether a U is an object of the user's that may stand for an error, as a status builder does. A T never
+// does, and neither does a class that converts to every type.
 template <class U, class T, class Plain = std::remove_cvref_t<U>>
 concept MayStandForError =
     std::is_class_v<Plain> && !SameAs<U, T> && !ErrorType<Plain> && !AnyResult<Plain> &&
     !std::is_same_v<Plain, Ok> && !std::is_base_of_v<FailureTag, Plain> &&
     !std::is_base_of_v<std::remove_cvref_t<T>, Plain> && !std::is_convertible_v<U, Unrelated>;
 
-// These ask for the operator by name, since asking whether U converts would ask Result's constructors.
+// This asks for the conversion operator by name, since asking whether U converts would involve Result's
+// constructors.
 template <class U, class R>
 concept HasOperatorTo = requires { std::declval<U>().operator R(); } || requires {
   std::declval<U>().operator R&();
 } || requires { std::declval<U>().operator const R&(); };
 
-// It makes the whole Result itself, so none of the constructors may take it.
+// Such a U converts to the whole Result by itself, so none of Result's constructors may take it.
 template <class U, class T, class E>
 concept GivesResult = MayStandForError<U, T> && HasOperatorTo<U, Result<T, E>>;
 
@@ -95,9 +97,9 @@ template <class U, class T, class E>
 concept IsValue = ValueFor<U, T> && !GivesResult<U, T, E> && !GivesStatus<U, T, E> && !Dangles<U, T> &&
                   !PointerAsBool<U, T>;
 
-// Whether a Result<T, E> that is made from a U has it as its value. Where T is std::any, or another class
-// that takes anything, the answer may come to depend on itself. As a concept that would not compile; here
-// the class is still incomplete, so the inner question fails quietly.
+// Whether a U becomes the value of a Result<T, E> that is made from it. Where T is std::any, or another class
+// that takes anything, the answer may come to depend on itself. A concept that did so would not compile. This
+// class is still incomplete when the question comes up again, so the inner question fails quietly.
 template <class U, class T, class E>
 struct BecomesValue : std::bool_constant<IsValue<U, T, E>> {};
 
@@ -151,7 +153,7 @@ concept OtherResult =
 template <class R, class T, class E>
 concept ConvertsToResult = OtherResult<R, T, E> && Widens<ErrorOf<R>, E>;
 
-// As in braces, where no number narrows.
+// Whether a From converts implicitly to a T without narrowing a number, as it would in braces.
 template <class From, class T>
 concept ConvertsWhole =
     std::is_convertible_v<From, T> && (!std::is_arithmetic_v<T> || requires { T{std::declval<From>()}; });
@@ -161,7 +163,8 @@ concept ValueConverts =
     std::is_void_v<T> || (kIsResult<std::remove_cvref_t<R>> &&
                           ConvertsWhole<decltype(internal::unchecked_value(std::declval<R>())), T>);
 
-// It prefers the implicit conversion, which Status's own constructors cannot make ambiguous.
+// Converts a status builder to a Status. The implicit conversion is preferred, since Status's own
+// constructors cannot make it ambiguous.
 template <class Builder>
 UPSHOT_INTERNAL_INLINE Status to_open(Builder&& builder) {
   if constexpr (std::is_convertible_v<Builder, Status>) {
@@ -187,7 +190,7 @@ UPSHOT_INTERNAL_INLINE constexpr Storage<Boxed<T>, E> convert(R&& source, std::s
   }
 }
 
-// Makes an R of an error that is known not to be OK, and so skips the test that Result's constructor makes.
+// Makes an R from an error that is known not to be OK, and so skips the test that Result's constructor makes.
 template <class R, class G>
 UPSHOT_INTERNAL_INLINE constexpr R fail(G&& error, std::source_location origin) {
   if constexpr (kIsResult<R>) {
@@ -197,7 +200,7 @@ UPSHOT_INTERNAL_INLINE constexpr R fail(G&& error, std::source_location origin) 
   }
 }
 
-// The success of R, a Result or a Status, with the value of `source`.
+// Makes a successful R, which is a Result or a Status, with the value of `source`.
 template <class R, class Source>
 constexpr R succeed(Source&& source) {
   if constexpr (std::is_void_v<ValueOf<Source>>) {
@@ -207,7 +210,7 @@ constexpr R succeed(Source&& source) {
   }
 }
 
-// Where a value is needed, an OK Status is no answer.
+// Replaces an OK Status by an Internal error, unless T is void and so no value is needed.
 template <class T, class G>
 UPSHOT_INTERNAL_INLINE constexpr decltype(auto) never_ok(G&& error,
                                                          [[maybe_unused]] std::source_location origin) {

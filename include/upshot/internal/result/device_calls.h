@@ -6,13 +6,13 @@
 
 #include "upshot/internal/attributes.h"
 
-// On the device, the address of a host function is null. That is known only to the optimiser, so with -G the
-// test would refuse every functor.
+// On the device, the address of a host function is null. Only the optimiser knows which addresses are null,
+// so with -G the test would refuse every functor, and is left out.
 #if UPSHOT_INTERNAL_ON_DEVICE && !defined(__CUDACC_DEBUG__)
 
 #include <type_traits>
 
-// It has no definition, so ptxas or nvlink names it in an error if device code can reach it.
+// This function has no definition, so ptxas or nvlink names it in an error if device code can reach it.
 extern "C" __device__ void upshot_functor_must_be_device_or_constexpr();
 
 namespace upshot::internal::v2 {
@@ -22,8 +22,8 @@ __host__ __device__ inline void refuse_functor() {
   __trap();
 }
 
-// Tests the first of these signatures that F's operator() has. The address of a template or of an overload
-// can be taken only in that way.
+// Tests F's operator() under the first of these signatures that it has. The address of a template or of an
+// overload can be taken only by naming a signature.
 template <class F, class Signature, class... Others>
 constexpr void test_overload(const F& f) {
   if constexpr (requires { static_cast<Signature F::*>(&F::operator()); }) {
@@ -34,7 +34,7 @@ constexpr void test_overload(const F& f) {
   }
 }
 
-// If it took no argument, nvcc would evaluate the call while compiling, where no address is null.
+// Without the parameter, nvcc would evaluate this call while compiling, where no address is null.
 template <class... Args, class F>
 constexpr void device_can_call(const F& f) {
   if constexpr (requires { &F::operator(); }) {

@@ -33,7 +33,7 @@ UPSHOT_INTERNAL_INLINE Result<T> Result<T, E>::extend(Self&& self, const Locatio
   return internal::Inside::make<Result<T>>(internal::Adopted{internal::StatusAccess::take_error(error)});
 }
 
-// This is the usual way to add a context, so it moves the error along, where extend() would share it.
+// This overload is the usual way to add a context, so it moves the error along. extend() would share it.
 template <class T, class E>
 template <class... Args>
 UPSHOT_INTERNAL_INLINE Result<T> Result<T, E>::context(const Format<Args...>& format,

@@ -1,6 +1,7 @@
-// The inside of a Result. Each Storage has ok(), value() and error(), none of them checked. It is made from
-// (std::in_place, the arguments of the value), from (Computed, a function that returns the value) or from
-// (Failed, an error that is not OK, its origin). emplace() and set_error() replace what it holds.
+// Storage is what a Result holds. Each Storage has ok(), and value() and error(), which do not test ok(). It
+// is made from (std::in_place, the arguments of the value), from (Computed, a function that returns the
+// value) or from (Failed, an error that is not OK, its origin). emplace() and set_error() replace the
+// contents.
 #pragma once
 
 #include <new>
@@ -19,7 +20,7 @@ struct Reference {
   T* pointer;
 };
 
-// The object that holds a T.
+// The object that holds a T: a Unit for void, a Reference for a reference, and otherwise the T itself.
 template <class T>
 using Boxed = std::conditional_t<
     std::is_void_v<T>, Unit,
@@ -36,12 +37,13 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) unbox([[maybe_unused]] Box&& box
 
 struct Failed {};
 
-// An open error that is handed over, and is not OK.
+// An open error that is not OK. Whoever receives this takes over its reference.
 struct Adopted {
   Rep error;
 };
 
-// A closed error: the value is the first alternative of a Variant, and the cases are the others.
+// The storage of a closed Result: the value is the first alternative of a Variant, and the cases are the
+// others.
 template <class V, class E, class = CasesOf<E>>
 struct Storage;
 
@@ -95,8 +97,8 @@ struct Storage<V, E, Cases<Errors...>> {
   Alternatives variant;
 };
 
-// An open error: the Status doubles as the tag. It becomes OK only once the value exists, so a T that
-// throws leaves the Result as it was.
+// The storage of an open Result: the Status doubles as the tag. The Status becomes OK only once the value
+// exists, so a Result that held an error still holds it if the value's constructor throws.
 template <class V>
 struct Storage<V, Status, Cases<Status>> {
   template <class... Args>
@@ -137,7 +139,7 @@ struct Storage<V, Status, Cases<Status>> {
   UPSHOT_INTERNAL_INLINE constexpr ~Storage() {
     if (!ok()) return;
     box.~V();
-    UPSHOT_INTERNAL_ASSUME(ok());  // Else the compiler would test it again for the destructor of `status`.
+    UPSHOT_INTERNAL_ASSUME(ok());  // Or the compiler would test `status` again for its destructor.
   }
 
   template <class... Args>

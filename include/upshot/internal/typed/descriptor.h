@@ -1,4 +1,5 @@
-// What the library needs to know about a typed error in order to keep one inside a Status.
+// The descriptor of a typed error: a constant DetailType, which tells the code in lib/ all that it needs to
+// keep an object of that type inside a Status.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +17,7 @@
 
 namespace upshot::internal::v2 {
 
-// Enough for an error to own an object.
+// The part of a descriptor that an error needs in order to own an object.
 struct ObjectType {
   std::size_t size;
   std::size_t alignment;
@@ -29,24 +30,26 @@ using FormatReceiver = Callback<const char*, Arguments>;
 
 struct DetailType : ObjectType {
   // lib/record/type_identity.cc uses these five to tell whether two descriptors are of one type.
-  const char* signature;  // Holds the type's name, as the compiler spells it.
+  const char* signature;  // The __PRETTY_FUNCTION__ of describe_type<E>, which contains the type's name.
   ErrorSpec spec;
   const void* module;
-  const std::type_info* info;  // Of the type and its fields' types together. Null without RTTI.
+  const std::type_info* info;  // Covers the type and its fields' types together. Null without RTTI.
   std::uint64_t layout;
 
   bool (*equal)(const void* a, const void* b);
   std::uint64_t (*hash)(const void* object);
   void (*message)(const void* object, FormatReceiver receive);
-  // For a named type. `parse` fills a std::optional of it and returns the object there, or null.
+  // Only a named type has these two. `parse` reads the fields' texts into a std::optional of the type, and
+  // returns the object there, or null if a text does not parse.
   void (*fields)(const void* object, Callback<Arguments> receive);
   const void* (*parse)(const std::string_view* values, void* optional);
 };
 
-// Its address tells a program or shared library from all others.
+// The address of this variable tells one program or shared library from all others.
 UPSHOT_INTERNAL_HIDDEN inline char module_anchor;
 
-// This and the descriptor are hidden, or a plugin could get those of another one's type of the same name.
+// These functions and the descriptor are hidden. Otherwise a plugin could get those of another plugin's type
+// of the same name.
 template <class E>
 struct UPSHOT_INTERNAL_HIDDEN DetailFunctions {
   static const E& object(const void* pointer) { return *static_cast<const E*>(pointer); }
@@ -108,13 +111,13 @@ constexpr DetailType describe_type() {
   return type;
 }
 
-// A class, because g++ 12 ignores the visibility of a variable template.
+// This is a class, because g++ 12 ignores the visibility of a variable template.
 template <class E>
 struct UPSHOT_INTERNAL_HIDDEN Descriptor {
   static constexpr DetailType kType = internal::describe_type<E>();
 };
 
-// As the compiler spells it.
+// The name of the type, as the compiler spells it.
 UPSHOT_INTERNAL_API std::string_view name_of(const DetailType& type) noexcept;
 
 // Whether a forwarded `T&&` may be moved from.
@@ -122,20 +125,22 @@ template <class T>
 inline constexpr bool kMovable =
     !std::is_lvalue_reference_v<T> && !std::is_const_v<std::remove_reference_t<T>>;
 
-// The object changes only if it is moved. Were it const here, g++ would take an empty one for uninitialised.
+// `object` changes only if `move` is true. If it pointed to const, g++ would warn that an empty struct is
+// uninitialised.
 UPSHOT_INTERNAL_API Rep new_typed(const DetailType& type, void* object, bool move, const char* file, int line,
                                   const char* function) noexcept;
 UPSHOT_INTERNAL_API Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move) noexcept;
 
 // Where to look for a detail. No search enters a cause.
 enum class Search {
-  kItself,    // Only the typed error that the error is.
-  kOwn,       // That, or else the detail that was attached last.
-  kAnywhere,  // Its own, or else that of the first joined error that has one.
-  kWhole,     // Its own, or else one that every joined error has, with equal fields.
+  kItself,    // Only the typed error itself.
+  kOwn,       // The typed error itself, or else the detail that was attached last.
+  kAnywhere,  // As kOwn, or else the detail of the first member of a join that has one.
+  kWhole,     // As kOwn, or else a detail that every member of a join has, with equal fields.
 };
 
-// Points into the error, or into `optional` if the detail had to be read from text. Null if there is none.
+// Returns a pointer into the error, or into `optional` if the detail had to be read from text. Returns null
+// if there is no such detail.
 UPSHOT_INTERNAL_API const void* find_detail(Rep error, const DetailType& type, Search search,
                                             void* optional) noexcept;
 

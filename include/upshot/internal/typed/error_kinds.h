@@ -63,7 +63,7 @@ struct ValidError {
 };
 
 // A constructor names CheckTypedError<ToCheck<E>> in its signature, which checks a typed error right at the
-// user's line and keeps the diagnostic short. What is no typed error is checked as ValidError, and passes.
+// user's line and keeps the diagnostic short. Any other type is replaced by ValidError, which passes.
 template <class E>
 using ToCheck = std::conditional_t<TypedErrorRef<E>, std::remove_cvref_t<E>, ValidError>;
 
@@ -111,8 +111,8 @@ UPSHOT_INTERNAL_INLINE Rep make_typed(E&& error, const Location& origin) noexcep
 }  // namespace internal::v2
 }  // namespace upshot
 
-// For the classes that hold an error. Without this, one could be returned as the value of an
-// absl::StatusOr<std::any>. It takes all four forms to be chosen over std::any's own constructor.
+// Each class that holds an error has these members. Without them, an error could be returned as the value of
+// an absl::StatusOr<std::any>. All four overloads are needed to be chosen over std::any's own constructor.
 // clang-format off
 #define UPSHOT_INTERNAL_NO_CONVERSION_TO_ANY                                                                                       \
   operator std::any() & UPSHOT_INTERNAL_DELETED("this would make a value of an error: write std::any(x) if you mean it");        \

@@ -53,7 +53,8 @@ std::uint64_t hash_fields(const E& error) {
 template <class List>
 UPSHOT_INTERNAL_HIDDEN void print_list_field(Text& out, const void* list);
 
-// An enum crosses as its number, whatever it prints as. So does a char, which counts as signed everywhere.
+// Prepares a field of a named error to be written as text for another process. An enum is written as its
+// number, however it prints. So is a char, which counts as signed on every platform.
 template <class T>
 Argument field_to_argument(const T& field, Custom&& custom = {}) noexcept {
   if constexpr (ListField<T>) {
@@ -79,14 +80,14 @@ void print_list_field(Text& out, const void* list) {
   internal::append(out, "]");
 }
 
-// Gives `take` each element of a text such as "[1, 3, 224]". Fails if the text is no list.
+// Gives `take` each element of a text such as "[1, 3, 224]". Fails if the text is not a list.
 UPSHOT_INTERNAL_API bool split_list(std::string_view text, Callback<std::string_view> take);
 
 // Reads all of `text` into a number of that kind and size, or fails.
 UPSHOT_INTERNAL_API bool parse_number(std::string_view text, Kind kind, std::size_t size,
                                       void* number) noexcept;
 
-// Clears `parsed` if the text is no T.
+// Sets `parsed` to false if the text is not a valid T.
 template <class T>
 T parse_field(std::string_view text, bool& parsed) {
   if constexpr (std::is_enum_v<T>) {

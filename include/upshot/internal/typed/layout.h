@@ -1,5 +1,6 @@
-// A number that sums up how a type is laid out. It tells two versions of a typed error apart when they meet
-// across shared libraries, so it may depend on nothing that differs between compilers or their options.
+// Computes a hash of how a type is laid out. The hash tells two versions of a typed error apart when they
+// meet across shared libraries, so it must not depend on anything that differs between compilers or their
+// options.
 #pragma once
 
 #include <cstddef>
@@ -16,7 +17,8 @@ constexpr std::uint64_t mix(std::uint64_t seed, std::uint64_t value) noexcept {
   return product ^ (product >> 29);
 }
 
-// Stands for any field of a Whole but a base class or a union, which a structured binding may refuse.
+// Converts to the type of any field of Whole, except a base class or a union, which a structured binding may
+// refuse.
 template <class Whole, std::size_t>
 struct PlainField {
   template <class T>
@@ -31,11 +33,11 @@ constexpr bool has_only_plain_fields(std::index_sequence<I...>) {
 
 // A struct of the user's whose fields with_fields() is sure to reach.
 template <class T>
-concept OpenStruct = std::is_aggregate_v<T> && std::is_class_v<T> && kFieldCount<T> > 0 &&
-                     (kFieldCount<T> <= kMaxFields) &&
-                     internal::has_only_plain_fields<T>(std::make_index_sequence<kFieldCount<T>>{});
+concept BindableStruct = std::is_aggregate_v<T> && std::is_class_v<T> && kFieldCount<T> > 0 &&
+                         (kFieldCount<T> <= kMaxFields) &&
+                         internal::has_only_plain_fields<T>(std::make_index_sequence<kFieldCount<T>>{});
 
-// `Depth` ends the descent into a type that holds others of its kind.
+// `Depth` limits the recursion, since a type may hold others of its own type.
 template <class T, int Depth>
 constexpr std::uint64_t layout_of();
 
@@ -56,7 +58,7 @@ auto parts_of() {
     return List<typename T::value_type>{};
   } else if constexpr (requires { std::tuple_size<T>::value; }) {
     return decltype(internal::tuple_elements<T>(std::make_index_sequence<std::tuple_size<T>::value>{})){};
-  } else if constexpr (OpenStruct<T>) {
+  } else if constexpr (BindableStruct<T>) {
     return FieldTypes<T>{};
   } else {
     return List<>{};
@@ -82,7 +84,8 @@ constexpr std::uint64_t layout_of() {
   }
 }
 
-// Compilers spell Tag<1>, Tag<1U> and Tag<1L> alike, so the types of such arguments count too.
+// Compilers spell Tag<1>, Tag<1U> and Tag<1L> alike, so the hash includes the types of such template
+// arguments.
 template <template <auto...> class Template, auto... Values>
 List<decltype(Values)...> value_arguments(const Template<Values...>*);
 List<> value_arguments(const void*);

@@ -1,8 +1,9 @@
 // The storage of closed sets: one 64-bit index beside one union.
 //
-// A Result keeps its value and all its cases in a single Variant. With a set nested inside it there would be
-// two tags, written apart and then copied as one word, and the processor stalls on such a read. Everything
-// takes eight alternatives at a step, so that a set of 30 is four templates deep and not thirty.
+// A Result keeps its value and all its cases in a single Variant. A set nested inside the Variant would give
+// two tags, which are written separately and then copied as one word, and the processor stalls on such a
+// read. Each template here handles eight alternatives at once, so that a set of 30 is four templates deep and
+// not thirty.
 #pragma once
 
 #include <cstddef>
@@ -23,7 +24,8 @@ struct Unit {
 template <std::size_t I>
 using Index = std::in_place_index_t<I>;
 
-// Goes before a function whose result is to be the first alternative, which need not be movable.
+// A constructor tag. The argument after it is a function whose result becomes the first alternative, so that
+// alternative need not be movable.
 struct Computed {};
 
 template <class A = Unit, class B = Unit, class C = Unit, class D = Unit, class E = Unit, class F = Unit,
@@ -88,7 +90,7 @@ constexpr auto&& slot(S&& storage) noexcept {
   if constexpr (I >= 8) return internal::slot<I - 8>(static_cast<S&&>(storage).tail);
 }
 
-// Returns f(alternative), for an index in [First, End). The last one needs no test.
+// Returns f(the alternative at `index`), which must be in [First, End). The last alternative needs no test.
 template <std::size_t First, std::size_t End, class S, class F>
 constexpr decltype(auto) visit_storage(std::uint64_t index, S&& storage, F& f) {
 #define UPSHOT_INTERNAL_VISIT(i, name)                          \
@@ -117,7 +119,7 @@ constexpr decltype(auto) visit_variant(V&& variant, F&& f) {
                                                                       static_cast<V&&>(variant).storage, f);
 }
 
-// The position of the first that is true, or their count.
+// The position of the first flag that is true, or the number of flags if none is.
 constexpr std::size_t first_true(std::initializer_list<bool> flags) noexcept {
   std::size_t index = 0;
   while (index < flags.size() && !flags.begin()[index]) ++index;
@@ -143,7 +145,7 @@ struct Variant {
   constexpr explicit Variant(Index<I> at, Args&&... args)
       : index(I), storage(at, std::forward<Args>(args)...) {}
 
-  // Makes the Variant, or its Slots, that holds the argument.
+  // A function object that makes a Variant, or its Slots, holding the argument.
   template <class Made = Variant>
   struct Holding {
     template <class T>
@@ -168,27 +170,28 @@ struct Variant {
     requires kTrivial
   = default;
 
-  // nvcc counts these four against a trivial Variant although their constraints fail. Taking another type
-  // there, they are not special members at all.
-  using Peer = std::conditional_t<kTrivial, Unit, Variant>;
-  constexpr Variant(const Peer& other)
+  // nvcc lets the next four members make a Variant non-trivial, even where their constraints fail. So in a
+  // trivial Variant they take a Unit, and are not special members at all.
+  using SelfOrUnit = std::conditional_t<kTrivial, Unit, Variant>;
+  constexpr Variant(const SelfOrUnit& other)
     requires(!kTrivial && kCopies)
       : index(other.index), storage(internal::visit_variant(other, Holding<Slots<Ts...>>{})) {}
-  constexpr Variant(Peer&& other) noexcept(kMovesSafely)
+  constexpr Variant(SelfOrUnit&& other) noexcept(kMovesSafely)
     requires(!kTrivial && kMoves)
       : index(other.index), storage(internal::visit_variant(std::move(other), Holding<Slots<Ts...>>{})) {}
-  Variant& operator=(const Peer& other)
+  Variant& operator=(const SelfOrUnit& other)
     requires(!kTrivial && kCopies && (std::is_copy_assignable_v<Ts> && ...))
   {
     return assign(other);
   }
-  Variant& operator=(Peer&& other) noexcept(kMovesSafely && (std::is_nothrow_move_assignable_v<Ts> && ...))
+  Variant& operator=(SelfOrUnit&& other) noexcept(kMovesSafely &&
+                                                  (std::is_nothrow_move_assignable_v<Ts> && ...))
     requires(!kTrivial && kMoves && (std::is_move_assignable_v<Ts> && ...))
   {
     return assign(std::move(other));
   }
   // nvcc looks for a constructor even where the copy is elided, and is content with a deleted one.
-  Variant(const Peer&)
+  Variant(const SelfOrUnit&)
     requires(!kTrivial && !kCopies && !kMoves)
   = delete;
   constexpr ~Variant() {
@@ -198,12 +201,12 @@ struct Variant {
   // Destroys the old alternative, and then makes the new one in its place.
   template <std::size_t I, class... Args>
   constexpr void rebuild(Index<I> at, Args&&... args) {
-    if constexpr (!kTrivial) this->~Variant();  // nvcc takes even a trivial one for a host function.
+    if constexpr (!kTrivial) this->~Variant();  // To nvcc, even a trivial destructor is a host function.
     std::construct_at(this, at, std::forward<Args>(args)...);
   }
 
-  // If making the new alternative throws, the old one stays. The arguments may be parts of it, unless the new
-  // one cannot be moved.
+  // Like rebuild(), but if making the new alternative throws, the old one stays. The arguments may be parts
+  // of the old alternative, unless the new one cannot be moved.
   template <std::size_t I, class... Args>
   constexpr void replace(Index<I> at, Args&&... args) {
     using T = std::remove_cvref_t<decltype(internal::slot<I>(storage))>;
