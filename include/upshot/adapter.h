@@ -6,13 +6,13 @@
 //     static upshot::Status to_status(const db::Error& e) { return upshot::External("db: %s", e.text); }
 //   };
 //
-// That makes it an operand. Two more members are optional:
+// A db::Error is then an operand, which means that the macros accept it. Two more members are optional:
 //
 //   static V value(T&& success);            // What UPSHOT_TRY and UPSHOT_ASSIGN_OR_RETURN give.
 //   static T from_status(upshot::Status);   // Lets the macros return from a function that returns a T.
 //
-// to_status and from_status are given failures only, and value successes only. T is a class or an enum:
-// wrap a bare int in a struct.
+// to_status and from_status are called only with failures, and value only with successes. T must be a class
+// or an enum, so wrap a bare int in a struct.
 #pragma once
 
 #include "upshot/internal/attributes.h"

@@ -28,25 +28,28 @@ enum class Code : int {
   Unavailable = 14,
   DataLoss = 15,
   Unauthenticated = 16,
-  Fatal = 17,        // The process cannot go on. Abseil and gRPC see Internal.
-  External = 18,     // A driver or third-party library failed. They see Internal.
-  InvalidType = 19,  // A value has the wrong data type. They see InvalidArgument.
+  Fatal = 17,        // The process cannot go on. gRPC and Abseil see Internal.
+  External = 18,     // A driver or third-party library failed. gRPC and Abseil see Internal.
+  InvalidType = 19,  // A value has the wrong data type. gRPC and Abseil see InvalidArgument.
 
+  // Other names for three of the codes above.
   Legacy = Unknown,
   DeadlineExceeded = ExecutionTimeout,
   FailedPrecondition = PreconditionNotMet,
 };
 
-// "NotFoundError" for NotFound. Ok is "OK", Unknown is "Error", any other number "UndefinedError".
+// The name that messages show, such as "NotFoundError" for NotFound. Ok gives "OK", Unknown gives "Error",
+// and a number that is not a Code gives "UndefinedError".
 constexpr std::string_view error_name(Code code) noexcept;
 
 // The HTTP status that answers a request which failed with this code.
 constexpr int http_status(Code code) noexcept;
 
-// Nothing for a number that is no Code.
+// The Code with this number, or nothing if there is none.
 constexpr std::optional<Code> code_from_int(long long number) noexcept;
 
-// Takes "NotFound", "NotFoundError" and "NOT_FOUND", for the aliases too.
+// The Code with this name, or nothing. "NotFound", "NotFoundError" and "NOT_FOUND" all give NotFound, and
+// names such as "DeadlineExceeded" work in the same way.
 UPSHOT_INTERNAL_API std::optional<Code> code_from_name(std::string_view name) noexcept;
 
 // Writes error_name(code).

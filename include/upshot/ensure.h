@@ -1,19 +1,22 @@
-// Checks that return an error.
+// Checks, which return an error from the enclosing function if a condition does not hold.
 //
 //   UPSHOT_ENSURE_EQ(rank, 4, upshot::InvalidArgument("bad rank"));
 //   // InvalidArgumentError: bad rank (expected rank == 4, but got 3 and 4)
 //
-// The last argument is the error. It is evaluated only on failure, and is Internal if left out. A function
-// with a closed set returns a typed error as it is, with no hint.
+// The last argument is the error. It is evaluated only on failure, and if you leave it out the error is
+// Internal. The check ends the message with a hint that says what it expected. A function that returns a
+// closed Result has no room for a hint, and returns the typed error as it is.
 //
-// Operands are evaluated once, and numbers compare correctly across signedness. A char pointer compares with
-// a literal as text, and a null one equals no text. Two pointers compare as addresses.
+// Each side of a comparison is evaluated once, and signed and unsigned numbers compare correctly. A char
+// pointer and a string literal compare as text, and a null pointer equals no text. Two pointers compare as
+// addresses.
 //
-// A condition that could never fail does not compile, such as a literal or a function that is not called.
-// Neither does one that is an error itself: a Result, an enum, a std::error_code or a type with an Adapter.
-// Give those to UPSHOT_RETURN_IF_ERROR.
+// A condition that could never fail does not compile, such as a string literal or a function that is not
+// called. Neither does a condition that may be an error itself: a Result, an enum, a std::error_code or a
+// type with an Adapter. Give those to UPSHOT_RETURN_IF_ERROR.
 //
-// A check is one statement. Pieces may follow it and make a context, as after UPSHOT_RETURN_IF_ERROR:
+// A check is one statement. Whatever you stream into it with << becomes a context, as with
+// UPSHOT_RETURN_IF_ERROR:
 //
 //   UPSHOT_ENSURE(rank > 0) << "in " << describe(node);
 #pragma once
@@ -41,7 +44,7 @@
 #define UPSHOT_ENSURE_GE(a, b, ...) \
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)
 
-// The same, for coroutines.
+// The same checks for coroutines, where they use co_return.
 #define UPSHOT_CO_ENSURE(condition, ...) \
   UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_CO_RETURN, condition, #condition, __VA_ARGS__)
 #define UPSHOT_CO_ENSURE_NOT_NULL(pointer, ...) \

@@ -7,9 +7,9 @@
 //                                             .format = "got %d bytes, need %d"};
 //   };
 //
-// It has at most 16 fields. Each can be copied, has ==, and owns its data: no C arrays, references,
-// `const char*`, string_view or span, not even inside a struct of your own. Upshot compares and hashes it by
-// those fields.
+// The struct has at most 16 fields. Each field must be copyable, have ==, and own its data: no C arrays,
+// references, `const char*`, string_view or span, not even inside a struct of your own. Upshot compares and
+// hashes a typed error by its fields.
 #pragma once
 
 #include "upshot/code.h"
@@ -19,13 +19,14 @@ namespace upshot {
 struct ErrorSpec {
   Code code = Code::Unknown;  // Anything but Ok.
 
-  // The message, with the fields in order as its arguments. A member `std::string describe() const`
-  // may stand in for it.
+  // The format of the message, whose arguments are the struct's fields in order. This may be null if the
+  // struct has a member `std::string describe() const`, which then gives the message.
   const char* format = nullptr;
 
-  // These three name the error, so that it is still found after it crossed to another process or language.
-  // Types with one name count as versions of one error. Each field of a named error is a std::string, a
-  // number, a bool, an enum, or a std::vector of one of the last three.
+  // These three are optional. They name the error, so that it is still found after it has crossed to another
+  // process or language. Types with the same domain and reason count as versions of one error. Each field of
+  // a named error must be a std::string, a number, a bool, an enum, or a std::vector of one of the last
+  // three.
   const char* domain = nullptr;  // Who defines it: "acme.com".
   const char* reason = nullptr;  // Unique in the domain, and 3 to 63 of A-Z, 0-9 and _: "WRONG_BYTE_COUNT".
   const char* fields = nullptr;  // A name for each field: "provided, required".

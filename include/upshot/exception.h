@@ -6,7 +6,8 @@
 //     return upshot::catching([&] { return Json::parse(text); });
 //   }
 //
-// Throwing captures a stack trace unless the error has one. A round trip gives an equal Status.
+// Throwing captures a stack trace unless the error has one. An error that is thrown and then caught with
+// catching() equals the original.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -28,15 +29,16 @@
 
 namespace upshot {
 
-// The base of all that Upshot throws. Copying one never throws. Only throw_error() and its relatives make
-// them, so that the class always fits the code.
+// The base of every exception that Upshot throws. Copying one never throws. The constructors are protected,
+// so that only throw_error() and its relatives make these exceptions and the class always fits the code.
 class UPSHOT_INTERNAL_API Exception : public std::runtime_error {
  public:
   const Status& status() const noexcept UPSHOT_INTERNAL_BORROWS { return status_; }
   Code code() const noexcept { return status_.code(); }
   StackTrace stack_trace() const noexcept { return status_.stack_trace(); }
 
-  // to_string() and the origin's " (file:line)", never the stack. A zero byte is written as \x00.
+  // The error's to_string(), followed by its origin as " (file:line)", and never the stack trace. A zero byte
+  // is written as \x00.
   const char* what() const noexcept override;
 
   Exception(const Exception&) noexcept = default;
@@ -50,8 +52,8 @@ class UPSHOT_INTERNAL_API Exception : public std::runtime_error {
   Status status_;
 };
 
-// An error with a Request is caught as this and as its code's class, unless it is Fatal: that fails the
-// server, and not one request.
+// An error with a Request can be caught as this class as well as the class of its code. A Fatal error cannot,
+// because it fails the whole server and not one request.
 class UPSHOT_INTERNAL_API RequestException : public virtual Exception {
  public:
   std::uint64_t request_id() const;
@@ -84,20 +86,21 @@ using LegacyException = UnknownException;
 using DeadlineExceededException = ExecutionTimeoutException;
 using FailedPreconditionException = PreconditionNotMetException;
 
-// Going out. An OK Status given as the error becomes an Internal one.
+// From errors to exceptions. Where an error is needed, an OK Status becomes an Internal error.
 
+// Throws the error as the exception class of its code.
 [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void throw_error(Status error) {
   internal::throw_rep(internal::StatusAccess::take(error));
 }
 
-// For std::promise::set_exception.
+// The exception that throw_error() would throw, for std::promise::set_exception.
 [[nodiscard]] UPSHOT_INTERNAL_ALWAYS_INLINE std::exception_ptr to_exception(const Status& error) noexcept {
   std::exception_ptr exception;
   internal::make_exception(error, exception);
   return exception;
 }
 
-// These two take a Status, a Result or a type with an Adapter.
+// Throws the error of `x` if it has one. `x` is a Status, a Result or a type with an Adapter.
 template <class X>
 UPSHOT_INTERNAL_ALWAYS_INLINE void throw_if_error(
     const X& x, std::source_location where = std::source_location::current()) {
@@ -106,6 +109,7 @@ UPSHOT_INTERNAL_ALWAYS_INLINE void throw_if_error(
   }
 }
 
+// Throws as throw_if_error() does, and otherwise returns the value.
 template <class X>
 UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_ALWAYS_INLINE internal::Kept<X> value_or_throw(
     X&& result, std::source_location where = std::source_location::current()) {
@@ -113,30 +117,33 @@ UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_ALWAYS_INLINE internal::Kept<X> valu
   return internal::value_in(std::forward<X>(result));
 }
 
-// Coming in.
+// From exceptions to errors.
 
-// An Exception gives its Status, and a null pointer OK. Any other becomes "<type>: <what>", with the code
-// InvalidArgument for std::invalid_argument, OutOfRange for std::out_of_range, ResourceExhausted for
-// std::bad_alloc, that of its errno for std::system_error, and else Unknown. Nested ones become causes.
+// An upshot::Exception gives its Status, and a null pointer gives OK. Any other exception becomes an error
+// with the message "<type>: <what>". Its code is InvalidArgument for std::invalid_argument, OutOfRange for
+// std::out_of_range, ResourceExhausted for std::bad_alloc, the code of the errno for std::system_error, and
+// otherwise Unknown. Nested exceptions become causes.
 UPSHOT_INTERNAL_API Status
 from_exception(const std::exception_ptr& exception,
                std::source_location origin = std::source_location::current()) noexcept;
 
-// Calls f, and lets nothing escape but thread cancellation. A T gives a Result<T>, void gives a Status,
-// and a Status or Result passes through. A closed set becomes open, since an exception may be anything. A T
-// that stands for a failure, by an Adapter or by converting to a Status, gives that failure.
+// Calls f, and converts whatever it throws as from_exception() does. Only thread cancellation escapes.
+//
+// If f returns a T the result is a Result<T>, and for void it is a Status. A Status or a Result passes
+// through, but a closed Result becomes open, since an exception may be anything. If the returned T stands for
+// a failure, by an Adapter or by converting to a Status, the result is that failure.
 template <class F>
 internal::Caught<F> catching(F&& f, std::source_location origin = std::source_location::current()) {
   return internal::catch_with(std::forward<F>(f), {}, origin);
 }
 
-// The same two, with arms for other people's exceptions. Each takes one by const reference and gives its
-// error:
+// These overloads also take arms, for the exceptions of other libraries. An arm is a function that takes one
+// type of exception by const reference, and returns the error for it:
 //
 //   upshot::catching(query, [](const db::Busy&) { return upshot::Unavailable("the database is busy"); })
 //
-// They are tried in order, before the rules above, and never see an upshot::Exception. The origin is still
-// this call. An arm that gives OK gives Internal.
+// The arms are tried in order, before the rules above, and never see an upshot::Exception. The error's origin
+// is this call, and not the arm. If an arm returns OK, the error is Internal.
 template <class... Arms>
 Status from_exception(const std::exception_ptr& exception, internal::FirstArm<Arms...> first,
                       Arms&&... arms) noexcept {
@@ -149,10 +156,11 @@ internal::Caught<F> catching(F&& f, internal::FirstArm<Arms...> first, Arms&&...
                               internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
 }
 
-// Throws the very object that from_exception() or catching() was given; any other error as throw_error does.
+// If from_exception() or catching() made this error from a foreign exception, throws that same object again.
+// Any other error is thrown as by throw_error().
 [[noreturn]] UPSHOT_INTERNAL_API void rethrow_original(const Status& error);
 
-// From now on, an uncaught exception prints its report before the process aborts.
+// After this call, an uncaught exception prints its report before the process aborts.
 UPSHOT_INTERNAL_API void install_terminate_handler() noexcept;
 
 }  // namespace upshot

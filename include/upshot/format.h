@@ -2,9 +2,10 @@
 //
 //   upshot::format("tensor %s has shape %v, %.1f%% zeros", name, dims, share)
 //
-// Flags, width, precision, `*`, `%%`, positions (`%2$s`) and `%v` work; length modifiers are ignored.
-// The argument's own type decides. Where printf defines a conversion for that type, the text is
-// printf's; any other pair prints the value naturally, so no mismatch is undefined.
+// Flags, width, precision, `*`, `%%` and positions (`%2$s`) work, and `%v` prints a value in its natural
+// form. Length modifiers are ignored, because the argument's own type decides. Where printf defines a
+// conversion for that type, the text is the same as printf's. With any other conversion the value prints in
+// its natural form, so a mismatch is never undefined behaviour.
 //
 // Numbers, pointers, Code, Status, typed errors and Results of printable values all print, the same in every
 // locale. Any other type prints in the first of these ways that it allows:
@@ -16,8 +17,8 @@
 //
 // The parts of a range, pair, optional or Result print as with %v, whatever the conversion.
 //
-// A run-time string given alone is the text itself, never a format. Formatting never fails or throws,
-// and its result is cut at 1 MiB with a mark.
+// A run-time string with no arguments is the text itself, and never a format. Formatting never fails or
+// throws. A result over 1 MiB is cut, and ends with "... [cut]".
 #pragma once
 
 #include <string>
@@ -31,17 +32,20 @@
 namespace upshot {
 
 // The type of every format parameter. It takes a literal, which it checks against Args while compiling, or
-// run-time text where there are no Args. It also notes where the call is, so that a factory of your own gives
-// errors its caller's origin:
+// run-time text if there are no Args. It also notes the place of the call, so an error from a factory of your
+// own has the factory's caller as its origin:
 //
 //   template <class... Args>
 //   upshot::Status IoError(upshot::Format<Args...> format, const Args&... args) {
 //     return upshot::External(format, args...);
 //   }
+//
+// The type_identity_t is for nvcc, which otherwise deduces no Args.
 template <class... Args>
-using Format = std::type_identity_t<internal::CheckedFormat<sizeof...(Args)>>;  // Else nvcc deduces no Args.
+using Format = std::type_identity_t<internal::CheckedFormat<sizeof...(Args)>>;
 
-// Always call it as upshot::format. Unqualified, a std::string argument would bring in std::format too.
+// Returns the formatted text. Always write upshot::format in full, because otherwise a std::string argument
+// makes the compiler consider std::format too.
 template <class... Args>
 [[nodiscard]] std::string format(const Format<Args...>& format, const Args&... args) noexcept {
   if (format.is_verbatim()) return internal::print("%s", {internal::to_argument(format.verbatim())});

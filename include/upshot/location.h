@@ -1,4 +1,4 @@
-// A place in the source: where an error began, or a macro that it passed.
+// A place in the source, such as the origin of an error or one of its hops.
 #pragma once
 
 #include <source_location>
@@ -16,14 +16,14 @@ class Location {
   constexpr Location(std::source_location place) noexcept
       : Location(place.file_name(), static_cast<int>(place.line()), place.function_name()) {}
 
-  // As a default argument, the place of the call.
+  // The place of this call. As a default argument, it gives the place where that function is called.
   static constexpr Location current(std::source_location place = std::source_location::current()) noexcept {
     return place;
   }
 
   constexpr const char* file() const noexcept { return file_; }
   constexpr int line() const noexcept { return line_; }
-  // The signature, as the compiler spells it.
+  // The function's signature, as the compiler spells it.
   constexpr const char* function() const noexcept { return function_; }
 
  private:

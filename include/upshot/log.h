@@ -12,7 +12,7 @@
 //   code.function.name    and its function, without the return type and parameters
 //   upshot.code           error_name(code)
 //   upshot.fingerprint    fingerprint(), as 16 lower-case hex digits
-//   upshot.request_id     the Request's name, else its id. A join has one that all its members share
+//   upshot.request_id     the Request's name, else its id. A join has its own, or one all members share
 //   upshot.field.NAME     each field of a named typed error
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
@@ -30,9 +30,9 @@ struct LogField {
   std::string value;
 };
 
-// The fields come in the order above, as valid UTF-8. Control characters are escaped as in report(), so only
-// the stack trace has several lines. In a NAME, spaces and all punctuation but - become _. A key whose value
-// would be empty is left out, and success gives none.
+// Returns the fields in the order above, as valid UTF-8. Control characters are escaped as in report(), so
+// only the stack trace has several lines. In a NAME, each space and each punctuation mark except '-' becomes
+// '_'. A key whose value would be empty is left out, and success gives no fields.
 //
 // To keep arguments and fields out of a log, pass status.redacted().
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::vector<LogField> log_fields(const Status& status);

@@ -10,8 +10,8 @@
 //   - a callable that takes a typed error. It matches the error itself, never an attached detail, a
 //     member of a join or a cause: handling one part must not swallow the rest.
 //   - on<Code...>(f).
-//   - a catch-all that takes `const Status&`. A generic lambda or an overload set is given the case itself
-//     of a closed set, and the Status of an open error.
+//   - a catch-all that takes `const Status&`. A generic lambda or an overload set gets the typed error
+//     itself from a closed set, and the Status from an open error.
 //
 // An arm that could never run, because those before it take all its errors, does not compile.
 #pragma once

@@ -3,8 +3,9 @@
 //   using LoadError = upshot::OneOf<NoSuchFile, WrongByteCount>;
 //   upshot::Result<Tensor, LoadError> load(const std::string& path);
 //
-// match() makes callers handle every case. A set converts to any superset, in any order, and to Status;
-// it never narrows. It is plain data: origin, traces and contexts begin when it becomes a Status.
+// match() makes callers handle every case. A set converts to any superset, in whatever order that lists its
+// cases, and to Status, but never to a smaller set. A set is plain data, so the error has no origin, traces
+// or contexts until it becomes a Status.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -28,7 +29,7 @@ using OneOf = typename internal::Flatten<Errors...>::Type;
 
 namespace internal {
 
-// The class behind OneOf. Use its members freely, but call it only OneOf.
+// The class behind OneOf. Its members are public API, but always spell the type as OneOf.
 template <class... Errors>
 class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED ErrorSet {
   static_assert(sizeof...(Errors) > 0 && (TypedError<Errors> && ...),
@@ -36,7 +37,7 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED ErrorSet {
   static_assert((sizeof(CheckTypedError<Errors>) + ...) > 0);
 
  public:
-  // From a case or a subset.
+  // Makes a set from one of its cases, or from a smaller set.
   template <class E>
     requires(!std::is_same_v<std::remove_cvref_t<E>, ErrorSet> && Widens<std::remove_cvref_t<E>, ErrorSet>)
   constexpr ErrorSet(E&& error)
@@ -48,24 +49,27 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED ErrorSet {
   ErrorSet(E&&) = delete;  // A closed set never narrows: add the missing cases, or recover() from them.
   // clang-format on
 
+  // Whether the set holds an E, which must be one of its cases.
   template <TypedError E>
   [[nodiscard]] constexpr bool is() const noexcept {
     static_assert(kHas<E, Cases<Errors...>>, "this type is not in the closed set");
     return held_.index == kIndexOf<E, Errors...>;
   }
 
+  // A copy of the E that the set holds, or nothing.
   template <TypedError E>
   [[nodiscard]] constexpr std::optional<E> as() const {
     if (!is<E>()) return std::nullopt;
     if constexpr (kHas<E, Cases<Errors...>>) return internal::slot<kIndexOf<E, Errors...>>(held_.storage);
   }
 
+  // The code of the case that the set holds.
   [[nodiscard]] constexpr Code code() const noexcept {
     constexpr Code kByIndex[] = {Errors::spec.code...};
     return kByIndex[held_.index];
   }
 
-  // As for Status, but a set keeps no text, so each call returns a new string.
+  // These give the same text as those of Status. A set keeps no text, so each call returns a new string.
   [[nodiscard]] std::string message() const noexcept { return Status(*this).message(); }
   [[nodiscard]] std::string to_string() const noexcept { return Status(*this).to_string(); }
   friend std::ostream& operator<<(std::ostream& out, const ErrorSet& set) { return out << Status(set); }
@@ -74,7 +78,7 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED ErrorSet {
     sink.Append(set.to_string());
   }
 
-  // With a typed error or any set: the same case, with equal fields.
+  // Compares with a typed error or any set. The two are equal if they hold the same case with equal fields.
   template <ClosedError Other>
   constexpr bool operator==(const Other& other) const {
     return internal::with_case(other, [this]<class E>(const E& error) {

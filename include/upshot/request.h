@@ -1,4 +1,4 @@
-// Details for servers.
+// Request and RetryAfter, two details that a server can attach to an error.
 //
 //   return upshot::InvalidArgument("the prompt is empty").attach(upshot::Request{id});
 #pragma once
@@ -10,15 +10,17 @@
 
 namespace upshot {
 
+// The id of a Request that was given none.
 UPSHOT_INTERNAL_HIDDEN inline constexpr std::uint64_t kUnknownRequestId = UINT64_MAX;
 
-// An open enum in ranges of a thousand. Those from 2000 on are yours.
+// Why a request failed. Any number is valid, and they come in ranges of a thousand. Those from 2000 on are
+// yours to define.
 enum class RequestErrorCode : std::uint32_t { Unknown = 0, Network = 1000 };
 
-// Marks an error as failing one request, and not the server. An error has one of its own at most: attaching
-// another replaces it. It survives redacted(), caused_by() passes it on to an error that has none, and the
-// error's exception is also a RequestException. A Request on a member of a join is not the join's own, though
-// is() and as() find it there.
+// Marks an error as failing one request, and not the whole server. An error has at most one Request of its
+// own, so attaching another replaces it. The Request survives redacted(). Unless the error is Fatal, its
+// exception is also a RequestException, and a new error that is caused_by() it and has no Request gets this
+// one. A Request on a member of a join is not the join's own, though is() and as() find it there.
 struct Request {
   std::uint64_t id = kUnknownRequestId;
   RequestErrorCode error_code = RequestErrorCode::Unknown;

@@ -178,8 +178,8 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   }
 
   // value(), * and -> give the value. On an error they print its report and abort, in every build mode; in
-  // CUDA device code they trap. A temporary gives up its value, and not a reference to it, so `for (auto x :
-  // *f())` is safe.
+  // CUDA device code they trap. A temporary returns the value itself, and not a reference to it, so
+  // `for (auto x : *f())` is safe.
   // clang-format off
   constexpr Ref value() & UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return internal::checked_value(*this); }
   constexpr ConstRef value() const& UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return internal::checked_value(*this); }
@@ -194,7 +194,7 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   constexpr std::add_pointer_t<Ref> operator->() UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return __builtin_addressof(value()); }
   constexpr std::add_pointer_t<ConstRef> operator->() const UPSHOT_INTERNAL_BORROWS requires kOwnsValue { return __builtin_addressof(value()); }
 
-  // Where T is a reference, what they give may outlive the Result.
+  // Where T is a reference, the object that these give may outlive the Result.
   constexpr Ref value() const& requires(!kOwnsValue) { return internal::checked_value(*this); }
   constexpr Ref operator*() const& requires(!kOwnsValue) { return value(); }
   constexpr std::add_pointer_t<Ref> operator->() const requires(!kOwnsValue) { return __builtin_addressof(value()); }
@@ -234,7 +234,7 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   {
     return held_.status;
   }
-  // A closed Result makes a new one, whose origin is this call.
+  // A closed Result makes a new Status, whose origin is this call.
   UPSHOT_INTERNAL_INLINE Status status(Here origin = Here::current()) const& noexcept
     requires(!kOpen)
   {

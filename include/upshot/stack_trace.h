@@ -1,5 +1,5 @@
-// Native stack traces. Capturing one stores addresses and allocates nothing; names are looked up when
-// it is read, from any number of threads.
+// Native stack traces. Capturing one stores addresses and allocates nothing. Names are looked up only when
+// the trace is read, which any number of threads may do at once.
 //
 //   std::cerr << upshot::StackTrace::capture().to_string();
 #pragma once
@@ -20,7 +20,7 @@ struct StackAccess;
 
 class StackTrace {
  public:
-  // What is not known is empty or 0: `file` and `line` need -g, and `function` a symbol table.
+  // A member that is not known is empty or 0. `file` and `line` need -g, and `function` needs a symbol table.
   struct Frame {
     const void* address = nullptr;  // Inside the call instruction.
     std::string function;
@@ -39,11 +39,11 @@ class StackTrace {
 
   bool empty() const noexcept { return size_ == 0; }
 
-  // Innermost first. With debug information, an inlined call is a frame of its own.
+  // The frames, innermost first. With debug information, an inlined call is a frame of its own.
   UPSHOT_INTERNAL_CONTAINER_API std::vector<Frame> frames() const;
 
-  // One line for each frame, with long names shortened, and a last one that says so if the stack was deeper
-  // than the limit.
+  // One line for each frame, with long names shortened. If the stack was deeper than the limit, a last line
+  // says so.
   UPSHOT_INTERNAL_API std::string to_string() const;
 
  private:
@@ -55,12 +55,12 @@ class StackTrace {
 
   const void* addresses_[kMaxFrames] = {};
   std::size_t size_ = 0;
-  std::uint32_t loads_ = 0;  // How many libraries had been loaded.
+  std::uint32_t loads_ = 0;  // How many libraries had been loaded at the time of the capture.
   bool cut_ = false;
 };
 
-// Whether every error captures a stack where it is created, on all threads. It is off unless the
-// environment has UPSHOT_BACKTRACE=1.
+// Sets whether every error captures a stack trace where it is created, on all threads. The default is off,
+// unless the environment has UPSHOT_BACKTRACE=1.
 UPSHOT_INTERNAL_API void capture_stack_traces(bool enabled) noexcept;
 
 // The readable form of a symbol or of a type_info name. Anything else comes back unchanged.

@@ -233,14 +233,14 @@ template <class... A> [[nodiscard]] Status FailedPrecondition(const Format<A...>
 // Makes one error that keeps every failure among its arguments, which are Statuses, Results, typed errors or
 // ranges of those. The code of this join is Fatal if any member's is, else the code that they share, else
 // Unknown. With one failure the result is that failure, and with none it is OK. A join inside a join is
-// flattened, unless it has gained a context, a detail or a cause of its own.
+// flattened, unless it has gained a context, a detail, a cause or another code.
 template <class... Parts>
 UPSHOT_INTERNAL_INLINE Status join(const Parts&... parts) noexcept;
 
-// Sends the last words of UPSHOT_CHECK_OK, a wrong value() or the terminate handler to `handler`, in place of
-// stderr. The handler may end the process in its own way, and if it returns the process aborts. If it throws
-// or fails a check itself, the words go to stderr after all. This returns the previous handler, and null
-// restores the default.
+// UPSHOT_CHECK_OK, a wrong value() and the terminate handler print a text before they abort. This sends that
+// text to `handler` in place of stderr. The handler may end the process in its own way, and if it returns the
+// process aborts. If it throws or fails a check itself, the text goes to stderr after all. This returns the
+// previous handler, and null restores the default.
 UPSHOT_INTERNAL_API auto set_abort_handler(void (*handler)(const Status& error,
                                                            std::string_view text)) noexcept
     -> decltype(handler);

@@ -3,8 +3,9 @@
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 
-// Each after what it needs, here and in the other headers: a compiler prints the chain of includes before
-// a diagnostic, and a long one pushes the explanation out of sight.
+// Each header comes after those that it needs, here and in the other headers. That keeps the chains of
+// includes short. A compiler prints the chain before a diagnostic, and a long one pushes the explanation out
+// of sight.
 // clang-format off
 // IWYU pragma: begin_exports
 #include "upshot/code.h"

@@ -7,8 +7,8 @@
 //     return Model(bytes);
 //   }
 //
-// Link with absl_status, and with absl_statusor if you use it. Without memory an error keeps the code
-// that Abseil sees, and has less detail.
+// Link with absl_status, and with absl_statusor if you use it. If memory runs out during a conversion, the
+// error keeps the code that Abseil sees, and has less detail.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -26,9 +26,10 @@
 
 namespace upshot {
 
-// A plain error equals its Abseil twin, and a foreign status comes back as it was. Anything more goes in
-// one payload: a code above 16, a hint, details, joined errors, a cause. The origin and the return trace
-// become source locations, where Abseil has those. The stack stays behind.
+// An error with only a code and a message equals the absl::Status made from those two, and an error from
+// from_absl() gives the original status back. Anything more goes in one payload: a code above 16, a hint,
+// details, joined errors or a cause. The origin and the return trace become source locations, if your Abseil
+// has those. The stack trace is left out.
 [[nodiscard]] inline absl::Status to_absl(const Status& status) noexcept {
   if (status.ok()) return absl::OkStatus();
   absl::Status out = internal::plain_absl(static_cast<int>(internal::canonical(status.code())), "");
@@ -36,7 +37,7 @@ namespace upshot {
   return out;
 }
 
-// An absl::StatusOr<T>, or an absl::Status for void.
+// Converts a Result to an absl::StatusOr<T>, or to an absl::Status if T is void.
 template <class T, class E>
 [[nodiscard]] auto to_absl(Result<T, E> result) {
   if constexpr (std::is_void_v<T>) {
@@ -47,9 +48,9 @@ template <class T, class E>
   }
 }
 
-// Undoes to_absl. The first source location is the origin, if there is one. Other payloads, and a code that
-// Abseil does not know, are kept as details. Where the code or the message of `status` disagrees with
-// Upshot's payload, `status` wins; a garbled one is dropped.
+// Undoes to_absl(). If `status` has source locations, the first one is the origin. Payloads that are not
+// Upshot's, and a code that Abseil does not know, are kept as details. If the code or the message of `status`
+// disagrees with Upshot's payload, `status` wins. If that payload is garbled, it is dropped.
 inline Status from_absl(const absl::Status& status,
                         std::source_location origin = std::source_location::current()) noexcept {
   if (status.ok()) return Ok();

@@ -5,8 +5,8 @@
 //   const std::size_t size = co_await socket.async_read_some(buffer, redirect_error(use_awaitable, code));
 //   UPSHOT_CO_RETURN_IF_ERROR_WITH(code, "reading from %s", peer);
 //
-// Codes follow the errno table of interop/system.h, so a cancelled operation is Cancelled. One that stands
-// for no errno, such as Asio's eof, is Unknown.
+// The Code comes from the errno, as in interop/system.h, so a cancelled operation is Cancelled. An error_code
+// that does not stand for an errno, such as Asio's eof, is Unknown.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -20,18 +20,19 @@
 
 namespace upshot {
 
-// OK for a code that is no failure.
+// Converts an error_code to a Status, which is OK if the code is not a failure.
 inline Status from_error_code(const boost::system::error_code& code,
                               std::source_location origin = std::source_location::current()) noexcept {
   return code ? upshot::from_error_code(internal::to_standard(code), origin) : Status();
 }
 
-// An arm for catching() and from_exception(), for boost::system::system_error. It gives what a
-// std::system_error gives without an arm.
+// An arm to pass to catching() or from_exception(). It converts a boost::system::system_error in the way that
+// those two convert a std::system_error.
 UPSHOT_INTERNAL_HIDDEN inline constexpr internal::BoostArm boost_errors;
 
-// A system or generic code comes back equal, and with RTTI and Boost 1.81, so does any other. Any other error
-// leaves as to_error_code() has it.
+// An error that was made from an error_code of the system or generic category converts back to an equal code.
+// With RTTI and Boost 1.81 or later, that holds for every category. Any other error converts as in
+// to_error_code().
 template <>
 struct Adapter<boost::system::error_code> {
   static bool ok(const boost::system::error_code& code) noexcept { return !code; }

@@ -20,22 +20,22 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-// A handle owns an error, and null is success. A failure is never null: without memory it keeps its code.
-// Any number of threads may read one handle.
+// A handle, which is a pointer to this type, owns an error. Null is success. A failure is never null: if
+// memory runs out, the handle still holds the code. Any number of threads may read one handle.
 typedef struct upshot_status upshot_status;
 
-// Always an error: code 0 gives Internal, and a number that is no code Unknown. The text is copied, is no
-// format, and may be null.
+// Makes an error, and never success: code 0 gives Internal, and a number that is not a code gives Unknown.
+// `text` is copied, is not a format, and may be null.
 upshot_status* upshot_status_create(int code, const char* text);
 
 // The number of the upshot::Code, and 0 for null.
 int upshot_status_code(const upshot_status* status);
 
-// The message as valid UTF-8: each other byte is U+FFFD, and a zero byte is written as \x00. It is never
-// null, is empty for success, and lasts as long as the handle.
+// The message as valid UTF-8: each invalid byte becomes U+FFFD, and a zero byte is written as \x00. The
+// result is never null, is empty for success, and lasts as long as the handle.
 const char* upshot_status_message(const upshot_status* status);
 
-// Takes null too.
+// Frees the handle, which may be null.
 void upshot_status_free(upshot_status* status);
 
 #ifdef __GNUC__
@@ -45,7 +45,7 @@ void upshot_status_free(upshot_status* status);
 }
 #endif
 
-// A caller in older C++ gets the C half alone.
+// The rest needs C++20. A caller in older C++ gets only the C functions above.
 #if defined(__cplusplus) && __cplusplus >= 202002L
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -64,15 +64,16 @@ extern "C++" {  // In case this header is included inside extern "C".
 
 namespace upshot {
 
-// The error is detached(), so the handle may outlive the library that made it.
+// Makes a handle, or null for OK. It holds a detached() copy of the error, so it may outlive the library that
+// made the error.
 [[nodiscard]] UPSHOT_INTERNAL_API upshot_status* to_c(const Status& status) noexcept;
 
-// Takes ownership of the handle.
+// Returns the handle's error, or OK for null, and frees the handle.
 UPSHOT_INTERNAL_API Status from_c(upshot_status* handle) noexcept;
 
 // Calls f as catching() does, so that nothing escapes but thread cancellation, and returns its error as a
-// handle. f returns a Status, a Result, a type with an Adapter, nothing, or a handle, which passes through. A
-// plain value such as false or -1 does not compile, since it would be dropped.
+// handle. f may return a Status, a Result, a type with an Adapter, nothing, or a handle, which is returned as
+// it is. Returning a plain value such as false or -1 does not compile, since the value would be dropped.
 template <class F>
 [[nodiscard]] upshot_status* c_guard(F&& f, std::source_location origin = std::source_location::current()) {
   using Returned = decltype(std::forward<F>(f)());

@@ -28,9 +28,9 @@ struct CudaError {
   bool operator==(const CudaError&) const = default;
 };
 
-// OK for cudaSuccess. Fatal for the errors that leave the process's context unusable, such as an illegal
-// address; ResourceExhausted for out of memory; Unavailable for not ready; else External. It leaves
-// cudaGetLastError() as it was.
+// Converts a cudaError_t, and leaves cudaGetLastError() as it was. cudaSuccess gives OK. The code is Fatal
+// for the errors that leave the process's CUDA context unusable, such as an illegal address. It is
+// ResourceExhausted for "out of memory", Unavailable for "not ready", and otherwise External.
 inline Status from_cuda(cudaError_t error,
                         std::source_location origin = std::source_location::current()) noexcept {
   if (error == cudaSuccess) return Ok();

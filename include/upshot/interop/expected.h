@@ -1,11 +1,11 @@
-// std::expected, which needs C++23.
+// Conversions between Result and std::expected, which needs C++23.
 //
 //   std::expected<Tensor, upshot::Status> load(const std::string& path) {
 //     auto bytes = UPSHOT_TRY(read_file(path));
 //     return Tensor(bytes);
 //   }
 //
-// A std::expected<T, E> is an operand of the macros, and they can return one, where E is Status, a typed
+// A std::expected<T, E> is an operand of the macros, and they can return one. E must be Status, a typed
 // error, a OneOf or a type with an Adapter, such as std::error_code.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
@@ -44,7 +44,8 @@ template <class T, class E>
   return to_expected(Result<void>(std::move(status)));
 }
 
-// A Result<T, E>, or a Result<T> if E is a type with an Adapter. An unexpected success becomes Internal.
+// Returns a Result<T, E>, or a Result<T> if E is a type with an Adapter. A std::unexpected that holds a
+// success becomes an Internal error.
 template <class T, internal::UsableError E>
 constexpr auto from_expected(std::expected<T, E> expected,
                              std::source_location origin = std::source_location::current()) {

@@ -1,11 +1,11 @@
-// Code, Status, Result, OneOf and typed errors as arguments of fmt::format, and of std::format where there is
-// one.
+// Lets fmt::format print a Code, a Status, a Result, a OneOf or a typed error. std::format can print them
+// too, if your standard library has it.
 //
 //   fmt::print(stderr, "cannot start: {}\n", status);  // cannot start: NotFoundError: no tensor x
 //
-// Each prints as it does with %v, and takes the options of a string, such as {:>20}. This header serves
-// whichever of the two libraries is installed, and the fmt that spdlog bundles. If you have both fmts,
-// include yours first.
+// Each prints as it does with %v, and takes the options of a string, such as {:>20}. This header works with
+// whichever of the two libraries is installed, and with the copy of fmt that spdlog bundles. If you have both
+// copies of fmt, include the one that you use before this header.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status

@@ -1,4 +1,5 @@
-// gRPC, by its standard rich error model, so that clients in any language understand the error.
+// Errors over gRPC. They travel in its standard rich error model, so that clients in any language understand
+// them.
 //
 //   grpc::Status Get(grpc::ServerContext*, const Key* key, Value* reply) override {
 //     *reply = UPSHOT_TRY(store_.get(key->name()));  // Replies with what the public may see.
@@ -9,9 +10,9 @@
 //   if (auto missing = status.as<NoSuchKey>()) ...
 //
 // A named typed error travels as google.rpc.ErrorInfo, a Request as RequestInfo and a RetryAfter as
-// RetryInfo. Details of other types pass through a relay unchanged, to any audience but the public. A
-// grpc::Status is an operand of the macros, and they can return one. No function throws: without memory, the
-// error keeps its code.
+// RetryInfo. If you pass a peer's error on, its details of other types go unchanged to any audience but the
+// public. A grpc::Status is an operand of the macros, and they can return one. No function here throws:
+// without memory, the error keeps its code.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -27,11 +28,12 @@
 
 namespace upshot {
 
-// By default the reply holds only what the public may see, so log the error yourself.
+// Converts a Status to a reply. By default the reply holds only what the public may see, so log the error
+// yourself.
 //
-// The trailers take at most 3,840 bytes, since a proxy that gets more than 4 KiB answers Unavailable in place
-// of the error. To fit, debug lines, causes, joined errors and unknown details go first; then the message is
-// cut.
+// By default the trailers take at most 3,840 bytes, since a proxy that gets more than 4 KiB answers
+// Unavailable in place of the error. A larger error loses debug lines, causes, joined errors and unknown
+// details before its message is cut. docs/remote.md has the full order.
 [[nodiscard]] inline grpc::Status to_grpc(const Status& status, SendOptions options = {}) noexcept {
   grpc::Status sent(static_cast<grpc::StatusCode>(internal::canonical(status.code())), {});
   if (!status.ok()) {
@@ -42,8 +44,9 @@ namespace upshot {
   return sent;
 }
 
-// OK only for OK, and never Fatal. The call's own code and message win over those in its details, which
-// are ignored if they are garbled or over 256 KiB. Details with another code are only attached.
+// Converts a peer's reply. The result is OK only if `status` is, and is never Fatal. The call's own code and
+// message win over those in its details. If the codes disagree, the typed error is only attached, so match()
+// does not take it. Details that are garbled or over 256 KiB are ignored.
 inline Status from_grpc(const grpc::Status& status) noexcept {
   if (status.ok()) return Ok();
   return internal::read_grpc(status.error_code(), [&](internal::TakeTrailers take) {
@@ -54,9 +57,9 @@ inline Status from_grpc(const grpc::Status& status) noexcept {
 // A macro in a function that returns a grpc::Status replies with to_grpc(error). Nobody else holds that
 // error, so if the reply withholds a message, the error's report() goes to stderr, once for each fingerprint.
 //
-// This has `reply` take the place of both, for the whole process. Any thread may call `reply`. The default
-// still serves where `reply` throws or returns OK, and for a macro inside it. Returns the function that was
-// set before. Null is the default.
+// After this call, the macros of the whole process call `reply` instead, and print nothing. Any thread may
+// call it. The default is still used if `reply` throws or returns OK, and for a macro inside `reply`. This
+// returns the previous function, and null restores the default.
 inline auto set_grpc_reply(grpc::Status (*reply)(const Status& error)) noexcept -> decltype(reply) {
   return internal::exchange_grpc_reply(reply);
 }

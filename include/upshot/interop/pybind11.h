@@ -12,13 +12,14 @@
 //
 // A bound function may return a Status (None for OK) or a Result, or throw an upshot::Exception.
 //
-// Python code may stand behind a std::function, or a PYBIND11_OVERRIDE or PYBIND11_OVERRIDE_PURE, that gives
-// a Status or an open Result. Any thread may call it, with or without the GIL. What it returns is the value,
-// None is OK, and what it raises is the error that from_python() gives. A value of the wrong type gives
-// InvalidType, and a missing override Unimplemented. KeyboardInterrupt and SystemExit are thrown on to the
-// thread's Python caller, and give Cancelled if it has none. The value may not be a view.
+// C++ can call Python code through a std::function, a PYBIND11_OVERRIDE or a PYBIND11_OVERRIDE_PURE that
+// returns a Status or an open Result. Any thread may make the call, with or without the GIL. The object that
+// Python returns is the value, or None for an OK Status, and an exception that it raises is converted as by
+// from_python(). A value of the wrong type gives InvalidType, and a missing pure override gives
+// Unimplemented. KeyboardInterrupt and SystemExit are rethrown to the thread's Python caller, and give
+// Cancelled if it has none. The value may not be a view, such as std::string_view.
 //
-// Include this header in every file that does either.
+// Include this header in every file that binds such a function or makes such a call.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -41,21 +42,22 @@
 
 namespace upshot {
 
-// Adds the class Error to the module, and one subclass for each code, named as error_name() has it, but
-// UnknownError for Unknown. Each is also the builtin that fits: ValueError for InvalidArgument, LookupError
-// for NotFound, IndexError for OutOfRange, TypeError for InvalidType, MemoryError for ResourceExhausted,
-// NotImplementedError for Unimplemented, OSError for External, SystemError for Fatal, else RuntimeError.
-// An error with an errno is of a subclass that is also that errno's OSError, such as FileNotFoundError.
+// Adds the class Error to the module, and one subclass for each code. Each is named by error_name(), except
+// that Unknown has UnknownError. Each also derives from the builtin that fits: ValueError for
+// InvalidArgument, LookupError for NotFound, IndexError for OutOfRange, TypeError for InvalidType,
+// MemoryError for ResourceExhausted, NotImplementedError for Unimplemented, OSError for External, SystemError
+// for Fatal, and otherwise RuntimeError. An error with an errno is raised as a further subclass, which also
+// derives from that errno's OSError, such as FileNotFoundError. An exception `e` has:
 //
 //   str(e)                      the message
 //   e.code                      the number of the Code
 //   e.request_id, e.error_code  those of the Request, or None; a join's members must all have the same
-//   e.details                   the named ones, each a dict of "domain", "reason" and "fields"
+//   e.details                   the named details, each a dict of "domain", "reason" and "fields"
 //   e.errno, e.strerror         those of an error with an errno; a join's members must all have the same
 //   e.report()                  the report of its detached() copy
 //   e.__cause__                 the Python exception that the error was made from, or else its cause
 //
-// The exceptions pickle. Further modules in the same shared library get the classes of the first.
+// The exceptions can be pickled. Further modules in the same shared library get the classes of the first.
 inline void register_python_errors(const pybind11::module_& module) {
   namespace python = internal::python;
   if (!python::classes()) {
@@ -75,15 +77,18 @@ inline void register_python_errors(const pybind11::module_& module) {
   for (const pybind11::handle each : python::classes()) module.attr(each.attr("__name__")) = each;
 }
 
-// An Error of any module gives its Status back. Any other exception becomes "<type>: <text>", by the table
-// above read backwards, but with ExecutionTimeout for TimeoutError, Internal for SystemError and Unknown for
-// the rest. A builtin OSError with an errno has that errno's code and an upshot::SystemError, and an
-// ExceptionGroup is a join. __cause__ becomes the cause, and report() shows the traceback.
+// Converts a Python exception. An Error of any module gives its Status back. Any other exception gets the
+// message "<type>: <text>", and the code that the list above pairs with its builtin class. However,
+// TimeoutError gives ExecutionTimeout, Python's SystemError gives Internal, and RuntimeError and all the rest
+// give Unknown. A builtin OSError with an errno gets that errno's code and an upshot::SystemError, and an
+// ExceptionGroup becomes a join. __cause__ becomes the cause, and report() shows the traceback.
 //
-// This takes the GIL. The Status keeps the exception alive, yet never needs the GIL or the interpreter. The
-// collector cannot see through it, so an object that the traceback may lead to should store it detached().
+// This takes the GIL. The Status keeps the exception alive, yet never needs the GIL or the interpreter.
+// Python's garbage collector cannot see through a Status, so an object that the traceback may lead to should
+// store a detached() copy. Otherwise neither is ever freed.
 //
-// What is no Exception, such as KeyboardInterrupt and SystemExit, is thrown on.
+// This rethrows a Python exception that does not derive from Exception, such as KeyboardInterrupt or
+// SystemExit.
 inline Status from_python(const pybind11::error_already_set& error,
                           std::source_location origin = std::source_location::current()) {
   const pybind11::gil_scoped_acquire gil;

@@ -4,8 +4,8 @@
 //   if (fd < 0) return UPSHOT_ERRNO("opening %s", path);
 //   // NotFoundError: opening a.npy: No such file or directory
 //
-// Each errno has the code that Abseil gives it, and on Windows so have Win32 and Winsock errors of the same
-// meaning. A std::error_code is an operand of the macros, and they can return one.
+// Each errno has the code that Abseil gives it. On Windows, a Win32 or Winsock error has the code of the
+// errno with the same meaning. A std::error_code is an operand of the macros, and they can return one.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -19,7 +19,7 @@
 
 namespace upshot {
 
-// The detail that keeps the number.
+// The detail that keeps the number of an errno or a std::error_code.
 struct SystemError {
   enum class Category { Generic, System, Other };
 
@@ -33,18 +33,21 @@ struct SystemError {
   bool operator==(const SystemError&) const = default;
 };
 
-// OK for a zero code.
+// Converts a std::error_code to a Status, which is OK if the code is zero.
 UPSHOT_INTERNAL_API Status from_error_code(
     const std::error_code& code, std::source_location origin = std::source_location::current()) noexcept;
 
-// Zero only for OK. An error with a SystemError gives its code back. After detached(), or from another
-// process, a category other than the generic and the system's has become one named "upshot.other".
+// Converts a Status to a std::error_code, which is zero only for OK. An error with a SystemError gives the
+// original code back. After detached(), or in another process, any category but the generic and the system
+// one is replaced by a category named "upshot.other".
 //
-// Any other error gives its Code in the category "upshot", which equals the std::errc of the same meaning, as
-// ExecutionTimeout does timed_out. So does a join, unless all its members have the same SystemError.
+// Any other error gives the number of its Code, in a category named "upshot". So does a join, unless all its
+// members have the same SystemError. Such a code equals the std::errc of the same meaning: for example,
+// ExecutionTimeout equals std::errc::timed_out.
 [[nodiscard]] UPSHOT_INTERNAL_API std::error_code to_error_code(const Status& status) noexcept;
 
-// The message is yours, then the system's. Number 0 gives Internal, never success.
+// Makes an error from an errno. The message is your text, followed by the system's. Number 0 gives Internal,
+// and never success.
 template <class... Args>
 UPSHOT_INTERNAL_INLINE Status from_errno(int number, const Format<Args...>& format,
                                          const Args&... args) noexcept;
@@ -58,7 +61,7 @@ struct Adapter<std::error_code> {
 
 }  // namespace upshot
 
-// from_errno(errno, format, args...), which reads errno before it evaluates the arguments.
+// The same as from_errno(errno, format, args...), but reads errno before it evaluates the arguments.
 #define UPSHOT_ERRNO(...) (::upshot::internal::Errno{errno}(__VA_ARGS__))
 
 #include "upshot/interop/internal/from_errno.h"

@@ -6,7 +6,8 @@
 //   CHECK(!audit.steps.empty());
 //   CHECK(audit.count(upshot::testing::Fate::Swallowed) == 0);
 //
-// A step is a macro of try.h whose operand can give a Status, or a check whose error is a Status.
+// The audit makes each step fail in turn, and follows what becomes of the error. A step is a macro of try.h
+// that passes up a Status, or a check whose error is a Status.
 #pragma once
 
 #ifndef UPSHOT_AUDIT
@@ -41,32 +42,33 @@ struct Audit {
     return found;
   }
 
-  // A table, with the worst fates first. The steps that one function drops are one finding.
+  // Prints a table, with the worst fates first. Steps whose errors one function drops are listed as one
+  // finding.
   friend std::ostream& operator<<(std::ostream& out, const Audit& audit) {
     return internal::print_audit(out, audit.steps.data(), audit.steps.size(), audit.clean);
   }
 };
 
-// Runs f once to find the steps that it passes, on any thread. Then runs it once for each of those places,
-// and fails that one the first time it is reached, with an error of that code. The step's operand, condition
-// and error are not evaluated, nor are pieces that follow it with <<.
+// Runs f once to find the steps that it passes, on any thread. Then runs f again for each of those steps, and
+// makes that step fail the first time it is reached, with an error whose code is `code`. The failed step does
+// not evaluate its operand, its condition, its error or anything streamed into it with <<.
 //
-// f returns a Status, a Result or nothing, and an exception counts as in catching(). Its side effects stay
-// between runs. Only one audit can run at a time.
+// f returns a Status, a Result or nothing, and an exception is converted as by catching(). The side effects
+// of f stay between runs. Only one audit can run at a time.
 template <class F>
 [[nodiscard]] Audit fail_each_step(F&& f, Code code = Code::Internal);
 
 #if UPSHOT_INTERNAL_HAS_FORK
-// The same, with each run in a child process, so that one which crashes or outlasts `limit` is only a
-// finding. Outcomes and unread errors come back as through to_portable(). A child has only the calling
-// thread.
+// The same, but each run is in a child process, so a run that crashes or takes longer than `limit` is only a
+// finding. Outcomes and unread errors come back as if through to_portable(), so a typed error needs a name to
+// be matched. A child has only the calling thread.
 template <class F>
 [[nodiscard]] Audit fail_each_step_forked(F&& f, std::chrono::milliseconds limit, Code code = Code::Internal);
 #endif
 
-// An error is unread if its last copy ends before anyone has asked about it, called ignore(), thrown it or
-// converted it at a boundary. While an object of this class lives, it collects those of all threads; of
-// several, the newest does. Otherwise their reports go to stderr.
+// An error is unread if its last copy is destroyed before anyone has asked about it, called ignore(), thrown
+// it or converted it at a boundary. While an UnreadErrors lives, it collects the unread errors of all
+// threads. If several live, the newest collects them, and if none does, their reports go to stderr.
 class UnreadErrors {
  public:
   UnreadErrors() noexcept : list_(internal::start_collecting()) {}
@@ -74,7 +76,7 @@ class UnreadErrors {
   UnreadErrors& operator=(const UnreadErrors&) = delete;
   ~UnreadErrors() { internal::stop_collecting(list_); }
 
-  // In the order in which they ended.
+  // The unread errors so far, in the order in which they were destroyed.
   [[nodiscard]] std::vector<Status> errors() const {
     std::vector<Status> errors;
     internal::for_each_collected(*list_, [&](const Status& error) { errors.push_back(error); });

@@ -4,8 +4,8 @@
 //   REQUIRE_THAT(parse_port("80"), IsOkAndHolds(80));
 //   REQUIRE_THAT(parse_port(""), HasCode(upshot::Code::InvalidArgument));
 //
-// Each takes a Status, a Result, a OneOf or a type with an Adapter, and they combine with !, && and ||.
-// A failure prints the whole report. Include this header in every file of a test program that asserts on
+// Each matcher takes a Status, a Result, a OneOf or a type with an Adapter, and they combine with !, && and
+// ||. A failure prints the whole report. Include this header in every file of a test program that asserts on
 // those types, since it changes how Catch2 prints them.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
@@ -22,7 +22,7 @@ namespace upshot::testing::inline internal_catch2 {
 
 inline auto IsOk() { return internal::catch_matcher(internal::OkCheck{}); }
 
-// A success whose value equals `expected`, or matches it if that is a matcher.
+// Matches a success whose value equals `expected`, or matches it if that is a matcher.
 template <class T>
 auto IsOkAndHolds(T expected) {
   constexpr bool kIsMatcher = std::is_base_of_v<internal::AnyCatchMatcher, T>;
@@ -59,13 +59,14 @@ auto HasCode(Code code, const T& message) {
   }
 }
 
-// An error that is<E>(), whatever its fields.
+// Matches an error for which is<E>() is true, whatever the fields of the E.
 template <internal::TypedError E>
 auto HasError() {
   return internal::catch_matcher(internal::TypeCheck<E>{});
 }
 
-// An error with equal fields: the error itself, an attached detail or a joined error, and never a cause.
+// Matches an error that holds an E with equal fields: as the error itself, an attached detail or a joined
+// error, but never as a cause.
 template <internal::TypedError E>
 auto HasError(E error) {
   return internal::catch_matcher(internal::ErrorCheck<E>{std::move(error)});
@@ -73,7 +74,8 @@ auto HasError(E error) {
 
 }  // namespace upshot::testing::inline internal_catch2
 
-// These take any operand of the macros. On a failure they print its report, and end this test alone.
+// These take any operand of the macros. On an error they print its report and end the current test, but not
+// the program.
 #define UPSHOT_REQUIRE_OK(...) UPSHOT_INTERNAL_REQUIRE_OK(#__VA_ARGS__, ::upshot::to_status(__VA_ARGS__))
 #define UPSHOT_REQUIRE_OK_AND_ASSIGN(lhs, ...)                                                           \
   UPSHOT_INTERNAL_TEST_AND_ASSIGN(UPSHOT_INTERNAL_REQUIRE_OK, UPSHOT_INTERNAL_UNIQUE, lhs, #__VA_ARGS__, \

@@ -4,9 +4,9 @@
 //   EXPECT_THAT(parse_port("80"), IsOkAndHolds(80));
 //   EXPECT_THAT(parse_port(""), HasCode(upshot::Code::InvalidArgument));
 //
-// Each takes a Status, a Result, a OneOf or a type with an Adapter. A failure prints the whole report.
-// Include this header in every file of a test program that asserts on those types, since it changes how
-// GoogleTest prints them.
+// Each matcher takes a Status, a Result, a OneOf or a type with an Adapter. A failure prints the whole
+// report. Include this header in every file of a test program that asserts on those types, since it changes
+// how GoogleTest prints them.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
@@ -21,7 +21,7 @@ namespace upshot::testing::inline internal_gtest {
 
 inline auto IsOk() { return internal::GtestMatcher<internal::OkCheck>{}; }
 
-// A success whose value equals `expected`, or matches it if that is a matcher.
+// Matches a success whose value equals `expected`, or matches it if that is a matcher.
 template <class T>
 auto IsOkAndHolds(T expected) {
   return internal::GtestHolds<T>{std::move(expected)};
@@ -37,13 +37,14 @@ inline auto HasCode(Code code, const ::testing::Matcher<const std::string&>& mes
       {code, matches, ::testing::DescribeMatcher<const std::string&>(message)}};
 }
 
-// An error that is<E>(), whatever its fields.
+// Matches an error for which is<E>() is true, whatever the fields of the E.
 template <internal::TypedError E>
 auto HasError() {
   return internal::GtestMatcher<internal::TypeCheck<E>>{};
 }
 
-// An error with equal fields: the error itself, an attached detail or a joined error, and never a cause.
+// Matches an error that holds an E with equal fields: as the error itself, an attached detail or a joined
+// error, but never as a cause.
 template <internal::TypedError E>
 auto HasError(E error) {
   return internal::GtestMatcher<internal::ErrorCheck<E>>{{std::move(error)}};
@@ -51,8 +52,8 @@ auto HasError(E error) {
 
 }  // namespace upshot::testing::inline internal_gtest
 
-// These take any operand of the macros. On a failure they print its report, and fail this test alone. As
-// after GoogleTest's own, << may follow the first two.
+// These take any operand of the macros. On an error they print its report and fail the current test, but do
+// not end the program. You may stream a message into the first two with <<, as with GoogleTest's own macros.
 #define UPSHOT_ASSERT_OK(...) UPSHOT_INTERNAL_ASSERT_OK(#__VA_ARGS__, ::upshot::to_status(__VA_ARGS__))
 #define UPSHOT_EXPECT_OK(...) \
   EXPECT_PRED_FORMAT1(::upshot::internal::OkFormatter{#__VA_ARGS__}, ::upshot::to_status(__VA_ARGS__))

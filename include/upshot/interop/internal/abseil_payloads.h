@@ -1,5 +1,5 @@
-// Between the payloads of an absl::Status and a PortableError. This is in a header because the caller's
-// Abseil need not be the one that the library was built with.
+// Converts between the payloads of an absl::Status and a PortableError. This is in a header because the
+// caller's Abseil need not be the one that the library was built with.
 #pragma once
 
 #include <absl/status/status.h>
@@ -17,11 +17,12 @@
 
 namespace upshot::internal::v2 {
 
-// Stored statuses depend on these two.
+// Statuses that users have stored contain these two names, so they must not change.
 UPSHOT_INTERNAL_HIDDEN inline constexpr char kPayloadUrl[] = "type.googleapis.com/upshot.PortableError";
 UPSHOT_INTERNAL_HIDDEN inline constexpr char kAbseilCode[] = "ABSEIL_CODE";
 
-// A status with no source location. Newer Abseil would record a line of this header, which helps no reader.
+// Makes a status with no source location. Newer Abseil would record a line of this header, which helps no
+// reader.
 template <class AbseilStatus = absl::Status>
 AbseilStatus plain_absl(int code, absl::string_view message) {
   if constexpr (requires { AbseilStatus(absl::StatusCode{}, message, {}); }) {
@@ -67,8 +68,8 @@ void export_places([[maybe_unused]] const Status& status, [[maybe_unused]] Absei
   }
 }
 
-// The first of Abseil's locations is the origin. The others are hops, and so then is the place of the
-// conversion.
+// Imports the error with Abseil's source locations. The first is the origin, and the others are hops. `here`,
+// the place of the conversion, is the last hop, or the origin if there are no locations.
 template <class AbseilStatus>
 Status import_with_places(const PortableError& error, [[maybe_unused]] const AbseilStatus& status,
                           const Location& here) {
@@ -76,7 +77,7 @@ Status import_with_places(const PortableError& error, [[maybe_unused]] const Abs
     Status imported;
     for (const auto& each : status.GetSourceLocations()) {
       const Location place(each.file_name(), static_cast<int>(each.line()), each.function_name());
-      // As a layer, the origin is one that a macro leaves alone.
+      // with_origin() adds the origin as a layer, so that a macro does not replace it with its own place.
       imported = UPSHOT_INTERNAL_IS_OK(imported) ? import_at(error, {}).with_origin(place)
                                                  : imported.with_hop(place);
     }
@@ -111,7 +112,7 @@ inline void let_outer_win(PortableError& error, Code code, const std::string& me
     error.code = code;
     error.error_detail.reset();
   }
-  // Without memory, `inner` may fall short, and then proves nothing.
+  // If memory ran out, `inner` may be too short, and it then proves nothing that `message` ends with it.
   const std::string inner = from_portable(error).message();
   if (inner.size() >= error.message.size() && message.ends_with(inner)) {
     error.message.insert(0, message, 0, message.size() - inner.size());

@@ -1,5 +1,5 @@
-// Between Boost's error codes and the standard's. Boost's own conversions give codes that do not equal the
-// native ones, and older releases have none towards Boost.
+// Converts between Boost's error codes and std::error_code. Boost's own conversions give codes that do not
+// equal the native ones, and older releases cannot convert from std::error_code at all.
 #pragma once
 
 #include <boost/system/error_code.hpp>
@@ -12,7 +12,8 @@
 
 namespace upshot::internal::v2 {
 
-// One of Upshot's two categories, for Boost. It has the same name, by which Upshot knows it again.
+// Wraps the category "upshot" or "upshot.other" for Boost. The wrapper keeps the name, by which Upshot
+// recognises the category when a code comes back.
 class UPSHOT_INTERNAL_HIDDEN BoostCategory final : public boost::system::error_category {
  public:
   BoostCategory(const std::error_category& own, unsigned long long id) noexcept
@@ -46,7 +47,7 @@ UPSHOT_INTERNAL_HIDDEN BoostCode to_boost(const Status& status) noexcept {
 #ifndef BOOST_NO_RTTI
     if constexpr (std::is_constructible_v<BoostCode, std::error_code>) return BoostCode(code);
 #endif
-    return internal::to_boost<BoostCode>(status.detached());  // That has no foreign category.
+    return internal::to_boost<BoostCode>(status.detached());  // The copy has no foreign category.
   }
   static const BoostCategory others(code.category(), 0x7570'7368'6f74'0002);
   return {code.value(), others};

@@ -5,7 +5,7 @@
 
 namespace upshot::internal::v2 {
 
-// By number, since older toolkits lack some of the names.
+// The cases are numbers, since older toolkits lack some of the names.
 constexpr Code code_for_cuda(int error) noexcept {
   switch (error) {
     case 2:  // MemoryAllocation

@@ -7,12 +7,13 @@
 
 namespace upshot::internal {
 
-// fmt finds format_as by its argument, and a type that has one keeps it.
+// The types that get Upshot's formatter. A typed error with its own format_as() is left out, so that fmt
+// still uses that function.
 template <class T>
 concept Formatted = std::is_same_v<T, Code> || OpenError<T> || kIsSet<T> || PrintableResult<T> ||
                     (TypedError<T> && !requires(const T& error) { format_as(error); });
 
-// Its base is that library's own formatter of strings, which reads the options.
+// StringFormatter is the formatter for strings of fmt or of the standard library. It parses the options.
 template <class StringFormatter>
 struct Formatter : StringFormatter {
   template <class T, class Context>

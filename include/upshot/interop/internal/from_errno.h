@@ -5,7 +5,7 @@ namespace upshot {
 namespace internal::v2 {
 
 UPSHOT_INTERNAL_API Status errno_error(int number, const Location& origin) noexcept;
-// What from_exception() makes of a std::system_error, for an exception of another type.
+// Makes the error that from_exception() gives for a std::system_error, but for an exception of another type.
 UPSHOT_INTERNAL_API Status error_of_exception(const std::error_code& code, const char* type,
                                               const char* what) noexcept;
 

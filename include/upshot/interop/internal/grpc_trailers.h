@@ -15,20 +15,22 @@ namespace upshot::internal::v2 {
 // Takes a call's message, and its details: the bytes of a google.rpc.Status.
 using TakeTrailers = Callback<std::string_view, std::string_view>;
 
-// Without memory, `send` is not called or does not finish.
+// Gives `send` the trailers for the error. Without memory, `send` is not called or does not finish.
 UPSHOT_INTERNAL_API void write_grpc(const Status& error, SendOptions options, TakeTrailers send) noexcept;
 
-// `receive` hands the call's trailers to the function that it is given.
+// Makes the error of a failed call. `receive` must hand the call's trailers to the function that it is given.
 UPSHOT_INTERNAL_API Status read_grpc(int code, Callback<TakeTrailers> receive) noexcept;
 
 using GrpcReply = grpc::Status (*)(const Status&);
 
 UPSHOT_INTERNAL_API GrpcReply exchange_grpc_reply(GrpcReply reply) noexcept;
 
-// Gives `call` the function that was set, unless there is none or this thread is already inside it.
+// Gives `call` the function that set_grpc_reply() set, unless there is none or this thread is already inside
+// that function.
 UPSHOT_INTERNAL_API void with_grpc_reply(Callback<GrpcReply> call) noexcept;
 
-// Prints the report of an error whose public form lacks a message, unless its fingerprint was seen before.
+// Prints the error's report if the public does not get one of its messages, unless its fingerprint was seen
+// before.
 UPSHOT_INTERNAL_API void report_if_withheld(const Status& error) noexcept;
 
 }  // namespace upshot::internal::v2

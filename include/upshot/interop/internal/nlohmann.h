@@ -10,7 +10,7 @@
 
 namespace upshot::internal::v2 {
 
-// nlohmann's SAX interface.
+// Implements nlohmann's SAX interface, and passes each event on to the builder.
 struct NlohmannEvents {
   using Json = nlohmann::json;
   JsonBuilder& builder;
@@ -26,7 +26,7 @@ struct NlohmannEvents {
   bool number_integer(Json::number_integer_t number) { return literal(std::to_string(number)); }
   bool number_unsigned(Json::number_unsigned_t number) { return literal(std::to_string(number)); }
   bool number_float(Json::number_float_t, std::string text) {
-    // The digits as they were written, but with the locale's decimal point.
+    // nlohmann gives the digits as they were written, but with the locale's decimal point in place of '.'.
     const std::size_t point = text.find_first_not_of("0123456789+-eE");
     if (point != std::string::npos) text[point] = '.';
     return literal(text);

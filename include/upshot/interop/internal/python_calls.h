@@ -46,7 +46,7 @@ Outcome outcome_of(py::object&& returned) {
                                                   safe(needed)));
 }
 
-// For the handler of what a call into Python threw.
+// Converts the exception that a call into Python threw. Call this only inside the catch block.
 inline Status current_error(std::source_location origin = std::source_location::current()) {
   try {
     throw;
@@ -65,7 +65,7 @@ inline Status current_error(std::source_location origin = std::source_location::
   }
 }
 
-// The macros below expand for every return type, but call this only for ours.
+// The macros below expand for every return type, but call this only for a Status or an open Result.
 template <class Return>
 Return as_return([[maybe_unused]] const Status& error) {
   if constexpr (OpenOutcome<Return>) {
@@ -97,7 +97,7 @@ struct Callable {
 namespace PYBIND11_NAMESPACE {
 namespace detail {
 
-// It takes the place of the one in pybind11/functional.h, whose functions throw.
+// This caster replaces the one in pybind11/functional.h, whose std::function would throw what Python raises.
 template <class Return, class... Args>
   requires upshot::internal::python::OpenOutcome<Return>
 struct type_caster<std::function<Return(Args...)>> {
@@ -119,7 +119,7 @@ struct type_caster<std::function<Return(Args...)>> {
   }
 };
 
-// PYBIND11_OVERRIDE_IMPL converts what an override returned with this.
+// PYBIND11_OVERRIDE_IMPL calls this to convert what an override returned.
 template <class T>
   requires upshot::internal::python::OpenOutcome<T>
 T cast_safe(object&& returned) {
@@ -129,8 +129,9 @@ T cast_safe(object&& returned) {
 }  // namespace detail
 }  // namespace PYBIND11_NAMESPACE
 
-// pybind11 has no hook for what an override raises, so the two macros in which all its others end are defined
-// again. For any other return type they do what they did.
+// pybind11 has no hook for what an override raises, so this header redefines the two macros that its other
+// override macros expand to. Unless the return type is a Status or an open Result, they do what pybind11's
+// own do.
 #define UPSHOT_INTERNAL_OVERRIDE(Return, Class, name, ...)                                               \
   if constexpr (::upshot::internal::python::OpenOutcome<Return>) {                                       \
     try {                                                                                                \

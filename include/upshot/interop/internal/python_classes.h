@@ -9,21 +9,23 @@
 
 #include "upshot/interop/portable.h"
 
-// Each extension module has its own copy of all this, or one would raise another's classes.
+// Each extension module has its own copy of all this, or one module would raise another's classes.
 #pragma GCC visibility push(hidden)
 
 namespace upshot::internal::v2::python {
 
 namespace py = pybind11;
 
-// Pickles depend on these three names. The first attribute has the whole error as bytes, and str() of the
-// second is its report. Both are None if Python code made the exception. The third calls subclass_with().
+// Pickles depend on the names of these three attributes. kBytes holds the whole error as bytes, and kReport
+// an object whose str() is the error's report. Both are None if Python code made the exception. kSubclassWith
+// is a class method that calls subclass_with().
 inline constexpr char kBytes[] = "_upshot_bytes";
 inline constexpr char kReport[] = "_upshot_report";
 inline constexpr char kSubclassWith[] = "_upshot_subclass_with";
 
-// An attribute of the report, so that pickles leave it out. It repeats the exception's __cause__ if that is
-// an original which passed through C++, or leads to one.
+// An "original" is a Python exception from which an error was made. This attribute repeats an exception's
+// __cause__ if that is an original or leads to one. It is set on the report object, so that pickles leave it
+// out.
 inline constexpr char kWayToOriginal[] = "way_to_original";
 
 inline py::handle builtin_for(Code code) {
@@ -58,8 +60,8 @@ inline py::object to_str(std::string_view text) {
   return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "backslashreplace"));
 }
 
-// The classes are a list, by code, with Error in the place of Ok. pybind11 keeps it under this key, and
-// forgets it when an embedded interpreter ends.
+// The exception classes are a list indexed by code, with Error in the place of Ok. pybind11 keeps the list
+// under this key, and forgets it when an embedded interpreter ends.
 inline std::string classes_key() {
   static char anchor;
   return upshot::format("upshot classes %p", static_cast<void*>(&anchor));
@@ -76,28 +78,31 @@ inline py::object new_class(py::handle metaclass, const py::object& name, const 
   return metaclass(name, bases, py::dict(py::arg("__module__") = module_name));
 }
 
-// The class that is both a code's class and `os_error`, which is OSError or a builtin subclass. There are
-// some 300 such pairs, so each is made when it is first needed. It has the name of the code's class.
+// The class that derives from both `of_code`, a code's class, and `os_error`, which is OSError or a builtin
+// subclass of it. There are some 300 such pairs, so each is made when it is first needed. The result has the
+// same name as `of_code`.
 inline py::object subclass_with(const py::type& of_code, const py::type& os_error) {
   const py::dict subclasses = of_code.attr("_upshot_subclasses");
   const py::tuple bases = py::make_tuple(of_code, os_error);
   if (subclasses.contains(bases)) return subclasses[bases];
   const py::object made = new_class(of_code.attr("_upshot_metaclass"), of_code.attr("__name__"), bases,
                                     of_code.attr("__module__"));
-  // OSError's own would put the errno in the place of the message.
+  // OSError's __str__ would show the errno in place of the message.
   made.attr("__str__") = py::handle(PyExc_BaseException).attr("__str__");
   return subclasses.attr("setdefault")(bases, made);
 }
 
-// Pickle finds a class by its name, which these share and a fresh process has not made yet. Their metaclass
-// has it write a call of subclass_with() instead.
+// Pickle finds a class by its name. That fails for the classes of subclass_with(), which share their names
+// and do not exist yet in a fresh process. So they get a metaclass that makes pickle write a call of
+// subclass_with() instead.
 inline void allow_subclasses_with_errno(const py::object& base) {
   const py::handle type(reinterpret_cast<PyObject*>(&PyType_Type));
   const py::object metaclass =
       new_class(type, py::str("ErrorWithErrnoType"), py::make_tuple(type), base.attr("__module__"));
   const py::cpp_function reduce([](const py::type& made) -> py::object {
     const py::tuple bases = made.attr("__bases__");
-    if (!made.attr("_upshot_subclasses").contains(bases)) return made.attr("__qualname__");  // A user's own.
+    // A subclass that a user defined is pickled by its name.
+    if (!made.attr("_upshot_subclasses").contains(bases)) return made.attr("__qualname__");
     return py::make_tuple(
         py::module_::import("operator").attr("methodcaller")(kSubclassWith, bases[1].attr("__name__")),
         py::make_tuple(bases[0]));
@@ -105,7 +110,8 @@ inline void allow_subclasses_with_errno(const py::object& base) {
   py::module_::import("copyreg").attr("pickle")(metaclass, reduce);
   base.attr("_upshot_metaclass") = metaclass;
   base.attr("_upshot_subclasses") = py::dict();
-  // It takes a name, since protocols before 3 write any subclass of OSError as OSError.
+  // The method takes the name of the OSError class, since pickle protocols before 3 write any subclass of
+  // OSError as OSError.
   const py::cpp_function by_name([](const py::type& of_code, const py::str& name) {
     return subclass_with(of_code, py::module_::import("builtins").attr(name));
   });

@@ -1,4 +1,5 @@
-// From a Status to a Python exception.
+// From a Status to a Python exception. An "original" is a Python exception from which an error was made, and
+// which that error keeps alive.
 #pragma once
 
 #include <pybind11/pybind11.h>
@@ -42,8 +43,9 @@ inline void copy_errno(py::handle from, py::handle to) {
   for (const char* name : {"errno", "strerror"}) to.attr(name) = from.attr(name);
 }
 
-// Naming the frames of a stack is slow, so the text is made only if it is read. The Status must be detached:
-// the collector cannot see through it to an original, whose traceback often leads back to this exception.
+// Makes the object whose str() is the report. Naming the frames of a stack is slow, so the text is made only
+// if it is read. The Status must be detached, because Python's collector cannot see through it to an
+// original, whose traceback often leads back to this exception.
 inline py::object make_report(const Status& detached) {
   auto owned = std::make_unique<Status>(detached);
   const py::capsule capsule(owned.get(), [](void* status) { delete static_cast<Status*>(status); });
@@ -57,7 +59,7 @@ inline py::object text_of_report(py::handle report) {
   return to_str(py::capsule(report.attr("status")).get_pointer<Status>()->report());
 }
 
-// One exception, without its __cause__.
+// Makes the exception for one error, without its __cause__.
 inline py::object export_one(const Status& status, const PortableError& error, const Status& detached) {
   py::object type = classes()[py::int_(static_cast<int>(status.code()))];
   const py::object os_error = os_error_for(status);
@@ -76,7 +78,8 @@ inline py::object export_one(const Status& status, const PortableError& error, c
   return exception;
 }
 
-// The one Python exception that is somewhere in the error, a group if there are several, or null.
+// The original that is somewhere in the error, or null if there is none. Several give an exception group, or
+// the first of them before Python 3.11.
 inline py::object originals_in(const Status& status) {
   py::list originals;
   std::unordered_set<PyObject*> seen;
@@ -91,8 +94,9 @@ inline py::object originals_in(const Status& status) {
   return originals[0];
 }
 
-// The other arguments are three forms of the exception's error. The PortableError limits the depth of this
-// recursion. Says whether the cause is an original or leads to one.
+// Sets the exception's __cause__, and returns whether that is an original or leads to one. `status`, `error`
+// and `detached` are three forms of the exception's error. The limit on the depth of a PortableError bounds
+// this recursion.
 inline bool set_cause(py::handle exception, const Status& status, const PortableError& error,
                       const Status& detached) {
   py::object cause;
@@ -124,7 +128,8 @@ inline void unpickle(py::handle exception, const py::dict& attributes) {
   const std::optional<PortableError> error = portable_in(exception);
   if (!error) return;
   const Status status = from_portable(*error);
-  // Older pickles name the code's own class, and an errno would change how an ExternalError prints.
+  // An older pickle names the code's own class, and not one from subclass_with(). Its exception gets no
+  // errno, which would change how an ExternalError prints.
   if (py::isinstance(py::type::handle_of(exception), exception.attr("_upshot_metaclass"))) {
     if (const py::object os_error = os_error_for(status)) copy_errno(os_error, exception);
   }
@@ -137,7 +142,7 @@ inline py::object report_of(py::handle exception) {
 }
 
 inline void add_methods(const py::object& base) {
-  // It has no py::name, since pybind11 takes a function of this name for a constructor.
+  // __setstate__ is given no py::name, since pybind11 treats a function of that name as a constructor.
   base.attr("__setstate__") = py::cpp_function(unpickle, py::is_method(base));
   base.attr("report") = py::cpp_function(report_of, py::name("report"), py::is_method(base));
 

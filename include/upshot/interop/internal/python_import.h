@@ -42,7 +42,8 @@ inline int errno_of(py::handle exception) {
   return value > 0 && value <= INT_MAX ? static_cast<int>(value) : 0;
 }
 
-// Each class is tried before its base. A SystemError is no reason to stop the process.
+// Each class is tried before its base. SystemError gives Internal and not Fatal, since it is not a reason to
+// stop the process.
 inline Code code_for_builtin(py::handle exception) {
   if (py::isinstance(exception, PyExc_TimeoutError)) return Code::ExecutionTimeout;
   for (const Code code : {Code::InvalidArgument, Code::OutOfRange, Code::NotFound, Code::InvalidType,
@@ -52,7 +53,7 @@ inline Code code_for_builtin(py::handle exception) {
   return py::isinstance(exception, PyExc_SystemError) ? Code::Internal : Code::Unknown;
 }
 
-// An exception that C++ did not raise, without its __cause__ or its members.
+// Converts an exception that C++ did not raise, without its __cause__ or its members.
 inline Status import_text(py::handle exception, std::source_location origin) {
   const std::string text = from_str(exception);
   if (py::hasattr(exception, kBytes)) {
@@ -81,8 +82,8 @@ inline py::tuple members_of([[maybe_unused]] py::handle exception) {
   return py::tuple();
 }
 
-// As lines for report(), innermost first. They hold source paths, so they count as a peer's lines, which are
-// sent on only with `debug`.
+// Adds the traceback as lines for report(), innermost first. The lines hold source paths, so they are treated
+// like a peer's debug lines, which only Audience::Debug gets.
 inline void add_traceback(Status& error, py::handle exception) {
   std::vector<std::string> lines;
   // The traceback of an object grows each time that it is raised, and the newest part comes first.
@@ -98,8 +99,8 @@ inline void add_traceback(Status& error, py::handle exception) {
   }
 }
 
-// Converts each exception once, after its members and its cause. It does not recurse, since they may be
-// nested to any depth, be shared, or form a cycle.
+// Converts each exception once, after its members and its cause. The Importer does not recurse, since
+// exceptions may be nested to any depth, be shared, or form a cycle.
 class Importer {
  public:
   explicit Importer(std::source_location origin) : origin_(origin) {}
@@ -122,9 +123,9 @@ class Importer {
     py::object exception;
     py::tuple members;
     py::object cause;     // Null if there is none to follow.
-    py::object original;  // What is to be the __cause__ if the error goes back to Python, or null.
-    Status alone;
-    Status result;  // It is OK until the entry is finished, which is what cuts a cycle.
+    py::object original;  // This becomes the __cause__ if the error goes back to Python. It may be null.
+    Status alone;         // The error before the members, traceback and cause of this entry are added.
+    Status result;        // This is OK until the entry is finished, so a cycle ends here.
   };
 
   void start(py::handle exception) {
@@ -143,7 +144,9 @@ class Importer {
     for (const py::handle member : entry.members) pending_.emplace_back(member, false);
   }
 
-  // An exception that C++ raised has brought its causes along, and goes back with the ones that it has.
+  // Starts on an exception that C++ raised. Its bytes already hold its causes, so __cause__ is followed only
+  // if the error had none. An exception with a cause does not become an original itself, so that it goes back
+  // to Python with the causes that it has.
   void start_own(Entry& entry, const PortableError& own) const {
     entry.alone = import_at(own, origin_);
     const py::object report = py::getattr(entry.exception, kReport, py::none());

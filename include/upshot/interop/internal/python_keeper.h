@@ -1,7 +1,9 @@
-// Holds Python objects for C++ values that may end on any thread, or after the interpreter has.
+// Keeps Python objects alive for C++ values that may be destroyed on any thread, or after the interpreter has
+// ended.
 //
-// Dropping a token only puts it on a list, even on a thread that has the GIL. Releasing an object runs Python
-// code, which may give up the GIL or call back into C++, and whoever destroys a Status may hold a lock.
+// Dropping a token only puts it on a list, even on a thread that has the GIL, and its object is released
+// later. The reason is that releasing an object runs Python code, which may give up the GIL or call back into
+// C++, and whoever destroys a Status may hold a lock.
 #pragma once
 
 #include <pybind11/pybind11.h>
@@ -26,8 +28,8 @@ struct Token {
   Token* next_dropped = nullptr;
 };
 
-// There is one for each interpreter, which its modules share. It is never freed, since tokens may outlive
-// anything. Only has_ended() and drop() work without the GIL.
+// Each interpreter has one Keeper, which its modules share. A Keeper is never freed, since tokens may outlive
+// the interpreter. Only has_ended() and drop() work without the GIL.
 class Keeper {
  public:
   static std::shared_ptr<Token> keep(py::handle object) {
@@ -37,7 +39,7 @@ class Keeper {
     return {new Token{object.inc_ref().ptr(), keeper}, [](Token* token) { token->keeper->drop(token); }};
   }
 
-  // Null if there is no token, or if it is another interpreter's.
+  // The token's object. The result is null if `token` is null, or belongs to another interpreter.
   static py::handle object_of(const Token* token) {
     return token != nullptr && token->keeper == find() ? token->object : nullptr;
   }
@@ -48,7 +50,8 @@ class Keeper {
   }
 
  private:
-  // Modules that were built with another standard library must not share one.
+  // The key holds pybind11's ABI name, because modules that were built with different standard libraries must
+  // not share a Keeper.
   static constexpr char kKey[] = "upshot keeper 1" PYBIND11_INTERNALS_ID;
 
   static PyObject* interpreter_dict() { return PyInterpreterState_GetDict(PyInterpreterState_Get()); }
@@ -62,8 +65,9 @@ class Keeper {
     auto* const keeper = new Keeper;
     py::handle{interpreter_dict()}[kKey] =
         py::capsule(keeper, [](void* ending) { static_cast<Keeper*>(ending)->end(); });
-    // Only the main thread makes pending calls, and it may be waiting for the others. Nothing can be imported
-    // while the interpreter ends.
+    // Dropped tokens are also released at each garbage collection, because only the main thread makes pending
+    // calls, and it may be waiting for other threads. This is skipped while the interpreter ends, when
+    // nothing can be imported.
     if (Py_IsInitialized() != 0) {
       const py::cpp_function on_collection([keeper](const py::args&) { keeper->release_dropped(); });
       py::module_::import("gc").attr("callbacks").attr("append")(on_collection);
@@ -78,7 +82,7 @@ class Keeper {
     release_dropped();
   }
 
-  // The lock keeps the interpreter from ending during the call to it.
+  // end() takes the same lock, so the interpreter cannot end during Py_AddPendingCall.
   void drop(Token* token) noexcept {
     const std::lock_guard lock(mutex_);
     if (ended_) {

@@ -10,21 +10,22 @@
 
 namespace upshot::internal::v2::python {
 
-// It stands for a Python object, and python_keeper.h defines it.
+// A token holds a reference to a Python object. python_keeper.h defines it.
 struct UPSHOT_INTERNAL_HIDDEN Token;
 
-// Has the error and its copies share the token. detached() and redacted() leave it out.
+// Stores the token in the error, whose copies then share it. detached() and redacted() leave it out.
 UPSHOT_INTERNAL_API void add_token(Status& error, const std::shared_ptr<Token>& token) noexcept;
-// The one that was added last, or null.
+// The token that was added to the error last, or null.
 UPSHOT_INTERNAL_API const Token* token_of(const Status& error) noexcept;
 // Visits the error's token. If it has none, does the same for each distinct member and then for the cause.
 UPSHOT_INTERNAL_API void for_each_token(const Status& error, Callback<const Token&> visit);
 
+// Adds a context whose text came from outside the program.
 UPSHOT_INTERNAL_API void add_outside_context(Status& error, std::string_view text) noexcept;
 
-// These spare the adapter interop/system.h, whose names and Adapter may clash with those of a program that
-// did not ask for it. The first makes an error with the errno's code and a SystemError, and the second is
-// to_error_code().
+// With these two, the adapter need not include interop/system.h, whose names and Adapter may clash with those
+// of a program that did not ask for it. os_error() makes an error with the errno's code and a SystemError,
+// and error_code_of() is to_error_code().
 UPSHOT_INTERNAL_API Status os_error(int number, const char* type, std::string_view text,
                                     const Location& origin) noexcept;
 UPSHOT_INTERNAL_API std::error_code error_code_of(const Status& error) noexcept;

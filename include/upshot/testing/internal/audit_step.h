@@ -11,21 +11,23 @@ namespace upshot::testing {
 
 // What became of the error with which a step was failed.
 enum class Fate {
-  Returned,    // The outcome holds it: as itself, a cause, a joined error or what also() added.
-  Replaced,    // The run failed without it.
+  Returned,    // The outcome holds the error: as itself, a cause, a joined error or what also() added.
+  Replaced,    // The run failed, but its outcome does not hold the error.
   Swallowed,   // The run succeeded.
-  NotReached,  // This run took another way.
+  NotReached,  // This run never reached the step.
   Crashed,     // The child process ended before the function did.
-  Hung,        // The child process was killed at the limit.
+  Hung,        // The child process was killed at the time limit.
 };
 
 UPSHOT_INTERNAL_API std::ostream& operator<<(std::ostream& out, Fate fate);
 
+// One step, and the outcome of the run in which it was failed.
 struct Step {
   Location where;
   Fate fate = Fate::NotReached;
   Status outcome = {};
-  // For Replaced and Swallowed, where the error's last copy ended. It is empty if one outlived the run.
+  // For Replaced and Swallowed, where the error's last copy was destroyed. The trace is empty if a copy
+  // outlived the run.
   StackTrace dropped = {};
 };
 
@@ -34,13 +36,13 @@ struct Step {
 namespace upshot::internal::v2 {
 
 struct AuditPlan {
-  Callback<Status&> run;  // It sets its argument to the outcome.
+  Callback<Status&> run;  // Calls the function under test, and sets its argument to the outcome.
   Code code;
   bool forks = false;
   std::int64_t limit_in_milliseconds = 0;
 };
 
-// Returns the outcome of the first run.
+// Gives `take` each step, and returns the outcome of the first run.
 UPSHOT_INTERNAL_API Status run_audit(const AuditPlan& plan, Callback<const testing::Step&> take);
 
 UPSHOT_INTERNAL_API std::ostream& print_audit(std::ostream& out, const testing::Step* steps,

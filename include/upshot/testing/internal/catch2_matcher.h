@@ -52,7 +52,7 @@ struct OnStatus {
   bool operator()(const auto& outcome) const { return check(internal::status_in(outcome, {})); }
 };
 
-// Version 2 combines only matchers of one fixed type.
+// Catch2 version 2 can combine only matchers of one fixed type, so these matchers need their own operators.
 #if !__has_include(<catch2/catch_test_macros.hpp>)
 template <class A>
 auto operator!(const CatchMatcher<A>& a) {
@@ -89,7 +89,7 @@ struct Catch::StringMaker<T, void> {
   }
 };
 
-// A typed error, unless it has an operator<< of its own.
+// Prints a typed error, unless it has an operator<< of its own.
 template <class E>
   requires(upshot::internal::TypedError<E> && !upshot::internal::Streams<E>)
 struct Catch::StringMaker<E, void> {

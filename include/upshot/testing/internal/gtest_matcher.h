@@ -19,7 +19,8 @@ void print_for_gtest(const T& outcome, std::ostream* out) {
   *out << internal::show_outcome(outcome, [](const auto& value) { return ::testing::PrintToString(value); });
 }
 
-// GoogleTest prints Upshot's own types as their report already.
+// Explains the failure of a type with an Adapter by printing its report. GoogleTest already prints Upshot's
+// own types that way.
 template <class T>
 void explain_foreign([[maybe_unused]] const T& outcome,
                      [[maybe_unused]] ::testing::MatchResultListener* listener) {
@@ -31,7 +32,8 @@ void explain_foreign([[maybe_unused]] const T& outcome,
   }
 }
 
-// It has the user's own spelling of the expression, where GoogleTest would show the macro's.
+// Makes a failed assertion show the expression as the user wrote it. GoogleTest would show the macro's
+// expansion.
 struct OkFormatter {
   const char* expression;
 

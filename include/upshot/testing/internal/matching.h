@@ -13,7 +13,7 @@ namespace upshot::internal::v2 {
 template <class T>
 concept Outcome = OpenError<T> || kIsResult<T> || kIsSet<T> || std::is_same_v<T, Ok>;
 
-// The whole report of a failure. `print` gives the text of a value.
+// The whole report of a failure, or "OK" and any value of a success. `print` gives the text of a value.
 template <class T, class Print>
 std::string show_outcome(const T& outcome, [[maybe_unused]] Print print) {
   if (internal::failed(outcome)) {
@@ -33,7 +33,7 @@ inline std::string not_ok(const char* expression, const Status& error) {
   return upshot::format("%s is not OK:\n", expression) + show_outcome(error, 0);
 }
 
-// Whether it is a success whose value satisfies f.
+// Whether `outcome` is a success whose value satisfies f.
 template <class T, class F>
 bool holds_value(const T& outcome, F f) {
   static_assert(!std::is_void_v<Kept<T>>, "this has no value for IsOkAndHolds to match: use IsOk");
@@ -44,7 +44,8 @@ bool holds_value(const T& outcome, F f) {
 
 namespace upshot::internal {
 
-// Each check is a predicate of a Status. Its describe() gives the words that follow "is" or "isn't".
+// Each of the structs below is a predicate of a Status. Its describe() gives the words that follow "is" or
+// "isn't".
 
 struct OkCheck {
   bool operator()(const Status& status) const { return status.ok(); }
