@@ -11,7 +11,7 @@ from itertools import dropwhile
 from pathlib import Path
 
 # For the files that tests compile themselves, which Meson does not know.
-PLAIN = ["-std=c++20", "-Iinclude", "-Ilib", "-Wall", "-Wextra", "-Wshadow", "-Wconversion", "-Wpedantic"]
+PLAIN = "-std=c++20 -Iinclude -Ilib -Itest/support -Wall -Wextra -Wshadow -Wconversion -Wpedantic".split()
 CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
 Job = tuple[Path, list[str]]
 
@@ -61,7 +61,7 @@ def main() -> int:
     paths = [Path(name).resolve() for name in sys.argv[2:]]
     jobs = merged([(path, flags) for path in paths for flags in known.get(path, [PLAIN])], build / "tidy")
     # Code that only another platform compiles.
-    windows = ["--target=x86_64-w64-mingw32", *PLAIN, "-Itest", "-Itest/support", "-idirafter", "/usr/include"]
+    windows = ["--target=x86_64-w64-mingw32", *PLAIN, "-Itest", "-idirafter", "/usr/include"]
     ported = [path for path in paths if any(map(path.parent.match, ["lib/port", "lib/trace", "test/ports"]))]
     jobs += merged([(path, windows) for path in ported], build / "tidy-windows")
     jobs += [(path, ["-stdlib=libc++", *PLAIN]) for path in ported if "_LIBCPP_" in path.read_text()]
