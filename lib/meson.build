@@ -1,12 +1,12 @@
 # ../CMakeLists.txt builds the same library, so a change here usually belongs there too.
 
-# The first number is the soname's, and that of upshot::internal::v2. It changes when users must recompile.
+# The first number is also in the soname and in upshot::internal::v2. It changes when users must recompile.
 library_version = '2.0.0'
 
 system = host_machine.system()
 is_static = get_option('default_library') == 'static' or system == 'emscripten'
 
-# A parent that audits its own code may define this for all, but the library is the same either way.
+# A parent project that audits its own code may define UPSHOT_AUDIT globally, but the library must not change.
 library_args = ['-UUPSHOT_AUDIT']
 private_dependencies = []
 
@@ -68,8 +68,8 @@ if cpp.get_define('__ELF__') != ''
     '-Wl,-Bsymbolic-functions',
     '-Wl,--version-script=' + meson.current_source_dir() / 'exports.map',
   )
-  # It must not bind to that plugin's copy of an exception's type_info, or the plugin would stay loaded with it.
-  # libstdc++ compares types by name, so two copies do no harm.
+  # The library must not bind to that plugin's copy of an exception's type_info, or the plugin would stay
+  # loaded too. libstdc++ compares types by name, so two copies do no harm.
   if cpp.get_define('__GLIBCXX__', prefix: '#include <cstddef>') != ''
     link_args += cpp.get_supported_link_arguments('-Wl,-Bsymbolic')
   endif

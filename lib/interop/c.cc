@@ -1,4 +1,5 @@
-// A handle points to an upshot_status. Without memory for one, it is the number of the code instead.
+// A handle points to an upshot_status. If there was no memory for one, the handle is the number of the code,
+// cast to a pointer.
 #include "upshot/interop/c.h"
 
 #include <cstdint>
@@ -9,7 +10,7 @@
 
 struct upshot_status {
   upshot::Status error;
-  std::string message;  // Built at once, so that readers need no lock.
+  std::string message;  // Built in advance, so that readers need no lock.
 };
 
 namespace upshot {

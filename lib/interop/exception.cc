@@ -42,7 +42,8 @@ template <std::size_t I = 0>
   throw Thrown<Class>(error);
 }
 
-// Only its own Request counts. One on a member of a join says nothing of the other members.
+// Only the error's own Request counts. A Request on one member of a join says nothing about the other
+// members.
 bool fails_a_request(View error) noexcept { return error.code() != Code::Fatal && error.has_own_request(); }
 
 Request own_request(const Status& error) {
@@ -59,8 +60,8 @@ Request own_request(const Status& error) {
   throw_from(StatusAccess::share(status), caller);
 }
 
-// With libc++ or MinGW even an empty runtime_error takes memory, but a copy never does. So this one is made
-// while the library loads, and never destroyed.
+// With libc++ or MinGW, even an empty runtime_error allocates, but a copy never does. So each Exception
+// starts as a copy of this one, which is made while the library loads and is never destroyed.
 const std::runtime_error& without_text() noexcept {
   alignas(std::runtime_error) static char room[sizeof(std::runtime_error)];
   static const auto& error = *::new (room) std::runtime_error("");
@@ -89,8 +90,8 @@ UPSHOT_INTERNAL_NOINLINE void make_exception(const Status& error, std::exception
 
 }  // namespace internal::v2
 
-// A user's class that derives from one of ours is built by this. It has no error, but must not read as
-// success.
+// This constructor runs for a user's class that derives from one of Upshot's exceptions. Such an object was
+// given no error, but must not read as success.
 Exception::Exception() noexcept
     : std::runtime_error(internal::without_text()),
       status_(internal::StatusAccess::adopt(internal::bare_error(Code::Internal))) {}

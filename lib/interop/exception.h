@@ -1,4 +1,4 @@
-// What the two directions of exceptions share.
+// Shared by exception.cc, which throws errors, and from_exception.cc, which turns exceptions into errors.
 #pragma once
 
 #include "upshot/exception.h"

@@ -16,7 +16,8 @@ constinit const ObjectType kOriginalException = foreign_type<std::exception_ptr>
 
 namespace {
 
-// Null for what is no C++ exception. If that is the thread's cancellation, attempt() lets it go on unwinding.
+// Returns null if the current exception is not a C++ exception. If it is the thread's cancellation, attempt()
+// rethrows it, so that the thread goes on unwinding.
 std::exception_ptr current_exception_or_rethrow() {
   std::exception_ptr exception = std::current_exception();
   if (exception == nullptr) attempt([] { throw; });
@@ -33,7 +34,7 @@ std::exception_ptr nested_in(const std::exception_ptr& exception) {
   }
 }
 
-// One exception, without those nested in it, by the built-in table.
+// Converts one exception by the built-in table, and ignores any that are nested in it.
 Status convert_by_table(const std::exception_ptr& exception, const Start& start) {
   const auto type = [] { return attempt(current_exception_type, std::string("an exception")); };
   const auto with_original = [&](Status error) {
@@ -83,7 +84,7 @@ bool is_upshot_exception(const std::exception_ptr& exception) {
   }
 }
 
-// The same, by the first arm that takes it.
+// Converts one exception with the first arm that accepts it, or else by the built-in table.
 Status convert_one(const std::exception_ptr& exception, ExceptionArms arms, const Start& start) {
   if (arms.size() == 0 || is_upshot_exception(exception)) return convert_by_table(exception, start);
   for (const auto& [arm, offer] : arms) {
@@ -114,9 +115,9 @@ Status convert_chain(const std::exception_ptr& exception, ExceptionArms arms, co
   return outermost.caused_by(cause);
 }
 
-// The error of the exception that is being handled, if it is Upshot's and has none nested in it. Else OK.
-// This needs no rethrow_exception, which in Emscripten's debug runtime crashes for a class with a virtual
-// base.
+// Returns the error in the current exception, if that is an upshot::Exception with nothing nested in it, and
+// otherwise OK. This avoids rethrow_exception, which crashes in Emscripten's debug runtime for a class with a
+// virtual base.
 Status own_error_in_flight() {
   try {
     throw;

@@ -1,5 +1,5 @@
-// The library's side of the Python adapter. The type of a token's layer is here, and not in a header, so that
-// one extension module finds the tokens of another.
+// The part of the Python adapter that is compiled into the library. kSharedToken is defined here and not in a
+// header, so that one extension module can find the tokens that another added.
 #include <algorithm>
 #include <unordered_set>
 #include <vector>

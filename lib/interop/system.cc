@@ -14,7 +14,7 @@ namespace {
 constexpr const char* kCodeCategoryName = "upshot";
 constexpr const char* kOtherCategoryName = "upshot.other";
 
-// The portable conditions that mean just what a Code does. A Code's first is its default.
+// The std::errc values that mean exactly what a Code does. If a Code has several, the first is its default.
 constexpr std::pair<Code, std::errc> kConditions[] = {
     {Code::Cancelled, std::errc::operation_canceled},
     {Code::InvalidArgument, std::errc::invalid_argument},
@@ -70,7 +70,7 @@ union Immortal {
 constinit const Immortal kCodeCategory(kCodeCategoryName);
 constinit const Immortal kOtherCategory(kOtherCategoryName);
 
-// By name, since a program may hold more than one copy of this library.
+// Compares the category by name, since a program may hold more than one copy of this library.
 bool holds_a_code(const std::error_code& code) {
   return std::string_view(code.category().name()) == kCodeCategoryName;
 }
@@ -81,10 +81,12 @@ SystemError::Category category_of(const std::error_code& code) {
                                                    : SystemError::Category::Other;
 }
 
-// A SystemError has no room for a category, which is an object of this process alone.
+// A SystemError cannot hold a std::error_category, which is an object of this process alone. So an error from
+// a category other than generic or system also keeps the original error_code.
 constinit const internal::ObjectType kOriginalCode = internal::foreign_type<std::error_code>();
 
-// The foreign code that the error was made from, or that each of its joined errors was. Else zero.
+// Returns the error_code that the error keeps under kOriginalCode, or that all the members of a join agree
+// on. Otherwise returns a zero code.
 std::error_code original_code(const Status& status) {
   const auto own = [](const Status& error) {
     const void* const code = internal::View(error).foreign(kOriginalCode);

@@ -1,4 +1,4 @@
-// What a std::error_code means, for those that arrive inside an exception too.
+// Turns a std::error_code into an error. The code that converts exceptions uses this too.
 #pragma once
 
 #include "port/system_errors.h"
@@ -9,8 +9,8 @@ namespace upshot::internal::v2 {
 
 Code code_for(const std::error_code& code) noexcept;
 
-// The error for an exception that holds a code, as new_numbered() makes it. It has a SystemError, unless the
-// code is zero or one of Upshot's own.
+// Makes the error for an exception that holds an error_code. Unless that code is zero or one of Upshot's own,
+// the error comes from new_numbered() and has a SystemError.
 Status error_with_code(const std::error_code& code, const char* format, Arguments arguments,
                        const Start& start) noexcept;
 

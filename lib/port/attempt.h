@@ -10,13 +10,13 @@
 
 namespace upshot::internal::v2 {
 
-// How often an attempt has failed or a buffer could not grow, on any thread. A text that was built while this
-// number stayed the same has lost nothing.
+// Counts the times that attempt() has failed or a buffer could not grow, on any thread. If the count did not
+// change while a text was being built, that text is complete.
 UPSHOT_INTERNAL_HIDDEN inline constinit std::atomic<unsigned> failures_so_far = 0;
 
 // Returns f(), or `otherwise` if that throws. A thread's cancellation is not caught.
 template <class F, class T = decltype(std::declval<F>()())>
-__attribute__((no_sanitize("null")))  // The runtime binds the reference below to no object.
+__attribute__((no_sanitize("null")))  // The runtime binds the __forced_unwind& below to null.
 T attempt(F f, [[maybe_unused]] T&& otherwise) {
 #ifdef __cpp_exceptions
   try {

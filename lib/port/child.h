@@ -15,7 +15,8 @@ struct ChildEnd {
   std::string answer = {};
 };
 
-// Calls `work` in a child, which is killed at `limit`, and gives what it returned.
+// Calls `work` in a child process, and says how the child ended. If `work` finished, `answer` is what it
+// returned. The child is killed once it has run for `limit`.
 ChildEnd run_in_child(const std::function<std::string()>& work, std::chrono::milliseconds limit);
 
 }  // namespace upshot::internal::v2

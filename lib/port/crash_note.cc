@@ -29,7 +29,8 @@ void stop_noting() {
     sigaction(kNotedSignals[i], &actions_before[i], nullptr);
 }
 
-// The handler from before then gets the signal. A bad access comes again by itself, with its address.
+// Prints the note, and passes the signal on to the previous handler. A real bad access needs no raise(): it
+// faults again when this function returns, so that handler also gets the bad address.
 void say_crash_words(int signal, siginfo_t* info, void* /*context*/) {
   const char* const words = CrashNote::take();
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, words, std::strlen(words));

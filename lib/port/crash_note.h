@@ -1,12 +1,11 @@
-// For the audit: a last word if the process crashes.
+// For the audit: printing a note if the process crashes.
 #pragma once
 
 #include <string>
 
 namespace upshot::internal::v2 {
 
-// Words for stderr, should the process abort or touch memory that is not its own while this lives. There is
-// at most one.
+// While a CrashNote exists, SIGABRT and SIGSEGV print its words to stderr. Only one may exist at a time.
 class CrashNote {
  public:
   explicit CrashNote(std::string words);
@@ -14,7 +13,8 @@ class CrashNote {
   CrashNote& operator=(const CrashNote&) = delete;
   ~CrashNote();
 
-  // For a caller that is about to abort and says the words itself. Empty if there are none.
+  // Removes and returns the words, for a caller that is about to abort and prints them itself. Returns "" if
+  // there are none.
   static const char* take() noexcept;
 
  private:

@@ -32,7 +32,7 @@ void free_all_locks() {
   for (pthread_mutex_t& lock : locks) pthread_mutex_unlock(&lock);
 }
 
-// Not on first use, since a fork could come in the middle of that.
+// This runs at load time and not on first use, because a fork could interrupt the first use.
 __attribute__((constructor)) void guard_locks_from_fork() {
   pthread_atfork(take_all_locks, free_all_locks, free_all_locks);
 }

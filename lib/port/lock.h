@@ -3,10 +3,10 @@
 
 namespace upshot::internal::v2 {
 
-// Holds one for a scope. They work before main and after it.
+// Holds one of the locks for a scope. The locks also work before main starts and after it returns.
 class Lock {
  public:
-  // A thread that holds one may take only those after it.
+  // A thread that holds a lock may take only the locks that come after it in this list.
   enum Of { kAudit, kSymbols, kLoader, kCount };
 
   explicit Lock(Of which) noexcept;

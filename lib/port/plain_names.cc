@@ -5,7 +5,7 @@
 namespace upshot::internal::v2 {
 namespace {
 
-// Classes that are thrown in place of their one argument, and derive from it.
+// Each of these templates derives from its one argument, and is thrown in place of it.
 constexpr std::string_view kExceptionWrappers[] = {
     "std::_Nested_exception<",
     "std::__nested<",
@@ -26,7 +26,7 @@ std::string_view unwrapped(std::string_view name) {
   return name;
 }
 
-// Where the literal begins whose closing quote is at `end`.
+// Returns the index of the opening quote of the literal whose closing quote is at `end`.
 std::size_t opening_quote(std::string_view name, std::size_t end) {
   for (std::size_t i = end; i-- > 1;) {
     if (name[i] == name[end] && name[i - 1] != '\\') return i;
@@ -34,8 +34,9 @@ std::size_t opening_quote(std::string_view name, std::size_t end) {
   return 0;
 }
 
-// Drops template arguments and ABI tags, and all up to the last scope that is a function or has no name. It
-// reads backwards, since the brackets in the name of a function, such as operator<, need not be in pairs.
+// Drops template arguments, ABI tags, and every scope up to and including the last one that is a function or
+// has no name. The name is read backwards, because a function's name, such as operator<, may have unpaired
+// brackets.
 std::string named_scopes(std::string_view name) {
   std::string kept;
   int depth = 0;

@@ -1,5 +1,5 @@
-// The names of types, cut down to what every compiler and standard library spells alike. Fingerprints are
-// made of these, so docs/formats.md has the rules, and they may never change.
+// The names of types, cut down to the part that every compiler and standard library spells alike.
+// Fingerprints include these names, so the rules may never change. docs/formats.md lists the rules.
 #pragma once
 
 #include <string>
@@ -7,10 +7,11 @@
 
 namespace upshot::internal::v2 {
 
-// "Busy" of "acme::{anonymous}::Busy<long int>".
+// Turns "acme::{anonymous}::Busy<long int>" into "Busy".
 std::string plain_type_name(std::string_view spelling);
 
-// "std::filesystem::filesystem_error" of "boost::wrapexcept<std::filesystem::__cxx11::filesystem_error>".
+// Turns "boost::wrapexcept<std::filesystem::__cxx11::filesystem_error>" into
+// "std::filesystem::filesystem_error".
 std::string plain_exception_name(std::string_view demangled);
 
 }  // namespace upshot::internal::v2

@@ -14,7 +14,8 @@
 namespace upshot::internal::v2 {
 namespace {
 
-// Of the C library's reader, only the decimal point follows the locale, so it is given a number without one.
+// strtod and its siblings take their decimal point from the locale, so the number is first rewritten without
+// one: "1.25" becomes "125e-2".
 template <class Real>
 bool read_with(Real (*read)(const char*, char**), std::string_view text, Real& number) {
   constexpr std::string_view kDigits = "0123456789";
@@ -64,7 +65,7 @@ char* print_with(const char* length, char* begin, char* limit, char letter, bool
   std::snprintf(format, sizeof format, "%%%s.*%s%c", alternate ? "#" : "", length, letter);
   if (std::snprintf(begin, static_cast<std::size_t>(limit - begin), format, precision, number) < 0)
     return begin;
-  // Whatever is not a part of a number is the locale's decimal point, which may be several bytes.
+  // A byte that cannot be part of a number belongs to the locale's decimal point, which may have several.
   char* end = begin;
   for (const char* from = begin; *from != 0; ++from) {
     if (*from == 'x') {

@@ -17,7 +17,7 @@ struct Known {
   Code code;
 };
 
-// The codes are those that Abseil 20220623 gives.
+// Each row has an errno, the number that is sent for it, and the code that Abseil 20220623 gives it.
 // clang-format off
 constexpr Known kErrnos[] = {
     {EPERM, 1, PermissionDenied}, {ENOENT, 2, NotFound}, {ESRCH, 3, NotFound}, {EINTR, 4, Unavailable},
@@ -46,7 +46,7 @@ constexpr Known kErrnos[] = {
     {ECONNREFUSED, 111, Unavailable}, {EHOSTUNREACH, 113, Unavailable}, {EALREADY, 114, AlreadyExists},
     {EINPROGRESS, 115, Unknown}, {ECANCELED, 125, Cancelled}, {EOWNERDEAD, 130, Unknown},
     {ENOTRECOVERABLE, 131, Unknown},
-    // Linux has one number for each of these and its twin above.
+    // On Linux these two equal EAGAIN and EOPNOTSUPP. Other platforms may number them separately.
     {EWOULDBLOCK, 11, Unavailable}, {ENOTSUP, 95, Unimplemented},
 #ifndef _WIN32
     {ENOTBLK, 15, PreconditionNotMet}, {EREMOTE, 66, Unknown}, {EMULTIHOP, 72, Unknown},
@@ -83,7 +83,7 @@ SystemNumber translate(SystemNumber number, int Known::* from, int Known::* to) 
 
 constexpr bool kIsWindows = true;
 
-// Where an errno means the same, the code is that errno's.
+// A Windows error that means the same as an errno gets the same code.
 // clang-format off
 Code code_of_windows_error(int number) {
   switch (number) {

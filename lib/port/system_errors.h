@@ -7,12 +7,13 @@
 
 namespace upshot::internal::v2 {
 
-// For a code of any category. Unknown if it stands for no errno or Windows error that has a Code.
+// Takes an error_code of any category. Returns Unknown unless it stands for an errno or a Windows error that
+// has a Code.
 Code code_of_system_error(const std::error_code& code) noexcept;
 
-// A SystemError's fields. Platforms number errnos differently, so between processes they have the numbers of
-// Linux on x86 and ARM, and the codes of Windows have a category of their own. A number that the other side
-// has no name for keeps its value, in the category kOther.
+// The fields of a SystemError. Platforms number errnos differently, so an errno is sent with the number that
+// it has on Linux for x86 and ARM. A Windows error is sent in the category kWindows. A number that cannot be
+// translated keeps its value, and gets the category kOther.
 struct SystemNumber {
   enum : int { kGeneric, kSystem, kOther, kWindows };
 

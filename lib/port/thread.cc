@@ -23,7 +23,8 @@ bool at_thread_exit(void (* /*clean_up*/)()) noexcept { return false; }
 
 namespace {
 
-// A key, because the destructor of a thread_local cannot be registered safely while a thread is ending.
+// This uses a pthread key, because the destructor of a thread_local cannot be registered safely while a
+// thread is ending.
 pthread_key_t exit_key;
 constinit std::atomic<bool> exit_key_is_live = false;
 constinit std::atomic<void (*)()> exit_function = nullptr;
@@ -32,7 +33,8 @@ void call_exit_function(void* /*value*/) {
   if (const auto clean_up = exit_function.load()) clean_up();
 }
 
-// exit() runs no key's destructor, and after dlclose one would jump into code that has gone.
+// exit() does not run the key's destructor, so the function is called here. The key is then deleted, because
+// after dlclose its destructor would jump into unloaded code.
 __attribute__((destructor)) void on_unload() {
   call_exit_function(nullptr);
   if (exit_key_is_live.exchange(false)) pthread_key_delete(exit_key);

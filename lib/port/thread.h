@@ -18,8 +18,8 @@
 
 namespace upshot::internal::v2 {
 
-// Has `clean_up` called when this thread ends, and on the thread that unloads the library or ends the
-// process. It is the same function on every call. Says whether that could be arranged.
+// Arranges for `clean_up` to run when this thread ends, and on the thread that unloads the library or ends
+// the process. Returns false if it cannot. Every call must pass the same function.
 bool at_thread_exit(void (*clean_up)()) noexcept;
 
 // Whether any part of the program was built with AddressSanitizer.

@@ -63,7 +63,7 @@ bool is_private_name(const std::type_info& type) noexcept {
 std::string current_exception_type() {
   std::string name = demangle(abi::__cxa_current_exception_type()->name());
 #ifdef _LIBCPP_VERSION
-  // Its inline namespaces, which no program spells.
+  // Removes libc++'s inline namespaces, which programs never write.
   for (const std::string_view hidden : {"__1::", "__ndk1::", "__2::", "__fs::"}) {
     const std::string spelled = "std::" + std::string(hidden);
     for (std::size_t at = 0; (at = name.find(spelled, at)) != std::string::npos;) {

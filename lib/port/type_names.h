@@ -7,7 +7,8 @@
 
 namespace upshot::internal::v2 {
 
-// "acme::Name", from the signature of a function template whose parameter E is that type.
+// Returns the name of the type E, such as "acme::Name", given the __PRETTY_FUNCTION__ of a function template
+// whose parameter is E.
 std::string_view type_in_signature(std::string_view signature) noexcept;
 
 // Whether another module could have a different type of the same name, as it can where the name involves
@@ -15,7 +16,7 @@ std::string_view type_in_signature(std::string_view signature) noexcept;
 bool is_private_name(std::string_view spelling) noexcept;
 bool is_private_name(const std::type_info& type) noexcept;
 
-// Of the exception that is being handled, without the wrapper that std::throw_with_nested adds.
+// Names the type of the exception being handled, without the wrapper that std::throw_with_nested adds.
 std::string current_exception_type();
 
 }  // namespace upshot::internal::v2

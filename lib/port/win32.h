@@ -1,4 +1,4 @@
-// <windows.h> without the macros that take common names. Elsewhere, nothing.
+// Includes <windows.h> without the macros that take common names. On other platforms this header is empty.
 #pragma once
 
 #ifdef _WIN32

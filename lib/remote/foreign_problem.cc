@@ -9,7 +9,8 @@ namespace {
 
 bool is_standard(const Json& member) { return member.name == "title" || member.name == "instance"; }
 
-// Those that a relay writes anew, and one that RFC 9457 says to ignore for its JSON type.
+// A relay drops the members that it writes itself. It also drops a title or an instance that is not a string,
+// which RFC 9457 says to ignore.
 bool is_not_relayed(const Json& member) {
   if (is_standard(member)) return member.type != JsonEvent::kString;
   return member.name == "type" || member.name == "status" || member.name == "detail" ||
@@ -35,7 +36,7 @@ std::optional<PortableDetail> keep_foreign_problem(Json& problem, JsonLibrary li
   return detail_of(problem.text_of("type"), problem, library);
 }
 
-// The members are checked again, since a peer may have named such a detail itself.
+// The members are checked again, since a peer could have sent its own detail named HTTP_PROBLEM.
 std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary library) {
   const auto detail = std::ranges::find_if(
       error.details, [](const PortableDetail& each) { return is_own(each, kHttpProblem); });

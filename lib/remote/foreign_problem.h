@@ -12,14 +12,15 @@ namespace upshot::internal::v2 {
 inline constexpr std::string_view kOwnMember = "upshot";
 inline constexpr std::string_view kNoType = "about:blank";
 
-// Leaves of the document only the members that a relay does not write anew, and returns the detail. A
-// problem's type defines those; without one they could be anything, a stack included, so there is none.
+// Removes from `problem` the members that a relay writes itself, and returns the rest as an HTTP_PROBLEM
+// detail. Returns nothing if it has no type, since its members could then hold anything, even a stack trace.
 std::optional<PortableDetail> keep_foreign_problem(Json& problem, JsonLibrary library);
 
-// Starts a document with the type and members in the error's detail, and takes that detail from it.
+// Removes the error's HTTP_PROBLEM detail, and returns a document with that detail's type and members. Does
+// nothing if the detail is missing or invalid, or if the error has a typed error to send instead.
 std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary library);
 
-// Of a detail's members, those that RFC 9457 defines.
+// Takes the JSON in an HTTP_PROBLEM's `members`, and returns it with only the members that RFC 9457 defines.
 std::string standard_members(const std::string& members, JsonLibrary library);
 
 }  // namespace upshot::internal::v2

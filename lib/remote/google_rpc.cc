@@ -30,7 +30,7 @@ std::optional<T> number_in(const std::string* text) {
   return number;
 }
 
-// Rounded up to milliseconds. Nothing if it is no Duration.
+// Rounds up to whole milliseconds. Returns nothing if the numbers are outside the range of a Duration.
 std::optional<PortableDetail> retry_after_for(std::int64_t seconds, std::int64_t nanos) {
   if (seconds < -kMostSeconds || seconds > kMostSeconds || nanos < -kMostNanos || nanos > kMostNanos) {
     return std::nullopt;

@@ -1,5 +1,5 @@
-// Between a PortableError and a google.rpc.Status, as docs/formats.md describes. What a standard message
-// says exactly is sent there alone; the rest goes in one Any of Upshot's own.
+// Converts between a PortableError and a google.rpc.Status, as docs/formats.md describes. A part that a
+// standard message can hold exactly is sent only in that message. The rest goes in one Any of Upshot's own.
 #include <algorithm>
 #include <utility>
 
@@ -29,7 +29,8 @@ using google_rpc::type_in;
 constexpr std::string_view kDebugInfo = "google.rpc.DebugInfo";
 constexpr std::string_view kOwnType = "upshot.PortableError";
 
-// A standard message that shows one of Upshot's details to any client, though not always all of it.
+// A twin is a standard message that shows one of Upshot's details to any client. It may not hold every field
+// of the detail.
 struct Twin {
   std::string_view type;
   std::string_view reason;
@@ -56,7 +57,7 @@ bool is_known(std::string_view type) {
   return type == kErrorInfo || type == kDebugInfo || type == kOwnType || twin_of(type) != nullptr;
 }
 
-// The one that as() finds.
+// Returns the detail of Upshot's with this reason that as() would find: the typed error, or else the newest.
 const PortableDetail* find_own(const PortableError& error, std::string_view reason) {
   const PortableDetail* found = nullptr;
   for (std::size_t i = 0; i < error.details.size(); ++i) {
@@ -85,7 +86,8 @@ void put_known(std::string& out, std::string_view type, std::string_view value) 
   put_any(out, std::string("type.googleapis.com/").append(type), value);
 }
 
-// Each of these four writes one kind of Any, and takes from `rest` what that says in full.
+// put_twin, put_error_info, put_relayed and put_debug_info each write one kind of Any, and remove from `rest`
+// the parts that the Any holds in full.
 
 void put_twin(std::string& out, const Twin& twin, PortableError& rest) {
   const std::optional<std::string> value = write_twin(twin, rest);
@@ -103,7 +105,8 @@ void put_error_info(std::string& out, const PortableError& error, PortableError&
   drop_details(rest, [](const PortableDetail& /*detail*/, bool is_error) { return is_error; });
 }
 
-// A peer may have named such a detail itself, so one never stands in for a message that Upshot writes.
+// Writes the Anys that a peer sent and Upshot kept as GRPC_DETAIL details. A peer could forge such a detail,
+// so one is never written as a type that Upshot writes itself.
 void put_relayed(std::string& out, PortableError& rest) {
   drop_details(rest, [&](const PortableDetail& detail, bool /*is_error*/) {
     const std::string* const url = detail.find("type_url");
@@ -157,7 +160,7 @@ bool fits_in_trailers(const PortableError& error, std::size_t most) {
   return size <= most;
 }
 
-// Coming in. Each of these says whether it could read its message.
+// Coming in. Each take_ function returns whether it could read its message.
 
 bool take_error_info(std::string_view value, PortableError& error) {
   std::optional<PortableDetail> detail = google_rpc::read_error_info(value);
@@ -244,7 +247,7 @@ PortableError decode_status(int code, std::string_view bytes) {
                              std::string(kGrpcDetail),
                              {{"type_url", std::string(url)}, {"value", to_base64(value)}}});
   }
-  // A relay has changed the code and copied the details, which then describe some earlier error.
+  // If a relay has changed the code and copied the details, they describe some earlier error.
   if (status->code != code) error.error_detail.reset();
   error.message = status->message;
   return error;

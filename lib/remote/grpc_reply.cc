@@ -13,7 +13,8 @@ namespace {
 constinit std::atomic<GrpcReply> chosen_reply = nullptr;
 constinit thread_local bool is_replying = false;
 
-// The fingerprints that were reported, and 0 in each free slot. Without a lock, fork() cannot leave one held.
+// The fingerprints that were reported, with 0 in each free slot. The set has no lock, so that fork() cannot
+// leave one held.
 constinit std::atomic<std::uint64_t> reported_faults[1024] = {};
 constinit std::atomic<std::size_t> forgotten_faults = 0;
 
@@ -42,7 +43,7 @@ UPSHOT_INTERNAL_NOINLINE void with_grpc_reply(Callback<GrpcReply> call) noexcept
 
 void report_if_withheld(const Status& error) noexcept {
   if (!withholds_a_message(error) || !is_new_fault(error.fingerprint())) return;
-  // One call, so that the reports of two threads do not mix. A report has no zero byte.
+  // One call keeps the reports of two threads from mixing. %s is safe, since a report has no zero byte.
   const std::string report = error.report();
   std::fprintf(stderr, "upshot: a gRPC reply withheld this error's text. Repeats are not shown.\n%s%s",
                report.empty() ? facts(error.code()).wire_name : report.c_str(), report.empty() ? "\n" : "");

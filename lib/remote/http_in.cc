@@ -21,7 +21,7 @@ using enum JsonEvent;
 
 constexpr std::size_t kMostOfABody = 1024;
 
-// Where servers put their message, the most telling first.
+// The JSON members in which servers put their message, the most informative first.
 constexpr std::string_view kMessageMembers[] = {"detail", "title", "message", "msg", "error"};
 
 std::string excerpt(std::string_view body) {
@@ -34,8 +34,9 @@ void append_part(std::string& text, std::string_view separator, std::string_view
   if (!part.empty()) text.append(text.empty() ? "" : separator).append(part);
 }
 
-// A string is its own message, a list has those of its elements, and an object that of its first member that
-// has one. FastAPI says in "loc" which input that is about.
+// Finds the message in a JSON value. A string is its own message, and a list joins the messages of its
+// elements. An object uses the first of kMessageMembers that gives one. FastAPI names the input at fault in
+// "loc", which goes before the message.
 std::string message_in(const Json& value) {
   std::string message = value.type == kString ? value.text : "";
   if (value.type == kArray) {
@@ -52,7 +53,7 @@ std::string message_in(const Json& value) {
   return place.empty() || message.empty() ? message : place + ": " + message;
 }
 
-// The JSON form of a google.rpc.Status, whose "code" is the HTTP status that goes with its "status".
+// Reads a google.rpc.Status in JSON, where "status" is the code's name and "code" is the HTTP status.
 void read_googles_envelope(const Json& envelope, const HttpStatus& status, PortableError& error) {
   for (const Json& any : envelope.children_of("details", kArray)) {
     const std::string url = any.text_of("@type");
@@ -81,13 +82,14 @@ const Json* find_envelope(const Json& document) {
   return nullptr;
 }
 
-// Whether a line begins as a page or as JSON does. Plain text may begin with a tag, such as "[Errno 2]".
+// Whether a line begins like HTML or JSON. Plain text may also begin with a bracket, as in "[Errno 2]".
 bool is_markup(std::string_view line) {
   if (line.starts_with('[')) return line.find(']') >= line.find_first_of("\"[{", 1);
   return line.starts_with('<') || line.starts_with('{');
 }
 
-// A relay sends the message on, so a page or a dump stays out of it: only a first line of plain text goes in.
+// Only a first line of plain text goes into the message. A relay sends the message on, so it must not hold a
+// page or a dump.
 PortableError read_text(const HttpStatus& status, std::string_view body) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (body.starts_with(kByteOrderMark)) body.remove_prefix(kByteOrderMark.size());
@@ -102,14 +104,15 @@ PortableError read_text(const HttpStatus& status, std::string_view body) {
   return error;
 }
 
-// Nothing, if Upshot's own member is past its limits.
+// Returns nothing if the errors in the member "upshot" are nested too deeply.
 std::optional<PortableError> read_document(const HttpStatus& status, Json document, JsonLibrary library) {
   std::optional<PortableError> error = PortableError{.code = status.code};
   if (const Json* const own = document.find(kOwnMember, kObject)) {
     error = read_members(*own);
     if (!error) return error;
     error->message = document.text_of("detail");
-    // Unknown is a code of its own, and not only what a missing or unreadable one becomes.
+    // read_members gives Unknown for a missing or unreadable code, but a peer may also really send Unknown.
+    // So the code is read again, and only a missing or unreadable one falls back to the HTTP status.
     error->code = code_from_name(own->text_of("code")).value_or(status.code);
     if (!status.allows(error->code)) {
       error->code = status.code;

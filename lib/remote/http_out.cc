@@ -59,7 +59,7 @@ std::string write_problem(const Status& status, SendOptions options, JsonLibrary
     });
     text = write_json(encode_problem(std::move(error), library), library);
   });
-  // Short enough for a string to hold with no allocation.
+  // The fallback is short enough for a std::string to hold without allocating.
   return written ? std::move(text) : upshot::format("{\"status\":%d}", http_status(status.code()));
 }
 

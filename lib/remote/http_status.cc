@@ -8,7 +8,7 @@ namespace upshot::internal::v2 {
 namespace {
 
 constexpr HttpStatus kStatuses[] = {
-    {200, Code::Internal, "OK"},  // Whatever builds an error never yields success.
+    {200, Code::Internal, "OK"},  // The caller asked for an error, so even 200 must give one.
     {400, Code::InvalidArgument, "Bad Request"},
     {401, Code::Unauthenticated, "Unauthorized"},
     {403, Code::PermissionDenied, "Forbidden"},

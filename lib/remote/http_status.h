@@ -10,14 +10,14 @@ namespace upshot::internal::v2 {
 
 struct HttpStatus {
   int number;
-  Code code;  // When the body gives none that agrees.
+  Code code;  // The code to use unless the body gives one that allows() accepts.
   std::string_view phrase = {};
 
   static HttpStatus of(int number);
 
-  // Whether a body may give that code. Success never may.
+  // Whether the body of a response with this status may give the error this code. Ok is never allowed.
   bool allows(Code given) const;
-  // "HTTP 404 Not Found".
+  // Returns a text such as "HTTP 404 Not Found".
   std::string line() const;
 };
 

@@ -34,7 +34,8 @@ std::size_t count_values(const Json& value) {
   return count;
 }
 
-// The parser refuses a whole text for one bad character, as Python writes for a file name that is no UTF-8.
+// The parser rejects a whole text for one bad character, so those are replaced first. Python, for example,
+// writes a lone surrogate for a file name that is not UTF-8.
 std::string with_valid_characters(std::string_view given) {
   std::string text(given);
   make_valid_utf8(text);

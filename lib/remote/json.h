@@ -1,5 +1,5 @@
-// A JSON value, between the caller's JSON library and problem details. Its depth is limited, so recursion
-// over it is safe.
+// Upshot's own tree for a JSON value. The caller's JSON library only parses text and quotes strings. The
+// depth of the tree is limited, so recursion over it is safe.
 #pragma once
 
 #include <cstddef>
@@ -16,26 +16,26 @@ namespace upshot::internal::v2 {
 struct Json {
   JsonEvent type = JsonEvent::kObject;  // Or kArray, kString or kLiteral.
   std::string text = {};
-  std::string name = {};  // Of a member of an object.
+  std::string name = {};  // Set if this value is a member of an object.
   std::vector<Json> children = {};
 
-  // The last member with that name.
+  // Returns the last member with that name, or null.
   const Json* find(std::string_view wanted) const;
-  // The same, if it has that type. RFC 9457 ignores a member of any other.
+  // Also returns null if that member has another type, since RFC 9457 says to ignore such a member.
   const Json* find(std::string_view wanted, JsonEvent wanted_type) const;
-  // Of such a member, or empty.
+  // Each of these returns the value of a member, or an empty result if it is missing or has another type.
   std::string text_of(std::string_view wanted) const;
   std::optional<int> integer_of(std::string_view wanted) const;
   std::span<const Json> children_of(std::string_view wanted, JsonEvent wanted_type) const;
 
-  // The reference lasts until the next one is added.
+  // Appends a child. The reference is valid until the next child is added.
   Json& add(std::string_view child_name, JsonEvent child_type, std::string_view child_text = {});
 };
 
 struct ReadJson {
-  // Nothing for a text that is not JSON, or is past a limit in interop/http.h.
+  // Empty if the text is not JSON, or exceeds a limit that upshot/interop/http.h lists.
   std::optional<Json> value = {};
-  const char* passed_limit = nullptr;  // That limit, in words for a report.
+  const char* passed_limit = nullptr;  // The limit that was exceeded, in words for a report.
 };
 
 // A lone surrogate, or a byte that is not UTF-8, becomes U+FFFD.
@@ -43,8 +43,8 @@ ReadJson read_json(std::string_view text, JsonLibrary library);
 
 std::string write_json(const Json& value, JsonLibrary library);
 
-// Whether read_json() would take what write_json() gives, if it took `max_bytes`. 0 stands for what it does
-// take.
+// Whether the value, once written, is within the limits of read_json(). Unless `max_bytes` is 0, it replaces
+// the limit on size.
 bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library);
 
 }  // namespace upshot::internal::v2

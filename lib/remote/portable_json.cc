@@ -44,7 +44,7 @@ void write_detail(Json& object, const PortableDetail& detail) {
 
 }  // namespace
 
-// Upshot writes each field as a string. Others may well write a number or a bool as itself.
+// Upshot writes each field as a string, but other servers may write a JSON number or boolean.
 decltype(PortableDetail::fields) read_fields(const Json& object, std::string_view member) {
   decltype(PortableDetail::fields) fields;
   for (const Json& field : object.children_of(member, kObject)) {

@@ -8,13 +8,13 @@
 
 namespace upshot::internal::v2 {
 
-// Adds the error's members to an object.
+// Adds the parts of the error to `object`, as JSON members.
 void write_members(Json& object, const PortableError& error);
 
-// Nothing, if errors nest deeper than a PortableError may. A code that is missing or unknown is Unknown.
+// Returns nothing if errors nest deeper than a PortableError may. A missing or unknown code becomes Unknown.
 std::optional<PortableError> read_members(const Json& object);
 
-// The fields of a detail, from the object that is that member.
+// Reads the fields of a detail from the JSON object at object[member].
 decltype(PortableDetail::fields) read_fields(const Json& object, std::string_view member);
 
 }  // namespace upshot::internal::v2

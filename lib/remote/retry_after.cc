@@ -12,8 +12,8 @@ namespace {
 
 namespace chrono = std::chrono;
 
-// What follows the name of the day. A letter stands for a digit of the day, year, hour, minute or second, or
-// for a letter of the month's name. A first digit of the day may be a space.
+// The forms of a date, after the name of the weekday. The letters d, y, h, m and s stand for the digits of
+// the day, year, hour, minute and second, and b for the month's name. The day's first digit may be a space.
 constexpr std::string_view kDateForms[] = {
     ", dd bbb yyyy hh:mm:ss GMT",
     ", dd-bbb-yy hh:mm:ss GMT",
@@ -35,7 +35,7 @@ std::optional<chrono::sys_seconds> read_date(std::string_view text, std::string_
     return value;
   };
   int year = number('y');
-  if (form.find("yyyy") == std::string_view::npos) {  // It is at most 50 years ahead.
+  if (form.find("yyyy") == std::string_view::npos) {  // A two-digit year is at most 50 years ahead.
     const int latest = static_cast<int>(now) + 50;
     year = latest - (latest - year) % 100;
   }
@@ -58,7 +58,7 @@ PortableDetail retry_after_detail(std::int64_t milliseconds) {
 std::optional<PortableDetail> read_retry_after(std::string_view header) {
   header = ascii::trimmed(header);
   if (!header.empty() && std::ranges::all_of(header, ascii::is_digit)) {
-    std::int64_t seconds = INT64_MAX;  // It stays so if the number is larger.
+    std::int64_t seconds = INT64_MAX;  // from_chars leaves this unchanged if the number is too large.
     std::from_chars(header.data(), header.data() + header.size(), seconds);
     return retry_after_detail(std::min<std::int64_t>(seconds, INT64_MAX / 1000) * 1000);
   }

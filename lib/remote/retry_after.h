@@ -9,10 +9,11 @@
 
 namespace upshot::internal::v2 {
 
-// A RetryAfter. A negative delay counts as none.
+// Makes a RetryAfter detail. A negative delay becomes 0.
 PortableDetail retry_after_detail(std::int64_t milliseconds);
 
-// Seconds, or a date in any of the three forms of RFC 9110, which counts from now. Nothing if it is neither.
+// Reads a number of seconds, or a date in any of the three forms of RFC 9110. A date gives the delay from the
+// present time. Returns nothing for any other text.
 std::optional<PortableDetail> read_retry_after(std::string_view header);
 
 }  // namespace upshot::internal::v2

@@ -11,7 +11,8 @@ namespace {
 constexpr std::size_t kLongestName = 120;
 constexpr std::string_view kOperator = "operator";
 
-// Of a piece at the start of `rest` whose brackets enclose nothing that could be left out.
+// Returns the size of the first token of `rest`, which is usually one character. A piece such as "()" or
+// "operator<<" is one token, because its brackets enclose nothing that could be left out.
 std::size_t size_of_unit(std::string_view rest) {
   for (const std::string_view unit : {"(anonymous namespace)", "()", "<>", "->"}) {
     if (rest.starts_with(unit)) return unit.size();
@@ -20,7 +21,7 @@ std::size_t size_of_unit(std::string_view rest) {
   return std::min(rest.find_first_not_of("<=>-", kOperator.size()), rest.size());
 }
 
-// With "..." for whatever lies in more than `deepest` brackets.
+// Replaces whatever is nested in more than `deepest` brackets with "...".
 std::string collapsed(std::string_view name, int deepest) {
   std::string text;
   for (int depth = 0; !name.empty();) {
@@ -33,8 +34,8 @@ std::string collapsed(std::string_view name, int deepest) {
   return text;
 }
 
-// Of the start of `rest`, which is a bracket, up to the one that closes it. Inside parentheses, < and > may
-// be operators.
+// Returns the size of the bracketed group that starts `rest`, including both brackets. Inside parentheses, <
+// and > are ignored, since they may be operators.
 std::size_t size_of_group(std::string_view rest) {
   int parentheses = 0;
   int angles = 0;

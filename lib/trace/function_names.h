@@ -6,11 +6,11 @@
 
 namespace upshot::internal::v2 {
 
-// "ns::load" of "upshot::Result<int> ns::load(const std::string&) [with T = int]". Unnamed namespaces are
-// left out.
+// Turns "upshot::Result<int> ns::load(const std::string&) [with T = int]" into "ns::load". Unnamed namespaces
+// are left out.
 std::string short_name(std::string_view signature);
 
-// A name of at most 120 bytes. A longer one loses what is in its brackets, the innermost first.
+// Shortens a name to at most 120 bytes. The contents of its brackets go first, starting with the innermost.
 std::string fitted_name(std::string_view name);
 
 }  // namespace upshot::internal::v2

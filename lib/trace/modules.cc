@@ -31,8 +31,9 @@ namespace {
 
 constexpr const char* kOwnProgram = "/proc/self/exe";
 
-// A child of fork() inherits the loader's lock as it was. If another thread of the parent held it, nobody
-// will ever free it, and the child cannot tell. So it does not ask the loader just to capture a trace.
+// A child of fork() inherits the loader's lock as it was. If another thread of the parent held the lock,
+// nobody will ever free it, and the child cannot tell. So such a child does not call the loader just to
+// capture a trace.
 constinit std::atomic<bool> parent_had_threads = false;
 constinit std::atomic<bool> loader_may_be_stuck = false;
 constinit std::atomic<std::uint32_t> last_known_loads = 0;
@@ -50,7 +51,7 @@ struct Listing {
   std::vector<Module> modules;
   unsigned long long loads = 0;
   unsigned long long unloads = 0;
-  bool complete = false;  // No shortage was met in making it.
+  bool complete = false;  // False if memory or file descriptors ran out while it was being made.
 };
 
 Listing ask_the_loader() {
@@ -75,8 +76,8 @@ Listing ask_the_loader() {
   return listing;
 }
 
-// The kernel's name for the file of each module, which stays right through a change of directory, and ends
-// in " (deleted)" once the file has been replaced. Nothing in a shortage.
+// Returns the kernel's path for the file of each module, or nothing if memory or file descriptors ran out.
+// Such a path stays right after a change of directory, and ends in " (deleted)" once the file is replaced.
 std::optional<std::vector<std::string>> mapped_paths(std::span<const Module> modules) {
   std::vector<std::string> paths(modules.size());
   const auto close = [](std::FILE* file) { std::fclose(file); };
@@ -103,11 +104,12 @@ void find_files(Listing& listing) {
   for (std::size_t i = 0; i < listing.modules.size(); ++i) {
     Module& module = listing.modules[i];
     std::string mapped = paths ? (*paths)[i] : "";
-    // musl calls a static program by the link, which means nothing to one who reads a log.
+    // musl names a static program /proc/self/exe, which tells the reader of a log nothing.
     if ((!module.path.starts_with('/') || module.path == kOwnProgram) && !mapped.empty())
       module.path = mapped;
     if (i == 0) {
-      // The link works even if the program was replaced. But if a command named the loader, it is the loader.
+      // /proc/self/exe opens the program even if its file was replaced. But if the program was started
+      // through the loader, as in `ld.so ./program`, that link leads to the loader.
       std::error_code ignored;
       const std::string linked = std::filesystem::read_symlink(kOwnProgram, ignored);
       if (mapped.empty() && getauxval(AT_BASE) != 0) module.path = linked;
@@ -163,7 +165,7 @@ std::optional<FileVersion> version_of(const std::string& path) {
 std::uint32_t loads_so_far() noexcept {
   // A count that is too low may cost a frame its name, and never gives it a wrong one.
   if (loader_may_be_stuck) return last_known_loads;
-  const Lock lock(Lock::kLoader);  // It keeps a fork from coming while this thread holds the loader's lock.
+  const Lock lock(Lock::kLoader);  // Keeps fork() waiting while this thread holds the loader's lock.
   const auto read = [](dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
     last_known_loads = static_cast<std::uint32_t>(info->dlpi_adds);
     return 1;

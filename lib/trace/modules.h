@@ -1,4 +1,4 @@
-// On Linux, the program and the shared libraries that are loaded, and the files that they came from.
+// Lists the loaded modules on Linux, which are the program and its shared libraries, and finds their files.
 #pragma once
 
 #include <array>
@@ -17,16 +17,16 @@ struct FileVersion {
   bool operator==(const FileVersion&) const = default;
 };
 
-// Nothing if the file cannot be opened now.
+// Returns nothing if the file cannot be opened.
 std::optional<FileVersion> version_of(const std::string& path);
 
-// Whether an errno says that trying again later may work.
+// Whether an errno reports a lack of memory or file descriptors, so that trying again later may work.
 bool is_shortage(int number);
 
 struct Module {
-  std::string name;  // The loader's, which may be relative to an earlier working directory.
+  std::string name;  // The loader's name for it, which may be relative to an earlier working directory.
   std::string path;
-  std::optional<FileVersion> file;  // Nothing if it has gone, or could not be opened.
+  std::optional<FileVersion> file;  // Empty if the file is gone or could not be opened.
   std::uintptr_t bias = 0;
   std::uintptr_t begin = UINTPTR_MAX;
   std::uintptr_t end = 0;
@@ -37,11 +37,13 @@ struct Module {
 
 struct Modules {
   std::span<const Module> all;  // The program is the first.
-  // Those that were surely there when the trace was captured. Another may lie where an unloaded one was.
+  // The modules that were certainly loaded when the trace was captured. A newer module may occupy the
+  // addresses of one that has been unloaded since.
   std::span<const Module> old_enough;
 };
 
-// `loads` is what loads_so_far() gave then. The result lasts while the caller holds Lock::kSymbols.
+// `loads` is what loads_so_far() returned when the trace was captured. The result is valid while the caller
+// holds Lock::kSymbols.
 Modules loaded_modules(std::uint32_t loads);
 
 }  // namespace upshot::internal::v2

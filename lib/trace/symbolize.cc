@@ -8,8 +8,8 @@
 namespace upshot::internal::v2 {
 namespace {
 
-// An inline wrapper from Upshot's headers, or one that an unoptimised build gave a frame. Some debug
-// information gives a function only its bare name, and then its file tells.
+// Whether the frame is Upshot's own, such as a wrapper from its headers that was inlined, or that has a real
+// frame in an unoptimised build. The file is checked too, because some debug information omits namespaces.
 bool is_upshots(const StackTrace::Frame& frame) {
   std::string_view name = frame.function;
   if (name.starts_with("_ZZ")) name.remove_prefix(1);

@@ -9,8 +9,8 @@
 
 namespace upshot::internal::v2 {
 
-// Looks up each address, and leaves out the calls at the top that are Upshot's own. `loads` is what
-// loads_so_far() gave when they were captured.
+// Looks up each address, and leaves out Upshot's own calls at the top of the stack. `loads` is what
+// loads_so_far() returned when the addresses were captured.
 std::vector<StackTrace::Frame> symbolize(std::span<const void* const> addresses, std::uint32_t loads);
 
 }  // namespace upshot::internal::v2

@@ -1,4 +1,4 @@
-// What a platform knows about the addresses of a stack. Each has a file, symbols_*.cc, that defines these.
+// Looks up the addresses of a stack. Each platform defines these functions in its own symbols_*.cc.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +13,8 @@ namespace upshot::internal::v2 {
 // its addresses are not looked up in a library that came later.
 std::uint32_t loads_so_far() noexcept;
 
-// At least one frame for each address: the calls that were inlined there, then the function itself. Names may
-// be mangled. Whatever is not certain is left empty.
+// Returns at least one frame for each address: the calls that were inlined there, then the function itself.
+// Names may be mangled. A field that is not known for certain is left empty.
 std::vector<StackTrace::Frame> look_up(std::span<const void* const> addresses, std::uint32_t loads);
 
 }  // namespace upshot::internal::v2

@@ -1,8 +1,8 @@
-// Frame by frame, from the best source there is: libbacktrace for files, lines and inlined calls; then Abseil
-// for a name; and always the module and the offset.
+// Looks up each frame in the best source available. libbacktrace gives files, lines and inlined calls. If it
+// has no name, Abseil is asked for one. The module and the offset need neither library.
 //
-// Both libraries open files by name and remember what they found. So each is asked only about a module whose
-// file is still the one that was loaded, and that it cannot take for an earlier one.
+// Both libraries open files by name and cache what they find. So neither is asked about a module whose file
+// has changed since it was loaded, or about a module that it could mistake for an earlier one.
 #ifdef __linux__
 
 #include <pthread.h>
@@ -44,8 +44,8 @@ std::string source_path(std::string_view file) {
   return std::filesystem::path(file).lexically_normal();
 }
 
-// libbacktrace reads all modules when a state is first used, and cannot free a state. So a new one is made
-// only for a module that the last one lacks.
+// libbacktrace reads all modules when a backtrace_state is first used, and cannot free a state. So a new
+// state is made only when a frame lies in a module that the current state has not read.
 class DebugReader {
  public:
   // Appends the calls at `place`, or nothing.
@@ -86,7 +86,8 @@ class DebugReader {
         &met_shortage);
     if (met_shortage) return;
     for (const Module& module : modules) {
-      // Another file is read as if it were the module, and if it is larger, as if it were the next ones too.
+      // If the module's file was replaced, libbacktrace reads the new file as if it were the module. A larger
+      // file also spoils the answers for the modules at the next addresses.
       const std::optional<FileVersion> read = version_of(module.name);
       if (read && read != module.file) misread_.emplace_back(module.begin, module.begin + read->size);
     }
@@ -125,8 +126,8 @@ class DebugReader {
     return symbol;
   }
 
-  // With split DWARF there are lines but no functions, so a line may be that of a call that was inlined. It
-  // is kept only in the file where the function begins.
+  // Split DWARF gives lines but no functions, so a line may belong to a call that was inlined. The line is
+  // trusted only if it is in the file where the function begins.
   bool is_in_own_file(const Frame& frame, const Symbol& symbol) const {
     if (symbol.name.empty()) return true;
     return !symbol.name.ends_with(".cold") && frame.file.find("include/upshot/") == std::string::npos &&
@@ -166,7 +167,7 @@ class NameReader {
   }
 
  private:
-  std::vector<Module> seen_;  // All that Abseil may remember.
+  std::vector<Module> seen_;  // Every module that Abseil may have cached.
 };
 
 #else

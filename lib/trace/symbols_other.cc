@@ -1,4 +1,4 @@
-// On macOS, the module and the name. Elsewhere, only the address.
+// On macOS a frame gets its module and its function's name. On other platforms it has only its address.
 #if !defined(__linux__) && !defined(_WIN32)
 
 #include "trace/symbols.h"

@@ -2,7 +2,7 @@
 #ifdef _WIN32
 
 #include "port/win32.h"
-// It needs the above.
+// dbghelp.h needs windows.h first.
 #include <dbghelp.h>
 
 #include <filesystem>
@@ -12,7 +12,7 @@
 #include "trace/symbols.h"
 
 #if defined(__MINGW64_VERSION_MAJOR) && __MINGW64_VERSION_MAJOR < 11
-// Its import library has this, and its header does not.
+// Older MinGW has this function in its import library, but not in its header.
 extern "C" DWORD WINAPI SymAddrIncludeInlineTrace(HANDLE, DWORD64);
 #endif
 
@@ -38,7 +38,8 @@ HANDLE session() {
   return handle;
 }
 
-// Says whether DbgHelp has read the very build that is loaded there, after having it read the file if not.
+// Makes DbgHelp read the module's file, unless it already has. Returns whether the file that DbgHelp read is
+// the same build as the loaded module.
 bool read_module(DWORD64 address, HMODULE module, const std::wstring& path, IMAGEHLP_MODULE64& known) {
   const auto base = reinterpret_cast<DWORD64>(module);
   const auto& header = *reinterpret_cast<const IMAGE_NT_HEADERS*>(
@@ -57,7 +58,7 @@ bool read_module(DWORD64 address, HMODULE module, const std::wstring& path, IMAG
 
 // Without debug information, DbgHelp gives the nearest name that it has, which may be another function's.
 bool covers(const SYMBOL_INFO& symbol, DWORD64 address) {
-  constexpr ULONG kFunction = 5;  // Of SymTagEnum, which MinGW does not declare.
+  constexpr ULONG kFunction = 5;  // SymTagFunction, which MinGW does not declare.
   if (symbol.Tag == kFunction) return true;
 #ifdef _WIN64
   DWORD64 base = 0;

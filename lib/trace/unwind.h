@@ -13,7 +13,7 @@
 namespace upshot::internal::v2 {
 
 struct Unwinding {
-  std::span<const void*> addresses;  // The room for them, innermost first.
+  std::span<const void*> addresses;  // The buffer to fill, innermost call first.
   const void* first;                 // The return address to start at, or null to start at once.
   std::size_t size = 0;
   bool cut = false;
@@ -28,10 +28,10 @@ inline void unwind(Unwinding& /*unwinding*/) noexcept {}
 
 _Unwind_Reason_Code record_frame(_Unwind_Context* context, void* unwinding);
 
-// For when the unwinder stopped short of `first`, at code that has no unwind table.
+// Records only `first`. This is the fallback if the unwinder stopped before it, at code with no unwind table.
 void record_first_alone(Unwinding& unwinding);
 
-// It is inline because the unwinder pays for each frame between it and `first`.
+// This function is inlined, because each frame between it and `first` costs the unwinder time.
 UPSHOT_INTERNAL_INLINE void unwind(Unwinding& unwinding) noexcept {
   _Unwind_Backtrace(record_frame, &unwinding);
   if (unwinding.first != nullptr) record_first_alone(unwinding);

@@ -20,7 +20,8 @@ void drop_oversized_details(PortableError& error, PortableError& alone, const Fi
   for (PortableError& inner : error.joined) drop_oversized_details(inner, alone, fits);
 }
 
-// Each step takes about half of one part, so that few trials are needed, and says whether there was any.
+// Each halve_ function removes about half of one kind of part, so that few calls of `fits` are needed. It
+// returns whether there was anything to remove.
 
 bool halve_debug_lines(PortableError& error) {
   bool any = !error.debug_lines.empty();
@@ -59,7 +60,7 @@ bool is_not_about_the_request(const PortableDetail& detail) {
 }
 bool is_any(const PortableDetail& /*detail*/) { return true; }
 
-// The older ones go, since as() finds the newest.
+// The older details are removed first, since as() finds the newest.
 template <bool (*Chosen)(const PortableDetail&)>
 bool halve_attached(PortableError& error) {
   std::size_t count = 0;
@@ -113,7 +114,8 @@ void make_fit(PortableError& error, const Fits& fits) {
   std::size_t fitting = kShortestMessage;
   for (std::size_t too_long = whole.size() + 1; fitting + 1 < too_long;) {
     const std::size_t size = fitting + (too_long - fitting) / 2;
-    // Without memory a cut may come out shorter than it would again, so the very text that fitted is kept.
+    // cut_text may return less when memory is short, so cutting to the same size again could give a longer
+    // text. The text that fitted is therefore kept, and not just its size.
     std::string last_fitting = std::exchange(error.message, cut_text(whole, size));
     if (fits(error)) {
       fitting = size;

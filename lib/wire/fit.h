@@ -7,14 +7,17 @@
 
 namespace upshot::internal::v2 {
 
-// Removes the details for which drop(detail, is_the_error) holds, and keeps `error_detail` right.
+// Removes each detail for which drop(detail, is_the_error) is true, and updates `error_detail` to match.
 void drop_details(PortableError& error, const std::function<bool(const PortableDetail&, bool)>& drop);
 
 using Fits = std::function<bool(const PortableError&)>;
 
-// Takes from an error until it fits, least useful first: each detail that cannot fit even alone; debug
-// lines, causes, joined errors, unknown details and the hint; the message down to 128 bytes; and then
-// attached details, the Request and RetryAfter last. The code stays, and so does a typed error that fits.
+// Removes parts of an error until it fits, least useful first. The code stays, and so does a typed error that
+// fits. The order is:
+//   1. each detail that is too large even alone;
+//   2. debug lines, causes, the members of a join, unknown details and the hint;
+//   3. the message, down to 128 bytes;
+//   4. attached details, with Request and RetryAfter last.
 void make_fit(PortableError& error, const Fits& fits);
 
 }  // namespace upshot::internal::v2

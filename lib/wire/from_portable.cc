@@ -15,8 +15,8 @@ Status text_error(Code code, std::string_view message, const Start& start) {
   return new_message(code, Source::kOutside, "%s", {to_argument(message)}, start);
 }
 
-// A join that speaks through its members, if the message is theirs, perhaps behind contexts. Else one with
-// a message of its own.
+// Rebuilds a join. If `message` is just the text of the members, perhaps after some contexts, the join gets
+// those contexts and derives the rest from its members. Otherwise it keeps `message` as its own.
 Status join_with_message(Code code, std::string_view message, const std::vector<Status>& members,
                          const Start& start) {
   constexpr std::string_view kSeparator = ": ";
@@ -36,10 +36,10 @@ Code arriving_code(Code code, bool from_peer) {
   return from_peer && code == Code::Fatal ? Code::Internal : failure_code(code);
 }
 
-// Only the outermost error has a start: the others began wherever it came from.
+// Only the outermost error gets `start`, since its causes and members began wherever the error came from.
 Status import_tree(const PortableError& error, Code code, bool from_peer, std::size_t depth,
                    const Start& start) {
-  // Under another code than its own, a typed error describes some earlier error, and is only attached.
+  // If the code has been changed, the typed error describes some earlier error, so it is only attached.
   const bool is_recoded = code != error.code && error.code != Code::Unknown;
   code = arriving_code(code, from_peer);
   if (depth > kDeepestPortable) return text_error(code, kCutMessage, start);
@@ -51,8 +51,8 @@ Status import_tree(const PortableError& error, Code code, bool from_peer, std::s
   members.reserve(error.joined.size());
   for (const PortableError& member : error.joined) {
     Status& imported = members.emplace_back(import_inner(member));
-    // A sender flattens each plain join, so one that arrives nested was whole there. Any layer keeps it
-    // whole.
+    // A sender flattens plain joins, so a join that arrives nested was not plain there. set_code adds a
+    // layer, which keeps the join from being flattened here.
     if (View(imported).is_plain_join()) set_code(imported, imported.code());
   }
   Status status = members.empty() ? text_error(code, error.message, start)

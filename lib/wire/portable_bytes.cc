@@ -63,7 +63,7 @@ bool decode(std::string_view bytes, PortableDetail& detail) {
 }
 
 struct Progress {
-  std::size_t count = 0;  // Of errors.
+  std::size_t count = 0;  // How many errors have been read.
   bool is_too_deep = false;
 };
 
@@ -96,7 +96,7 @@ bool decode(std::span<const std::string_view> pieces, PortableError& error, std:
   }
   if (!cause.empty() && !decode(cause, error.cause.emplace_back(), depth + 1, progress)) return false;
   if (error_detail < error.details.size()) error.error_detail = static_cast<std::size_t>(error_detail);
-  // Success has nothing else to say, so these are the bytes of an error whose code was damaged.
+  // Success has no field but its code. With more fields, this must be an error whose code was damaged.
   if (depth == 1 && error.code == Code::Ok && fields > 1) return false;
   return has_code;
 }

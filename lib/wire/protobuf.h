@@ -1,6 +1,6 @@
-// As much of protobuf's wire format as errors need: varints and length-delimited fields. Upshot has its
-// own because a second copy of generated google.rpc classes aborts a program that links its own, and
-// because users of Abseil may have no protobuf at all.
+// The part of protobuf's wire format that errors need: varints and length-delimited fields. Upshot does not
+// use protobuf itself, for two reasons. A program aborts if it links two copies of the generated google.rpc
+// classes, and users of Abseil may not have protobuf at all.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@ namespace upshot::internal::v2::wire {
 
 void put_number(std::string& out, std::uint32_t field, std::uint64_t number);
 void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes);
-// Leaves out an empty one, as proto3 does.
+// Writes nothing for an empty text, as in proto3.
 void put_text(std::string& out, std::uint32_t field, std::string_view text);
 
 struct Field {
@@ -24,7 +24,7 @@ struct Field {
   std::uint64_t number = 0;
   std::string_view bytes;
 
-  // As in protobuf, the low 32 bits.
+  // As in protobuf, an int32 is the low 32 bits of the varint.
   std::int32_t int32() const { return static_cast<std::int32_t>(number); }
 
   // As in protobuf, a known field of the wrong type counts as an unknown one.
@@ -39,12 +39,12 @@ class Reader {
  public:
   explicit Reader(std::string_view bytes) : rest_(bytes) {}
 
-  // False at the end, and at anything malformed. A group is one field.
+  // Returns false at the end, or if the input is malformed. A whole group counts as one field.
   bool next(Field& field);
   bool ok() const { return ok_; }
 
  private:
-  // Of a tag or a size, protobuf reads 5 bytes at most.
+  // Protobuf reads at most 10 bytes of a number, and at most 5 of a tag or a size.
   std::uint64_t take_varint(int most_bytes = 10);
   std::uint32_t take_tag();
   void take_value(std::uint32_t tag, Field& field, int depth);
@@ -54,7 +54,8 @@ class Reader {
   bool ok_ = true;
 };
 
-// Fields 1 and 2 of a message in which both are bytes, such as an Any or a map's entry. Nothing if malformed.
+// Reads fields 1 and 2 of a message in which both are bytes, such as an Any or a map's entry. Returns nothing
+// if the message is malformed.
 using Pair = std::pair<std::string_view, std::string_view>;
 std::optional<Pair> read_pair(std::string_view bytes);
 

@@ -12,25 +12,25 @@ namespace upshot {
 namespace internal::v2 {
 namespace {
 
-// Sizes count each text, and these many bytes for what holds it.
+// The size of an export is estimated as the bytes of its texts, plus this overhead for each error and text.
 constexpr std::size_t kSizeOfAnError = 200;
 constexpr std::size_t kSizeOfAText = 32;
 
 constexpr std::size_t kLargestExport = std::size_t{256} << 20;
-// A Status shares its parts and a tree cannot, so a small one may stand for more than memory holds. What is
-// written a second time may take this much, plus twice the size of what is written for the first time.
+// A Status can share its parts, but a tree must repeat them, so a small Status could expand to more than
+// memory holds. The repeats may take this many bytes, plus twice the size of all that is not a repeat.
 constexpr std::size_t kAllowanceForRepeats = std::size_t{8} << 20;
 
 constexpr const char* kCutDetails = "[more details were cut]";
 
-// What the public does not get of an error. Its members lose at least as much.
+// The parts of an error that the public does not get. They are withheld from its members too.
 struct Withheld {
   bool message = false;
   bool fields = false;
 };
 
-// What the audience gets from the layers of one error. Reading them costs as much for layers that give
-// nothing, such as hops, so the result is kept for an error that is written more than once.
+// The parts that the audience gets from the layers of one error. Reading them visits every layer, even one
+// that gives nothing, such as a hop. So the result is cached for an error that is written more than once.
 struct Layers {
   View cause = {};
   std::string hint = {};
@@ -66,7 +66,8 @@ class Exporter {
     charge(kSizeOfAnError + clean(error.hint), is_repeat);
     add_extras(*layers, is_repeat, withheld, error);
 
-    // A join's message repeats all that its members do. Once repeats are cut, an inner one only counts them.
+    // A join's message includes those of its members. Once repeats are being cut, or the tree is full, the
+    // message of an inner join gives only the number of its members.
     const std::size_t repeats_before = repeats_;
     const std::size_t cuts_before = cuts_;
     add_members(status, depth, withheld, error);
@@ -105,8 +106,8 @@ class Exporter {
     return layers;
   }
 
-  // The count must leave room for two marks, a member and a cause, at each level that is still open. The size
-  // must leave room for two messages: the one at hand and the outermost.
+  // The count must leave room for two placeholders at each unfinished level: one for a member and one for a
+  // cause. The size must leave room for two messages: the current one and the outermost.
   bool is_full() const { return count_ + 2 * kDeepestPortable >= kMostPortable || !has_room_for(0); }
   bool has_room_for(std::size_t size) const {
     return firsts_ + repeats_ + size + 2 * kMaxMessage < kLargestExport;
@@ -116,22 +117,23 @@ class Exporter {
 
   void charge(std::size_t size, bool is_repeat) { (is_repeat ? repeats_ : firsts_) += size; }
 
+  // Returns the placeholder that stands for errors that were cut.
   PortableError mark(Code code) {
     ++count_;
     ++cuts_;
     return {.code = code, .message = kCutMessage};
   }
 
-  // Makes a text fit to be sent, and returns its size.
+  // Makes a text valid UTF-8 if it is to leave the program, and returns its size.
   std::size_t clean(std::string& text) const {
     if (audience_) make_valid_utf8(text);
     return text.size();
   }
 
   void add_members(View status, std::size_t depth, Withheld withheld, PortableError& error) {
-    Code left_out = Code::Ok;  // That of the first.
+    Code left_out = Code::Ok;  // The code of the first member that was left out.
     const auto leave_out = [&](View part) { left_out = left_out == Code::Ok ? part.code() : left_out; };
-    // A join that has been opened before holds only repeats.
+    // If the members of a join have been listed before, listing them again only adds repeats.
     const auto may_open = [&](View part) {
       return opened_.insert(part.join().identity()).second || !repeats_are_spent();
     };
@@ -187,7 +189,8 @@ class Exporter {
     if (!fits) error.debug_lines.emplace_back(kCutDetails);
   }
 
-  // An unnamed detail leaves its message. Audience::Debug gets the notes with the other debug lines.
+  // Whether the audience gets this detail or note. An unnamed detail is sent only as its message, in a debug
+  // line. Notes are skipped here for Audience::Debug, whose debug lines already include them.
   bool is_sent(const Extra& extra) const {
     if (extra.is_note()) return !audience_ && !extra.is_outside();
     if (!extra.is_named()) return gets_everything() && !extra.is_the_error();
@@ -197,7 +200,7 @@ class Exporter {
     return !extra.is_outside() && (domain != kOwnDomain || is_about_the_request(domain, reason));
   }
 
-  // A server's debug page may have put anything among the members of its problem.
+  // The extension members of a peer's problem document could hold anything, such as a server's debug page.
   void hold_back_extensions(PortableDetail& detail) const {
     if (gets_everything() || !is_own(detail, kHttpProblem)) return;
     for (auto& [name, value] : detail.fields) {
@@ -216,8 +219,8 @@ class Exporter {
   const KeepStandard& keep_standard_;
   std::size_t count_ = 0;
   std::size_t cuts_ = 0;
-  std::size_t firsts_ = 0;   // The size of what was written for the first time,
-  std::size_t repeats_ = 0;  // and of what was written again.
+  std::size_t firsts_ = 0;   // The size of all that was written for the first time.
+  std::size_t repeats_ = 0;  // The size of all that was written again.
   std::unordered_set<std::uintptr_t> written_;
   std::unordered_set<std::uintptr_t> opened_;
   std::unordered_map<std::uintptr_t, std::optional<Layers>> repeated_;

@@ -11,15 +11,15 @@
 
 namespace upshot::internal::v2 {
 
-// The depth also bounds every recursion over a PortableError.
+// The limit on depth also makes it safe to recurse over a PortableError.
 inline constexpr std::size_t kDeepestPortable = 100;
 inline constexpr const char* kTooDeep = "errors nested over 100 deep";
 inline constexpr std::size_t kMostPortable = std::size_t{1} << 20;
 
-// The message of the error that stands for those that were left out.
+// The message of the placeholder that stands for errors that were left out.
 inline constexpr const char* kCutMessage = "[more errors were cut]";
 
-// The reasons of the details that keep what a peer sent and Upshot does not know.
+// The `reason` of the details that keep data from a peer that Upshot does not understand.
 inline constexpr std::string_view kGrpcDetail = "GRPC_DETAIL";
 inline constexpr std::string_view kHttpProblem = "HTTP_PROBLEM";
 
@@ -32,20 +32,23 @@ inline bool is_about_the_request(std::string_view domain, std::string_view reaso
   return domain == kOwnDomain && (reason == Request::spec.reason || reason == RetryAfter::spec.reason);
 }
 
-// to_portable(status, {audience}), of any size; with no audience, to_portable(status). Audience::Trusted gets
-// only what `keep_standard` leaves of the members of a foreign problem. Telling those apart takes a JSON
-// reader, which only some callers have.
+// Does to_portable(status, {audience}) with no max_bytes, or to_portable(status) if there is no audience.
+//
+// An HTTP_PROBLEM detail holds JSON members from a peer. For Audience::Trusted, `keep_standard` reduces them
+// to the standard ones. That takes a JSON reader, which only some callers have. Without it, no members are
+// sent.
 PortableError export_for(const Status& status, std::optional<Audience> audience,
                          const std::function<void(std::string& members)>& keep_standard = {}) noexcept;
 
-// Whether the public form of the error lacks its message, or that of one of its members.
+// Whether Audience::Public is denied the message of the error, or the message of one of its members.
 bool withholds_a_message(const Status& error) noexcept;
 
-// to_bytes() and from_bytes(), but these throw without memory, so that no caller mistakes that for a result.
+// Like to_bytes() and from_bytes(), but these throw if memory runs out, so that a caller cannot mistake that
+// for an empty or malformed encoding.
 std::string encode_portable(const PortableError& error);
 std::optional<PortableError> decode_portable(std::string_view bytes, bool& is_too_deep);
 
-// from_portable(error, transport), for a caller whose stack starts at `caller`.
+// Does from_portable(error, transport). A stack trace, if one is captured, starts at the address `caller`.
 Status import_from_peer(const PortableError& error, Code transport, const void* caller) noexcept;
 
 }  // namespace upshot::internal::v2

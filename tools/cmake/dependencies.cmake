@@ -1,11 +1,11 @@
-# Links the target `upshot` to what it needs, and to Abseil and libbacktrace where they can be used. It leaves
+# Links the target `upshot` to what it needs, and to Abseil and libbacktrace where they can be used. Sets
 # `uses_abseil`, `abseil_is_imported`, `uses_threads` and `system_libraries` for install.cmake.
 
 set(uses_threads FALSE)
 set(system_libraries "")
 if(WIN32)
   list(APPEND system_libraries dbghelp)
-elseif(NOT EMSCRIPTEN)  # There, threads are the choice of the whole program.
+elseif(NOT EMSCRIPTEN)  # Under Emscripten, threads are the choice of the whole program.
   set(uses_threads TRUE)
   find_package(Threads REQUIRED)
   target_link_libraries(upshot PRIVATE Threads::Threads)
@@ -37,7 +37,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT CMAKE_DISABLE_FIND_PACKAGE_absl)
     if(abseil_is_imported)
       upshot_check_installed_abseil(uses_abseil)
     elseif((abseil_is_pic OR NOT is_shared) AND (ABSL_ENABLE_INSTALL OR NOT UPSHOT_INSTALL))
-      # The parent builds this Abseil. An installed Upshot can refer to it only if it is installed too.
+      # The parent project builds this Abseil. An installed Upshot can use it only if it is installed too.
       set(uses_abseil TRUE)
     endif()
   endif()
@@ -70,7 +70,7 @@ endif()
 if(uses_libbacktrace)
   target_compile_definitions(upshot PRIVATE UPSHOT_HAVE_LIBBACKTRACE)
   target_compile_options(upshot PRIVATE ${backtrace_flags})
-  list(APPEND system_libraries -lbacktrace)  # A bare name could be that of a parent's target.
+  list(APPEND system_libraries -lbacktrace)  # Without -l, CMake could take it for a parent's target.
 endif()
 
 target_link_libraries(upshot PRIVATE ${system_libraries})

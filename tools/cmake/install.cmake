@@ -1,4 +1,4 @@
-# Installs what Meson does: the library, its headers, the files for CMake and pkg-config, and the gdb printer.
+# Installs what Meson does: the library, its headers, the files for CMake and pkg-config, and the gdb scripts.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -9,7 +9,8 @@ endif()
 install(TARGETS upshot EXPORT upshot INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(DIRECTORY include/upshot DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
-# A shared library has linked what it needs. But if its Abseil is installed with it, CMake's export names that.
+# Users of a shared library need not find its dependencies. The exception is an Abseil that is built and
+# installed with Upshot, because CMake's exported targets then name it.
 set(NEEDS_ABSEIL FALSE)
 set(NEEDS_THREADS FALSE)
 if(NOT is_shared OR NOT abseil_is_imported)

@@ -1,7 +1,7 @@
 """The command upshot-break, which upshot_gdb.py loads.
 
-Every error begins in one function of libupshot. The command sets a plain breakpoint there, whose condition
-reads that function's parameters. So all that gdb can do with a breakpoint works on this one too.
+Every error begins in libupshot's start_error. The command sets an ordinary breakpoint there, whose condition
+reads that function's parameters. So all of gdb's commands for breakpoints work on this one too.
 """
 
 import itertools
@@ -13,7 +13,7 @@ import gdb
 from upshot_record import CODE_NAMES, Role, code_name, printable, read_c_string, type_name
 
 START = "upshot::internal::v2::start_error"
-# Where each parameter of that function is among the registers, for a library without debug information.
+# The index in REGISTERS of each parameter of start_error, for a library without debug information.
 PARAMETERS = {"head": 0, "format": 1, "file": 2, "caller": 5}
 REGISTERS = {"i386:x86-64": "rdi rsi rdx rcx r8 r9".split(), "aarch64": "x0 x1 x2 x3 x4 x5".split()}
 
@@ -28,7 +28,7 @@ MOST_FRAMES = 100
 
 
 def code_of(name: str) -> int:
-    """Takes the spellings that code_from_name() does."""
+    """Returns the number of a code. Accepts the same spellings as code_from_name()."""
     for known, code in CODES.items():
         if name in (known, known + "Error", CODE_NAMES[code], re.sub(r"\B([A-Z])", r"_\1", known).upper()):
             return code
@@ -96,8 +96,8 @@ class Makes(gdb.Function):  # type: ignore[misc]
 Usage: $_upshot_makes(), $_upshot_makes("CODE") or $_upshot_makes("type", "TYPE")"""
 
     def invoke(self, *arguments: gdb.Value) -> bool:
-        # gdb also stops in the stub by which a program calls the shared library. And a copy of an error, or a
-        # part of one, has no caller.
+        # Skip the PLT stub through which a program calls the shared library, where gdb also stops. Also skip
+        # a copy or a part of another error, for which `caller` is null.
         if (gdb.newest_frame().name() or "").endswith("@plt") or parameter("caller") == 0:
             return False
         words = [each.string() for each in arguments]
@@ -149,7 +149,7 @@ def is_wrapper(frame: gdb.Frame) -> bool:
 
 
 def own_frame() -> gdb.Frame:
-    """A stripped library's frames have no names, so the search starts at the address that it returns to."""
+    """Finds the user's innermost frame, starting at `caller`, since a stripped library has no names."""
     caller = parameter("caller")
     frames = list(itertools.islice(frames_from(gdb.newest_frame()), MOST_FRAMES))
     first = next((i for i, frame in enumerate(frames) if frame.pc() == caller), 0)

@@ -83,7 +83,7 @@ class Printers(gdb.printing.PrettyPrinter):  # type: ignore[misc]
             if re.fullmatch(r"upshot::internal::ErrorSet<.*>", name):
                 return case_printer(alternative(value["held_"]))
         except (gdb.error, TypeError):
-            pass  # It is not initialised, or was optimised away: gdb shows what there is.
+            pass  # The value is uninitialised or optimised away, so gdb shows it in its usual way.
         return None
 
 

@@ -1,6 +1,6 @@
 """Reads an error out of a process or a core file, for upshot_gdb.py.
 
-It only reads memory, and needs no debug information for libupshot. The layout is that of
+This module only reads memory, and needs no debug information for libupshot. It assumes the layout in
 upshot/internal/record.h, on a little-endian target with 64-bit pointers.
 """
 
@@ -35,7 +35,7 @@ MOST_NODES = 20000
 MOST_ERRORS = 100
 MOST_TEXT = 4096
 
-# As is_library_header() in lib/port/library_headers.h.
+# This must match is_library_header() in lib/port/library_headers.h.
 LIBRARY_HEADER = re.compile(r"include/c\+\+/|include/g\+\+-|libcxx/include/|include/upshot/")
 CONVERSION = re.compile(r"%%|%(?:(\d+)\$)?([-+ #0]*)(\*(?:\d+\$)?|\d*)(?:\.(\*(?:\d+\$)?|\d*))?[hlLjztq]*(.)")
 
@@ -46,7 +46,7 @@ class Value(NamedTuple):
     text: str
     number: Any = None  # An int or a float, where printf defines conversions for it.
     size: int = 8
-    address: Optional[int] = None  # Of a C string, for %p.
+    address: Optional[int] = None  # The address of a C string, for %p.
 
 
 def read(address: int, size: int) -> bytes:
@@ -126,7 +126,7 @@ def field_value(field: gdb.Value) -> Value:
         text = decode(bytes([number % 256])) if type_.name == "char" else str(number)
         return Value(code_name(number) if type_.name == "upshot::Code" else text, number, type_.sizeof)
     if (type_.name or "").startswith("std::__cxx11::basic_string<char,"):
-        # By its layout, since the debug information may only declare it.
+        # Read the string by its layout, since the debug information may only declare its type.
         return Value(read_text(*struct.unpack("<QQ", read(int(field.address), 16))))
     return Value(str(field))
 
@@ -170,13 +170,13 @@ def printf(format_: str, values: list[Value]) -> str:
 
 
 def fields_of(error: gdb.Value) -> dict[str, gdb.Value]:
-    """Less the static ones, which have no position."""
+    """Returns the fields of a struct, except static members, which have no bitpos."""
     members = error.type.strip_typedefs().fields()
     return {each.name: error[each] for each in members if hasattr(each, "bitpos")}
 
 
 def type_name(signature: int) -> str:
-    """As gdb spells it, from the signature in a DetailType."""
+    """Returns a type's name as gdb spells it, given the address of the signature in its DetailType."""
     return read_c_string(signature).partition("E = ")[2][:-1].replace("{anonymous}", "(anonymous namespace)")
 
 
@@ -271,7 +271,7 @@ class Describer:
 
 
 def printable(text: str) -> str:
-    """A message may hold a user's text, which must not drive the terminal."""
+    """A message may hold a user's text, so escape the control characters that could drive the terminal."""
     text = re.sub(r"[\x00-\x1f\x7f-\x9f]", lambda match: f"\\x{ord(match[0]):02x}", text)
     return text.encode(gdb.host_charset(), "backslashreplace").decode(gdb.host_charset())
 
