@@ -10,8 +10,8 @@ BARE = ["-fno-exceptions", "-fno-rtti"]
 FUSSY = {
     "gcc": "-Weffc++ -Wsign-conversion -Wcast-qual -Wuseless-cast -Wnull-dereference -Wduplicated-cond "
     "-Wduplicated-branches -Wlogical-op -Wdouble-promotion -Wundef -Wzero-as-null-pointer-constant "
-    "-Wextra-semi -Wswitch-default -Wswitch-enum -Wnon-virtual-dtor -Wredundant-decls -Wformat=2 -Wold-style-cast "
-    "-Wfloat-equal -Wctad-maybe-unsupported",
+    "-Wextra-semi -Wswitch-default -Wswitch-enum -Wnon-virtual-dtor -Wredundant-decls -Wformat=2 "
+    "-Wold-style-cast -Wfloat-equal -Wctad-maybe-unsupported",
     "clang": "-Weverything -Wno-c++98-compat-pedantic -Wno-c++20-compat -Wno-padded -Wno-unsafe-buffer-usage "
     "-Wno-unused-macros -Wno-missing-prototypes",
 }

@@ -137,18 +137,20 @@ concept ComparesAsTextWith = CString<A> && (String<std::decay_t<B>> || Literal<B
 
 template <Relation R, bool kQuotedA, bool kQuotedB, class A, class B>
 constexpr auto check_texts(A& a, B& b) {
-  const std::string_view texts[] = {internal::text_in<kQuotedA>(a), internal::text_in<kQuotedB>(b)};
-  bool holds = internal::compare<R>(texts[0], texts[1]);
-  if (internal::is_null_text(a) || internal::is_null_text(b)) {
-    holds = R == Relation::kNotEqual;
-  } else if constexpr (CString<A> && CString<B>) {
-    if (internal::is_table(a) || internal::is_table(b)) {
+  if constexpr (CString<A> && CString<B>) {
+    if (internal::is_table(a) || internal::is_table(b)) {  // The other may point into it, so is not read.
       const void* const addresses[] = {a, b};
       return internal::outcome_with(internal::compare<R>(addresses[0], addresses[1]), addresses[0],
                                     addresses[1]);
     }
-  } else if (texts[CString<B>].find('\0') == std::string_view::npos) {
-    holds = internal::compare<R>(a, b);  // The string's class may compare in its own way.
+  }
+  const std::string_view texts[] = {internal::text_in<kQuotedA>(a), internal::text_in<kQuotedB>(b)};
+  bool holds = internal::compare<R>(texts[0], texts[1]);
+  if (internal::is_null_text(a) || internal::is_null_text(b)) {
+    holds = R == Relation::kNotEqual;
+  } else if constexpr (!CString<A> || !CString<B>) {
+    // The string's class may have its own idea of what is equal.
+    if (texts[CString<B>].find('\0') == std::string_view::npos) holds = internal::compare<R>(a, b);
   }
   return internal::outcome_with(holds, texts[0], texts[1]);
 }
