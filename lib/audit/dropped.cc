@@ -11,7 +11,7 @@ namespace {
 
 constinit thread_local const void* dropping_for = nullptr;
 
-bool is_a_librarys(const StackTrace::Frame& frame) {
+bool is_library_frame(const StackTrace::Frame& frame) {
   const std::string name = short_name(frame.function);
   const auto in_name = [&](std::string_view start) { return name.starts_with(start); };
   const auto in_file = [&](std::string_view part) { return frame.file.find(part) != std::string::npos; };
@@ -41,7 +41,7 @@ UPSHOT_INTERNAL_NOINLINE StackTrace Dropping::stack() noexcept {
 
 Dropper dropper_in(const StackTrace& stack) {
   const std::vector<StackTrace::Frame> frames = stack.frames();
-  const auto frame = std::ranges::find_if_not(frames, is_a_librarys);
+  const auto frame = std::ranges::find_if_not(frames, is_library_frame);
   if (frame == frames.end()) return {};
   // A lambda counts as the function that it is in.
   const std::string name = short_name(frame->function);

@@ -51,7 +51,7 @@ Request own_request(const Status& error) {
 }
 
 [[noreturn]] UPSHOT_INTERNAL_INLINE void throw_from(Rep error, const void* caller) {
-  if (error == 0) error = ok_is_no_error("", 0, "");
+  if (error == 0) error = error_for_ok_status("", 0, "");
   if (!View(error).has_stack()) error = with_stack(error, caller);
   throw_as_class(error, fails_a_request(View(error)));
 }

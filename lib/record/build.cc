@@ -27,7 +27,7 @@ void extend(Status& error, Head head, const char* format, std::span<const Argume
 
 // Adds a layer that the error would be wrong without. If there is no memory for the layer, the error becomes
 // the bare `code`.
-void insist_on(Status& error, Role role, Code code) {
+void add_required_layer(Status& error, Role role, Code code) {
   const Rep before = StatusAccess::rep(error);
   extend(error, Head(role, 0, role == Role::kCode ? code : Code::Ok), nullptr, {});
   if (before != 0 && StatusAccess::rep(error) == before) error = StatusAccess::adopt(bare_error(code));
@@ -148,13 +148,13 @@ UPSHOT_INTERNAL_NOINLINE Rep add_hint_of(Rep inner, Rep source, const char* file
                                          const char* function, const char* expression) noexcept {
   const Node* const hint = find_node(source, Role::kHint);
   if (hint == nullptr) return make_hint(inner, {file, line, function}, expression);
-  if (inner == 0) inner = ok_is_no_error(file, line, function);
+  if (inner == 0) inner = error_for_ok_status(file, line, function);
   const Argument arguments[] = {to_argument(safe(expression)), arguments_of(*hint)[1],
                                 arguments_of(*hint)[2]};
   return new_node(inner, Head(Role::kHint, 0, Code::Ok, line), hint->format, arguments, file, function);
 }
 
-UPSHOT_INTERNAL_NOINLINE Rep ok_is_no_error(const char* file, int line, const char* function) noexcept {
+UPSHOT_INTERNAL_NOINLINE Rep error_for_ok_status(const char* file, int line, const char* function) noexcept {
   return new_root(Role::kMessage, 0, Code::Internal, "an OK Status was given where an error was needed", {},
                   {{file, line, function}, UPSHOT_INTERNAL_CALLER});
 }
@@ -177,9 +177,11 @@ void set_origin(Status& error, const Location& origin) noexcept {
   add_place(error, Role::kOrigin, kHasOrigin, origin);
 }
 
-void set_code(Status& error, Code code) noexcept { insist_on(error, Role::kCode, code); }
+void set_code(Status& error, Code code) noexcept { add_required_layer(error, Role::kCode, code); }
 
-void hide_requests(Status& error) noexcept { insist_on(error, Role::kNoRequest, View(error).code()); }
+void hide_requests(Status& error) noexcept {
+  add_required_layer(error, Role::kNoRequest, View(error).code());
+}
 
 void add_also(Status& error, const Status& other) noexcept {
   const Argument argument = error_argument(other);

@@ -51,8 +51,8 @@ bool equal_details(Rep a, Rep b) {
 // Compares two messages in full, even past the limit of message(). equal_members() compares the members of
 // joins, so their text is written out here only if the other join has a message of its own, from a peer.
 bool equal_messages(Rep a, Rep b) {
-  if (speaks_through_members(root_of(a))) std::swap(a, b);
-  const MessageParts parts = {.members = !speaks_through_members(root_of(a))};
+  if (has_text_of_members(root_of(a))) std::swap(a, b);
+  const MessageParts parts = {.members = !has_text_of_members(root_of(a))};
   Text left(SIZE_MAX);
   write_message(left, a, parts);
   Text right(std::max(left.view().size(), kMaxMessage) + 1);

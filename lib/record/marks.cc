@@ -18,8 +18,8 @@ bool start_marking() noexcept { return marks_are_kept = true; }
 void mark_read(Rep node) noexcept {
   if (!is_node(node) || is_marked(node)) return;
   const auto arrive = [](Rep rep) {
-    return is_node(rep) && marks_of(rep).exchange(1, std::memory_order_relaxed) == 0 ? Step::kEnter
-                                                                                     : Step::kSkip;
+    return is_node(rep) && marks_of(rep).exchange(1, std::memory_order_relaxed) == 0 ? Visit::kEnter
+                                                                                     : Visit::kSkip;
   };
   attempt([&] { walk(node, arrive, [](const Node& /*node*/) {}); });
 }
@@ -38,7 +38,7 @@ const void* find_foreign(const Status& error, const ObjectType& type) noexcept {
   const auto arrive = [&](Rep rep) {
     if (has_role(rep, Role::kForeign) && &object_type_of(*node_of(rep)) == &type)
       found = object_of(*node_of(rep));
-    return found != nullptr ? Step::kStop : Step::kEnter;
+    return found != nullptr ? Visit::kStop : Visit::kEnter;
   };
   attempt([&] { walk(StatusAccess::rep(error), arrive, [](const Node& /*node*/) {}); });
   return found;
@@ -46,9 +46,9 @@ const void* find_foreign(const Status& error, const ObjectType& type) noexcept {
 
 bool holds_named(const Status& error, std::string_view domain, std::string_view reason) {
   const auto arrive = [&](Rep rep) {
-    if (!has_role(rep, Role::kNamed)) return Step::kEnter;
+    if (!has_role(rep, Role::kNamed)) return Visit::kEnter;
     const std::span<const Argument> texts = arguments_of(*node_of(rep));
-    return text_of(texts[0]) == domain && text_of(texts[1]) == reason ? Step::kStop : Step::kEnter;
+    return text_of(texts[0]) == domain && text_of(texts[1]) == reason ? Visit::kStop : Visit::kEnter;
   };
   return !walk(StatusAccess::rep(error), arrive, [](const Node& /*node*/) {});
 }

@@ -168,7 +168,7 @@ void write_members(Text& out, const Node& join, MessageParts parts) {
     if (!parts.to_public) write_contexts(out, member);
     if (is_withheld(member, parts) && !View(member).is_plain_join()) {
       out.append(error_name(code_of(member)));
-    } else if (speaks_through_members(root)) {
+    } else if (has_text_of_members(root)) {
       open.push_back({member, members_in(*node_of(root)), 0, own_parts});
     } else {
       write_root(out, root);
@@ -183,7 +183,7 @@ void write_own_text(Text& out, Rep error, MessageParts parts) {
   const Rep root = root_of(error);
   if (is_withheld(error, parts)) {
     out.append(error_name(code_of(error)));
-  } else if (!speaks_through_members(root)) {
+  } else if (!has_text_of_members(root)) {
     write_root(out, root);
   } else if (parts.members) {
     if (!attempt([&] { write_members(out, *node_of(root), parts); })) out.append(kCutMark);

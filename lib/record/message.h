@@ -8,7 +8,7 @@
 namespace upshot::internal::v2 {
 
 // Whether the root is a join with no message of its own, so that its members supply the text.
-inline bool speaks_through_members(Rep root) noexcept {
+inline bool has_text_of_members(Rep root) noexcept {
   return has_role(root, Role::kJoin) && node_of(root)->format == nullptr;
 }
 

@@ -76,11 +76,11 @@ class Finder {
     const auto arrive = [&](Rep rep) {
       if (is_node(rep) && read(*node_of(rep)) != nullptr) {
         const Node* const itself = in_chain(rep, true);
-        return found(itself != nullptr ? *itself : *node_of(rep)) ? Step::kSkip : Step::kStop;
+        return found(itself != nullptr ? *itself : *node_of(rep)) ? Visit::kSkip : Visit::kStop;
       }
-      if (has_role(rep, Role::kCause) || has_role(rep, Role::kAlso)) return Step::kEnterChain;
-      if (root_of(rep) != rep || has_role(rep, Role::kJoin)) return Step::kEnter;
-      return missed() ? Step::kSkip : Step::kStop;
+      if (has_role(rep, Role::kCause) || has_role(rep, Role::kAlso)) return Visit::kEnterChain;
+      if (root_of(rep) != rep || has_role(rep, Role::kJoin)) return Visit::kEnter;
+      return missed() ? Visit::kSkip : Visit::kStop;
     };
     return walk(join, arrive, [](const Node& /*node*/) {});
   }

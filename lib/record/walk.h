@@ -21,14 +21,14 @@ class Scratch : public std::pmr::monotonic_buffer_resource {
   std::byte local_[1024];
 };
 
-enum class Step {
+enum class Visit {
   kEnter,       // Visit the rest of the chain, and the errors that this node holds.
   kEnterChain,  // Visit only the rest of the chain.
   kSkip,
   kStop,
 };
 
-// Walks an error depth first, and calls arrive(Rep), which returns a Step, for each node. On entering a node
+// Walks an error depth first, and calls arrive(Rep), which returns a Visit, for each node. On entering a node
 // it visits the rest of the chain, then the errors that the node holds, such as a cause or members, and then
 // calls leave(const Node&). A bare code is not a node, so `arrive` gets it as often as it occurs. Returns
 // false if `arrive` returned kStop.
@@ -44,12 +44,12 @@ bool walk(Rep error, Arrive arrive, Leave leave) {
   std::pmr::unordered_set<Rep> seen(&scratch);
   const auto go_to = [&](Rep rep) {
     if (rep == 0 || (is_shared(rep) && !seen.insert(rep).second)) return true;
-    const Step step = arrive(rep);
-    if (step <= Step::kEnterChain && is_node(rep)) {
+    const Visit visit = arrive(rep);
+    if (visit <= Visit::kEnterChain && is_node(rep)) {
       open.push_back(
-          {node_of(rep), 0, step == Step::kEnter && has_flag(rep, kOwns) ? node_of(rep)->count : 0});
+          {node_of(rep), 0, visit == Visit::kEnter && has_flag(rep, kOwns) ? node_of(rep)->count : 0});
     }
-    return step != Step::kStop;
+    return visit != Visit::kStop;
   };
   for (bool going = go_to(error); going;) {
     if (open.empty()) return true;
@@ -78,7 +78,7 @@ auto fold(Rep error, OfBare of_bare, Combine combine) {
   std::pmr::unordered_map<Rep, Value> values(&scratch);
   const auto value_of = [&](Rep rep) { return is_node(rep) ? values.at(rep) : of_bare(rep); };
   walk(
-      error, [](Rep /*rep*/) { return Step::kEnter; },
+      error, [](Rep /*rep*/) { return Visit::kEnter; },
       [&](const Node& node) { values.emplace(rep_of(node), combine(node, value_of)); });
   return value_of(error);
 }

@@ -108,11 +108,11 @@ PortableError read_text(const HttpStatus& status, std::string_view body) {
 std::optional<PortableError> read_document(const HttpStatus& status, Json document, JsonLibrary library) {
   std::optional<PortableError> error = PortableError{.code = status.code};
   if (const Json* const own = document.find(kOwnMember, kObject)) {
-    error = read_members(*own);
+    error = read_error_json(*own);
     if (!error) return error;
     error->message = document.text_of("detail");
-    // read_members gives Unknown for a missing or unreadable code, but a peer may also really send Unknown.
-    // So the code is read again, and only a missing or unreadable one falls back to the HTTP status.
+    // read_error_json gives Unknown for a missing or unreadable code, but a peer may also really send
+    // Unknown. So the code is read again, and only a missing or unreadable one falls back to the HTTP status.
     error->code = code_from_name(own->text_of("code")).value_or(status.code);
     if (!status.allows(error->code)) {
       error->code = status.code;

@@ -43,7 +43,7 @@ Json encode_problem(PortableError error, JsonLibrary library) {
   problem.add("status", kLiteral, std::to_string(http_status(error.code)));
   if (error.code == Code::Ok) return problem;
   problem.add("detail", kString, std::exchange(error.message, {}));
-  write_members(problem.add(kOwnMember, kObject), error);
+  write_error_json(problem.add(kOwnMember, kObject), error);
   return problem;
 }
 

@@ -55,7 +55,7 @@ decltype(PortableDetail::fields) read_fields(const Json& object, std::string_vie
   return fields;
 }
 
-void write_members(Json& object, const PortableError& error) {
+void write_error_json(Json& object, const PortableError& error) {
   object.add("code", kString, facts(error.code).wire_name);
   if (!error.message.empty()) object.add("message", kString, error.message);
   if (!error.hint.empty()) object.add("hint", kString, error.hint);
@@ -64,10 +64,10 @@ void write_members(Json& object, const PortableError& error) {
     for (const PortableDetail& detail : error.details) write_detail(details.add("", kObject), detail);
   }
   if (error.error_detail) object.add("error_detail", kLiteral, std::to_string(*error.error_detail));
-  if (!error.cause.empty()) write_members(object.add("cause", kObject), error.cause[0]);
+  if (!error.cause.empty()) write_error_json(object.add("cause", kObject), error.cause[0]);
   if (!error.joined.empty()) {
     Json& joined = object.add("joined", kArray);
-    for (const PortableError& member : error.joined) write_members(joined.add("", kObject), member);
+    for (const PortableError& member : error.joined) write_error_json(joined.add("", kObject), member);
   }
   if (!error.debug_lines.empty()) {
     Json& lines = object.add("debug_lines", kArray);
@@ -75,7 +75,7 @@ void write_members(Json& object, const PortableError& error) {
   }
 }
 
-std::optional<PortableError> read_members(const Json& object) {
+std::optional<PortableError> read_error_json(const Json& object) {
   PortableError error;
   return read_error(object, error, 1) ? std::optional(std::move(error)) : std::nullopt;
 }

@@ -9,10 +9,10 @@
 namespace upshot::internal::v2 {
 
 // Adds the parts of the error to `object`, as JSON members.
-void write_members(Json& object, const PortableError& error);
+void write_error_json(Json& object, const PortableError& error);
 
 // Returns nothing if errors nest deeper than a PortableError may. A missing or unknown code becomes Unknown.
-std::optional<PortableError> read_members(const Json& object);
+std::optional<PortableError> read_error_json(const Json& object);
 
 // Reads the fields of a detail from the JSON object at object[member].
 decltype(PortableDetail::fields) read_fields(const Json& object, std::string_view member);

@@ -13,7 +13,7 @@ constexpr std::string_view kOperator = "operator";
 
 // Returns the size of the first token of `rest`, which is usually one character. A piece such as "()" or
 // "operator<<" is one token, because its brackets enclose nothing that could be left out.
-std::size_t size_of_unit(std::string_view rest) {
+std::size_t size_of_token(std::string_view rest) {
   for (const std::string_view unit : {"(anonymous namespace)", "()", "<>", "->"}) {
     if (rest.starts_with(unit)) return unit.size();
   }
@@ -25,7 +25,7 @@ std::size_t size_of_unit(std::string_view rest) {
 std::string collapsed(std::string_view name, int deepest) {
   std::string text;
   for (int depth = 0; !name.empty();) {
-    const std::string_view unit = name.substr(0, size_of_unit(name));
+    const std::string_view unit = name.substr(0, size_of_token(name));
     name.remove_prefix(unit.size());
     if (unit == ">" || unit == ")") depth = std::max(depth - 1, 0);
     if (depth <= deepest) text += unit;
@@ -41,7 +41,7 @@ std::size_t size_of_group(std::string_view rest) {
   int angles = 0;
   std::size_t size = 0;
   do {
-    const std::string_view unit = rest.substr(size, size_of_unit(rest.substr(size)));
+    const std::string_view unit = rest.substr(size, size_of_token(rest.substr(size)));
     size += unit.size();
     parentheses += (unit == "(") - (unit == ")");
     if (parentheses == 0) angles += (unit == "<") - (unit == ">");

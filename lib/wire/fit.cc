@@ -35,8 +35,8 @@ bool halve_causes(PortableError& error) {
   std::vector<PortableError*> causes;
   for (PortableError* at = &error; !at->cause.empty(); at = causes.back()) causes.push_back(&at->cause[0]);
   if (causes.size() > 2) {
-    PortableError& mark = *causes[(causes.size() - 1) / 2];
-    mark = {.code = mark.code, .message = kCutMessage};
+    PortableError& placeholder = *causes[(causes.size() - 1) / 2];
+    placeholder = {.code = placeholder.code, .message = kCutMessage};
   } else {
     error.cause.clear();
   }
@@ -77,10 +77,10 @@ bool halve_attached(PortableError& error) {
 bool drop_hint(PortableError& error) { return !std::exchange(error.hint, {}).empty(); }
 
 bool take_until_it_fits(PortableError& error, const Fits& fits,
-                        std::initializer_list<bool (*)(PortableError&)> steps) {
+                        std::initializer_list<bool (*)(PortableError&)> reductions) {
   if (fits(error)) return true;
-  for (const auto step : steps) {
-    while (step(error)) {
+  for (const auto reduce : reductions) {
+    while (reduce(error)) {
       if (fits(error)) return true;
     }
   }

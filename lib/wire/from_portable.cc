@@ -97,7 +97,7 @@ void for_each_place(const Status& error, Callback<std::source_location> take) {
   for (const Location& hop : hops_after_origin(View(error))) take(interned_source_location(hop));
 }
 
-bool survives(Callback<> f) noexcept { return attempt(f); }
+bool runs_to_completion(Callback<> f) noexcept { return attempt(f); }
 
 }  // namespace internal::v2
 

@@ -71,7 +71,7 @@ struct Progress {
 bool decode(std::span<const std::string_view> pieces, PortableError& error, std::size_t depth,
             Progress& progress) {
   progress.is_too_deep = depth > kDeepestPortable;
-  if (progress.is_too_deep || ++progress.count > kMostPortable) return false;
+  if (progress.is_too_deep || ++progress.count > kMostPortableErrors) return false;
   bool has_code = false;
   std::size_t fields = 0;
   std::uint64_t error_detail = UINT64_MAX;

@@ -52,13 +52,13 @@ class Exporter {
     if (audience_ == Audience::Public) {
       withheld = {withheld.message || status.is_private(), withheld.fields || status.is_servers_fault()};
     }
-    if (is_full() || is_cut_repeat(status)) return mark(status.code());
+    if (is_full() || is_cut_repeat(status)) return placeholder(status.code());
     const bool is_repeat = written_.contains(status.identity());
     std::optional<Layers> for_once;
     std::optional<Layers>& layers = is_repeat ? repeated_[status.identity()] : for_once;
     if (!layers) layers = layers_of(status);
     const View cause = layers->cause;
-    if (depth == kDeepestPortable && (!cause.ok() || !status.join().ok())) return mark(status.code());
+    if (depth == kDeepestPortable && (!cause.ok() || !status.join().ok())) return placeholder(status.code());
 
     written_.insert(status.identity());
     PortableError error{.code = status.code(), .hint = layers->hint};
@@ -108,7 +108,7 @@ class Exporter {
 
   // The count must leave room for two placeholders at each unfinished level: one for a member and one for a
   // cause. The size must leave room for two messages: the current one and the outermost.
-  bool is_full() const { return count_ + 2 * kDeepestPortable >= kMostPortable || !has_room_for(0); }
+  bool is_full() const { return count_ + 2 * kDeepestPortable >= kMostPortableErrors || !has_room_for(0); }
   bool has_room_for(std::size_t size) const {
     return firsts_ + repeats_ + size + 2 * kMaxMessage < kLargestExport;
   }
@@ -118,7 +118,7 @@ class Exporter {
   void charge(std::size_t size, bool is_repeat) { (is_repeat ? repeats_ : firsts_) += size; }
 
   // Returns the placeholder that stands for errors that were cut.
-  PortableError mark(Code code) {
+  PortableError placeholder(Code code) {
     ++count_;
     ++cuts_;
     return {.code = code, .message = kCutMessage};
@@ -153,7 +153,7 @@ class Exporter {
         error.joined.push_back(convert(members.take(), depth + 1, withheld));
       }
     }
-    if (left_out != Code::Ok) error.joined.push_back(mark(left_out));
+    if (left_out != Code::Ok) error.joined.push_back(placeholder(left_out));
   }
 
   // Adds the details and the debug lines, until one does not fit.

@@ -14,7 +14,7 @@ namespace upshot::internal::v2 {
 // The limit on depth also makes it safe to recurse over a PortableError.
 inline constexpr std::size_t kDeepestPortable = 100;
 inline constexpr const char* kTooDeep = "errors nested over 100 deep";
-inline constexpr std::size_t kMostPortable = std::size_t{1} << 20;
+inline constexpr std::size_t kMostPortableErrors = std::size_t{1} << 20;
 
 // The message of the placeholder that stands for errors that were left out.
 inline constexpr const char* kCutMessage = "[more errors were cut]";

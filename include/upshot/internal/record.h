@@ -208,7 +208,7 @@ UPSHOT_INTERNAL_API Rep add_stack(Rep inner) noexcept;
 UPSHOT_INTERNAL_API Rep add_hint_of(Rep inner, Rep source, const char* file, int line, const char* function,
                                     const char* expression) noexcept;
 // The Internal error that stands in for an OK Status given where an error was needed.
-UPSHOT_INTERNAL_API Rep ok_is_no_error(const char* file, int line, const char* function) noexcept;
+UPSHOT_INTERNAL_API Rep error_for_ok_status(const char* file, int line, const char* function) noexcept;
 // Makes the given place the origin of an error that an Adapter has just made. An error that the Adapter only
 // passed on keeps its origin.
 UPSHOT_INTERNAL_API Rep claim_origin(Rep inner, const char* file, int line, const char* function) noexcept;
@@ -324,8 +324,8 @@ UPSHOT_INTERNAL_MAKER Rep make_layer(Rep inner, Head head, const char* format, c
 
 // The maker for a layer that has no place.
 template <class... Args>
-UPSHOT_INTERNAL_MAKER Rep make_plain_layer(Rep inner, Head head, const char* format,
-                                           Passed<Args>... args) noexcept {
+UPSHOT_INTERNAL_MAKER Rep make_placeless_layer(Rep inner, Head head, const char* format,
+                                               Passed<Args>... args) noexcept {
   return internal::layer_with(inner, head, format, nullptr, nullptr, internal::to_argument(args)...);
 }
 
@@ -386,10 +386,11 @@ UPSHOT_INTERNAL_ALWAYS_INLINE Rep make_context(Rep inner, const Format<Args...>&
   const Head head(Role::kContext, internal::flags_of(format));
   if constexpr (sizeof...(Args) == 0) {
     if (format.is_verbatim()) {
-      return known_error(internal::make_plain_layer<std::string_view>(inner, head, "%s", format.verbatim()));
+      return known_error(
+          internal::make_placeless_layer<std::string_view>(inner, head, "%s", format.verbatim()));
     }
   }
-  return internal::known_error(internal::make_plain_layer<Args...>(inner, head, format.text, args...));
+  return internal::known_error(internal::make_placeless_layer<Args...>(inner, head, format.text, args...));
 }
 
 // Adds a context and a hop in one node.
@@ -413,7 +414,7 @@ template <class... Values>
 UPSHOT_INTERNAL_INLINE Rep make_hint(Rep inner, const Location& hop, const char* expression,
                                      const Values&... values) noexcept {
   if (inner == 0) [[unlikely]] {
-    inner = ok_is_no_error(hop.file(), hop.line(), hop.function());
+    inner = error_for_ok_status(hop.file(), hop.line(), hop.function());
   }
   const char* const format = sizeof...(Values) == 0 ? "expected %s" : "expected %s, but got %v and %v";
   return internal::layer_with(
@@ -422,8 +423,8 @@ UPSHOT_INTERNAL_INLINE Rep make_hint(Rep inner, const Location& hop, const char*
 }
 
 inline Rep make_note(Rep inner, Source source, std::string_view line) noexcept {
-  return make_plain_layer<std::string_view>(inner, Head(Role::kNote, static_cast<unsigned>(source)), "%s",
-                                            line);
+  return make_placeless_layer<std::string_view>(inner, Head(Role::kNote, static_cast<unsigned>(source)), "%s",
+                                                line);
 }
 
 }  // namespace upshot::internal::v2

@@ -173,7 +173,8 @@ constexpr bool is_ok(const Status& status) noexcept { return StatusAccess::rep(s
 
 UPSHOT_INTERNAL_INLINE Status as_error(Status status, const Location& origin) noexcept {
   if (UPSHOT_INTERNAL_IS_OK(status)) [[unlikely]] {
-    return StatusAccess::adopt(known_error(ok_is_no_error(origin.file(), origin.line(), origin.function())));
+    return StatusAccess::adopt(
+        known_error(error_for_ok_status(origin.file(), origin.line(), origin.function())));
   }
   return StatusAccess::adopt(StatusAccess::take_error(status));
 }

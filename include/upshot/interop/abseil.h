@@ -32,8 +32,9 @@ namespace upshot {
 // has those. The stack trace is left out.
 [[nodiscard]] inline absl::Status to_absl(const Status& status) noexcept {
   if (status.ok()) return absl::OkStatus();
-  absl::Status out = internal::plain_absl(static_cast<int>(internal::canonical(status.code())), "");
-  internal::survives([&] { out = internal::export_to_absl(status); });
+  absl::Status out =
+      internal::absl_without_location(static_cast<int>(internal::canonical(status.code())), "");
+  internal::runs_to_completion([&] { out = internal::export_to_absl(status); });
   return out;
 }
 
@@ -55,7 +56,7 @@ inline Status from_absl(const absl::Status& status,
                         std::source_location origin = std::source_location::current()) noexcept {
   if (status.ok()) return Ok();
   Status error = internal::StatusAccess::adopt(internal::bare_error(static_cast<Code>(status.code())));
-  internal::survives([&] { error = internal::import_from_absl(status, origin); });
+  internal::runs_to_completion([&] { error = internal::import_from_absl(status, origin); });
   return error;
 }
 

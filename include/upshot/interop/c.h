@@ -77,7 +77,7 @@ UPSHOT_INTERNAL_API Status from_c(upshot_status* handle) noexcept;
 template <class F>
 [[nodiscard]] upshot_status* c_guard(F&& f, std::source_location origin = std::source_location::current()) {
   using Returned = decltype(std::forward<F>(f)());
-  static_assert(internal::TellsItsOutcome<Returned> || internal::SameAs<Returned, upshot_status*> ||
+  static_assert(internal::VoidOrOutcome<Returned> || internal::SameAs<Returned, upshot_status*> ||
                     internal::SameAs<Returned, std::nullptr_t>,
                 "c_guard would drop this value, which may mean failure: return a Status, or nothing");
 #ifdef __cpp_exceptions

@@ -57,7 +57,7 @@ concept Builder =
 
 // Whether T is void, or is a return type that says whether the function failed.
 template <class T>
-concept TellsItsOutcome = std::is_void_v<T> || NeverAValue<std::remove_cvref_t<T>> || Builder<T>;
+concept VoidOrOutcome = std::is_void_v<T> || NeverAValue<std::remove_cvref_t<T>> || Builder<T>;
 
 // Calls f, and returns its outcome as a Status or an open Result.
 template <class F>

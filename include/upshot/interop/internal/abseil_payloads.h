@@ -24,7 +24,7 @@ UPSHOT_INTERNAL_HIDDEN inline constexpr char kAbseilCode[] = "ABSEIL_CODE";
 // Makes a status with no source location. Newer Abseil would record a line of this header, which helps no
 // reader.
 template <class AbseilStatus = absl::Status>
-AbseilStatus plain_absl(int code, absl::string_view message) {
+AbseilStatus absl_without_location(int code, absl::string_view message) {
   if constexpr (requires { AbseilStatus(absl::StatusCode{}, message, {}); }) {
     return AbseilStatus(static_cast<absl::StatusCode>(code), message, {});
   } else {
@@ -40,10 +40,10 @@ inline bool restore_foreign(const PortableDetail& detail, absl::Status& out) {
   if (value == nullptr) return false;
   if (int code = 0; detail.reason == kAbseilCode) {
     if (out.code() != absl::StatusCode::kUnknown || !absl::SimpleAtoi(*value, &code) ||
-        plain_absl(code, "").code() != absl::StatusCode::kUnknown) {
+        absl_without_location(code, "").code() != absl::StatusCode::kUnknown) {
       return false;
     }
-    absl::Status renumbered = plain_absl(code, out.message());
+    absl::Status renumbered = absl_without_location(code, out.message());
     out.ForEachPayload([&](auto name, const absl::Cord& bytes) { renumbered.SetPayload(name, bytes); });
     out = std::move(renumbered);
     return true;
@@ -88,7 +88,7 @@ Status import_with_places(const PortableError& error, [[maybe_unused]] const Abs
 
 inline absl::Status export_to_absl(const Status& status) {
   const Code code = canonical(status.code());
-  absl::Status out = plain_absl(static_cast<int>(code), status.message());
+  absl::Status out = absl_without_location(static_cast<int>(code), status.message());
   PortableError error = to_portable(status);
   const std::optional<std::size_t> itself = std::exchange(error.error_detail, {});
   std::vector<PortableDetail> details = std::exchange(error.details, {});

@@ -20,6 +20,6 @@ UPSHOT_INTERNAL_API void for_each_place(const Status& error, Callback<std::sourc
 
 // Runs f, and says whether it finished. The library catches a failed allocation, so that a caller that was
 // built without exceptions survives it too.
-UPSHOT_INTERNAL_API bool survives(Callback<> f) noexcept;
+UPSHOT_INTERNAL_API bool runs_to_completion(Callback<> f) noexcept;
 
 }  // namespace upshot::internal::v2
