@@ -27,7 +27,7 @@ using std::chrono::milliseconds;
 using upshot::Result;
 using upshot::Status;
 
-// It has a name, so the client finds it again.
+// This error has a domain and a reason, so the client can match it as the same struct.
 struct NoSuchKey {
   std::string key;
   static constexpr upshot::ErrorSpec spec{.code = upshot::Code::NotFound,
@@ -58,7 +58,7 @@ awaitable<Result<std::string>> receive(tcp::socket& socket) {
   co_return message;
 }
 
-// The server. A reply is '+' and a value, or '-' and the bytes of what the public may see of an error.
+// The server. A reply is '+' and a value, or '-' and an encoded error, with only what any client may see.
 
 Result<std::string> look_up(const std::string& key) {
   if (key == "colour") return "teal";
@@ -74,7 +74,7 @@ awaitable<Status> answer(tcp::socket socket) {
   const Result<std::string> value = look_up(key);
   std::string reply = value.ok() ? "+" + *value : "-" + to_bytes(upshot::to_portable(value.error(), {}));
   const Status sent = co_await send(socket, std::move(reply));
-  co_return value.status().also(sent);  // The whole error, for the log.
+  co_return value.status().also(sent);  // serve() logs the whole error.
 }
 
 awaitable<void> serve(tcp::acceptor& acceptor) {
@@ -103,7 +103,7 @@ awaitable<Result<std::string>> ask(tcp::socket& socket, tcp::endpoint server, st
   co_return upshot::from_portable(*error, error->code);
 }
 
-// Closing the socket cancels whatever waits on it.
+// Closes the socket when the time is up, which cancels the operation that is waiting on it.
 awaitable<Result<std::string>> ask_until(tcp::endpoint server, std::string key, milliseconds limit) {
   const auto executor = co_await asio::this_coro::executor;
   const auto socket = std::make_shared<tcp::socket>(executor);
@@ -114,7 +114,7 @@ awaitable<Result<std::string>> ask_until(tcp::endpoint server, std::string key, 
   co_return co_await ask(*socket, server, std::move(key));
 }
 
-// To a caller that set a deadline, the cancellation is a timeout.
+// Reports that cancellation as a timeout, which is what it means to a caller that set a deadline.
 awaitable<Result<std::string>> ask_within(tcp::endpoint server, std::string key, milliseconds limit) {
   Result<std::string> value = co_await ask_until(server, std::move(key), limit);
   if (value.code() != upshot::Code::Cancelled) co_return value;

@@ -51,7 +51,7 @@ Status put(Disk& disk, const std::string& key, const std::string& value) {
 
 Result<std::string> get(Disk& disk, const std::string& key) {
   Result<std::string> value = disk.read(key);
-  if (!value.ok()) return upshot::NotFound("no key %s", key);  // Mistake 2: a broken disk is no missing key.
+  if (!value.ok()) return upshot::NotFound("no key %s", key);  // Mistake 2: this hides a broken disk.
   return value;
 }
 
@@ -71,7 +71,7 @@ Result<std::string> backup_name(const std::string& key) {
 }
 
 Status back_up(Disk& disk, const std::string& key) {
-  return disk.write(*backup_name(key), "");  // Mistake 4: it reads the value unchecked.
+  return disk.write(*backup_name(key), "");  // Mistake 4: this reads the value without a check.
 }
 
 }  // namespace store
@@ -85,7 +85,7 @@ upshot::Status test_the_store() {
 
 int main() {
   using namespace upshot::testing;
-  // The table says enough about the run that aborts.
+  // The audit's table reports the run that aborts, so this handler keeps that run from printing too.
   upshot::set_abort_handler([](const upshot::Status& /*error*/, std::string_view /*words*/) {});
   const UnreadErrors unread;
   std::cout << fail_each_step_forked(test_the_store, std::chrono::seconds(60));

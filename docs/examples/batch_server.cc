@@ -36,7 +36,7 @@ upshot::Result<int> infer(const std::string& text) {
   return UPSHOT_TRY(run_on_device(token).context("running the model"));
 }
 
-// At its edge they become exceptions, which the promise carries to the client's thread.
+// At the server's edge an error becomes an exception, which the promise carries to the client's thread.
 void work(const Job& job, std::promise<int> reply) {
   const upshot::Result<int> result = infer(job.text);
   if (result.ok()) {
@@ -58,7 +58,7 @@ void serve(const std::vector<Job>& batch) {
     try {
       const int answer = replies[i].get();
       std::cout << "request " << batch[i].id << " gave " << answer << "\n";
-    } catch (const upshot::RequestException& e) {  // Never a Fatal error, even one with a Request.
+    } catch (const upshot::RequestException& e) {  // A Fatal error is never caught here.
       std::cerr << e.status().report();
       const upshot::PortableError reply = upshot::to_portable(e.status(), {});  // What the public may see.
       std::cout << "request " << e.request_id() << " failed: " << reply.message << "\n";

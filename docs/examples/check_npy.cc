@@ -22,7 +22,7 @@ struct CutShort {
                                           .format = "the file ends after %d of %d bytes"};
 };
 
-// The reader returns Results, and each level adds what it knows on the way up.
+// These functions return Results, and each caller adds what it knows to an error on its way up.
 
 upshot::Result<std::string> read(std::istream& in, std::size_t size) {
   std::string bytes(size, '\0');
@@ -35,7 +35,7 @@ upshot::Result<std::string> read(std::istream& in, std::size_t size) {
 upshot::Result<std::string> read_header(std::istream& in) {
   for (const char c : kMagic) {
     if (in.peek() != EOF && in.get() != static_cast<unsigned char>(c))
-      return upshot::InvalidArgument("this is no .npy file");
+      return upshot::InvalidArgument("this is not a .npy file");
   }
   const int version = static_cast<unsigned char>(UPSHOT_TRY(read(in, 2))[0]);
   if (version < 1 || version > 3) return upshot::InvalidArgument("unknown .npy version %d", version);
@@ -62,7 +62,7 @@ upshot::Result<std::vector<long>> parse_shape(const std::string& tuple) {
   std::vector<long> shape;
   for (long size = 0; in.ignore() >> size;) shape.push_back(size);
   if (!tuple.starts_with('(') || !in.eof())
-    return upshot::InvalidArgument("the shape is no tuple of numbers");
+    return upshot::InvalidArgument("the shape is not a tuple of numbers");
   return shape;
 }
 
@@ -91,7 +91,7 @@ void require_input(std::istream& in) { upshot::throw_if_error(check(in)); }
 
 }  // namespace npy
 
-// A caller matches on the type or the code. Returns the exit status.
+// Prints the outcome, and chooses the exit status by matching on the error's type or code.
 int show(const upshot::Status& outcome) {
   std::cout << outcome.report();
   return upshot::match(

@@ -1,4 +1,4 @@
-# With debug information, so that their stack traces have files and lines.
+# These examples are built with debug information, so that their stack traces have files and lines.
 example_programs = {}
 foreach name : ['check_npy', 'model_runner', 'batch_server']
   program = executable(
@@ -10,7 +10,7 @@ foreach name : ['check_npy', 'model_runner', 'batch_server']
   example_programs += {name: program}
 endforeach
 
-# It forks.
+# This example needs fork().
 if host_machine.system() not in ['windows', 'emscripten']
   program = executable(
     'audit_store',
@@ -22,7 +22,7 @@ if host_machine.system() not in ['windows', 'emscripten']
   example_programs += {'audit_store': program}
 endif
 
-# Boost is only headers here.
+# This example uses only Boost's headers, so there is no library to link.
 if cpp.has_header('boost/asio/co_spawn.hpp', required: get_option('adapter_tests'))
   program = executable(
     'asio_lookup',

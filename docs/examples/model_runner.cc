@@ -1,4 +1,4 @@
-// A small model runner whose whole interface returns one closed set, as a Swift or Rust library would
+// A small model runner whose whole interface returns one closed set of errors, as a Rust library would
 // return an enum. Add a case to runner::Error, and advice() stops compiling until it handles that too.
 #include <upshot/upshot.h>
 
@@ -73,7 +73,7 @@ using Error = OneOf<WrongElementCount, UnsupportedDataType, NoSuchSignature, NoS
 
 class Runner {
  public:
-  // The interface. The narrower sets of the functions inside widen to Error by themselves.
+  // The private functions return smaller sets of errors, which convert to Error implicitly.
   Result<void, Error> resize(const std::string& name, std::size_t size) {
     Tensor& tensor = UPSHOT_TRY(find(Side::kInput, name));
     UPSHOT_ENSURE(tensor.resizable, CannotResize{name});
@@ -112,7 +112,7 @@ class Runner {
     std::vector<float> data = {};
   };
 
-  // Each of these declares only the cases that it can return.
+  // Each function below declares only the cases that it can return.
 
   Result<Tensor&, NoSuchTensor> find(Side side, const std::string& name) {
     const auto found = tensors_.find(name);
@@ -160,7 +160,7 @@ class Runner {
   bool allocated_ = false;
 };
 
-// Matched exhaustively: leave an arm out, and the compiler names the case.
+// This match must handle every case. If you leave one out, the compiler names it.
 std::string advice(const Error& error) {
   return upshot::match(
       error, [](const WrongElementCount& e) { return upshot::format("send %d elements", e.required); },
@@ -186,7 +186,7 @@ int main() {
 
   const float three[] = {1, 2, 6};
   attempt(model.output("y"));
-  attempt(model.run("mean"));  // It recovers, by allocating.
+  attempt(model.run("mean"));  // This succeeds, because run() allocates the tensors.
   attempt(model.run("median"));
   attempt(model.run("median"));
   attempt(model.output("x"));

@@ -199,7 +199,7 @@ class Node:
         fields = NODE.unpack(read(address, NODE.size))
         self.code, self.role, flags, self.line, self.format, self.file, self.inner, self.count = fields
         if not 0 < self.code < len(CODE_NAMES) or self.role >= len(Role):
-            raise ValueError("this is no node")
+            raise ValueError("this is not a node")
         self.start = address + (NODE_SIZE if flags & LARGE else NODE.size)
 
     def arguments(self) -> list[tuple[Any, ...]]:

@@ -1,5 +1,5 @@
 // Usage: client ADDRESS KEY...
-// Looks each key up. It matches the server's typed errors, and retries only on Unavailable.
+// This client looks up each key. It matches the server's typed errors, and retries only on Unavailable.
 #include <grpcpp/create_channel.h>
 #include <store.grpc.pb.h>
 #include <upshot/interop/grpc.h>
@@ -33,7 +33,7 @@ upshot::Result<std::string> get_with_retries(store::Store::Stub& stub, const std
     upshot::Result<std::string> value = get(stub, name);
     if (value.code() != upshot::Code::Unavailable) return value;
     if (attempt == kMostAttempts) return value.context("gave up after %d attempts", attempt);
-    // The server may say how long to wait, but not for as long as it likes.
+    // The server may say how long to wait, but the client never waits more than two seconds.
     const auto asked = value.status().as<upshot::RetryAfter>().value_or(upshot::RetryAfter{50 << attempt});
     const std::int64_t milliseconds = std::min<std::int64_t>(asked.milliseconds, 2000);
     std::cout << value.code() << "; trying again in " << milliseconds << " ms\n";

@@ -1,4 +1,4 @@
-// The errors of the store's API. Its server and its clients share this header, and nothing is registered.
+// The errors of the store's API. The server and its clients share this header, and need no registration.
 #pragma once
 
 #include <upshot/error_spec.h>

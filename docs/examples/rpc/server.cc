@@ -19,8 +19,8 @@ constexpr std::size_t kLongestKey = 16;
 
 class Service final : public store::Store::Service {
  public:
-  // The macros reply with what the public may see. That leaves out the message of a server's fault, such as
-  // "warming up", so they print that error to stderr, the first time that it happens.
+  // The macros reply with only what any client may see, which leaves out the message of a server's fault,
+  // such as "warming up". So they print such an error to stderr, the first time that it happens.
   grpc::Status Get(grpc::ServerContext* /*context*/, const store::Key* key, store::Value* value) override {
     UPSHOT_RETURN_IF_ERROR(check_ready());
     value->set_text(UPSHOT_TRY(look_up(key->name())));
