@@ -299,7 +299,7 @@ TEST_CASE("a message from Abseil is never garbled when allocations fail") {
   with_each_allocation_failing(
       [&] { back = from_absl(out); },
       [&] {
-        const std::string message = back.message();
+        const std::string& message = back.message();
         CAPTURE(message);
         CHECK((message == kNoMemory || is_start_of(message, "loading a.npy: got 3 bytes, need 64")));
       });

@@ -47,7 +47,7 @@ TEST_CASE("100,000 hops", "[threads]") {
 TEST_CASE("100,000 contexts", "[threads]") {
   grow([](const Status& e) { return e.context(std::string(120, 'c')); },
        [](const Status& e) {
-         const std::string message = e.message();
+         const std::string& message = e.message();
          CHECK(message.size() == std::size_t{1} << 20);
          CHECK(message.starts_with(std::string(120, 'c') + ": c"));
          CHECK(message.ends_with("... [cut]: got 1 bytes, need 2"));

@@ -417,6 +417,7 @@ TEST_CASE("a macro in a handler sends the client no private text, fields or peer
 TEST_CASE("a macro reports each fault whose message it withholds, once for all threads", "[fork]") {
   const std::string printed = stderr_of([] {
     std::vector<std::jthread> threads;
+    threads.reserve(4);
     for (int i = 0; i < 4; ++i)
       threads.emplace_back([i] { serve(upshot::Internal("disk %d is full", i), 0); });
     threads.clear();

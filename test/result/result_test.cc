@@ -326,9 +326,9 @@ TEST_CASE("status() of an open Result in a variable is its own, and of any other
   const Result<int> success = 1;
   CHECK(&failed.status() == &failed.error());
   CHECK(success.status().ok());
-  static_assert(std::is_same_v<decltype(std::move(failed).status()), Status> &&
-                std::is_same_v<decltype(std::declval<const Result<int>>().status()), Status> &&
-                std::is_same_v<decltype(std::declval<Result<int, NotReady>&>().status()), Status>);
+  static_assert(std::is_same_v<decltype(std::move(failed).status()), Status>);
+  static_assert(std::is_same_v<decltype(std::declval<const Result<int>>().status()), Status>);
+  static_assert(std::is_same_v<decltype(std::declval<Result<int, NotReady>&>().status()), Status>);
 }
 
 struct OnlyDeclared;

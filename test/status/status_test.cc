@@ -219,9 +219,9 @@ TEST_CASE("local types of one name are different types") {
   CHECK(numbers != Status(Rejected<Row>{}));
 }
 
-static_assert(std::is_same_v<decltype(std::declval<Status&>().message()), const std::string&> &&
-              std::is_same_v<decltype(std::declval<const Status>().message()), std::string> &&
-              std::is_same_v<decltype(Status().message()), std::string>);
+static_assert(std::is_same_v<decltype(std::declval<Status&>().message()), const std::string&>);
+static_assert(std::is_same_v<decltype(std::declval<const Status>().message()), std::string>);
+static_assert(std::is_same_v<decltype(Status().message()), std::string>);
 static_assert(!std::is_convertible_v<Status, std::any> && !std::is_convertible_v<Status&, std::any> &&
               !std::is_convertible_v<const Status, std::any> &&
               !std::is_convertible_v<const Status&, std::any> && std::is_constructible_v<std::any, Status>);

@@ -201,7 +201,7 @@ UPSHOT_INTERNAL_INLINE constexpr auto& operand(char (&buffer)[N]) noexcept {
 template <class T>
   requires(!NumberOrEnum<std::remove_cv_t<T>> && !Atomic<T>)
 UPSHOT_INTERNAL_INLINE constexpr const T& operand(const T& other) noexcept {
-  return other;
+  return other;  // NOLINT(bugprone-return-const-ref-from-parameter): it is used in the same expression.
 }
 
 }  // namespace upshot::internal::v2

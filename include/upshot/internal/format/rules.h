@@ -40,7 +40,7 @@ constexpr bool holds_views(const Holder<Ts...>*) {
   return (internal::is_view<std::remove_cv_t<Ts>, kInStructs, Depth>() || ...);
 }
 template <bool, int>
-constexpr bool holds_views(const void*) {
+constexpr bool holds_views(...) {
   return false;
 }
 
