@@ -28,9 +28,11 @@ python = find_program('/usr/bin/python3', 'python3')
 core_tests = [
   'flow/context',
   'flow/ensure',
+  'flow/ensure_value',
   'flow/match',
   'flow/try',
   'interop/exception',
+  'interop/throw_as',
   'record/fingerprint',
   'record/growth',
   'record/nesting',
@@ -46,12 +48,14 @@ core_tests = [
   'status/log',
   'status/report',
   'status/status',
+  'status/tool',
   'text/format',
+  'text/printing',
   'trace/capture',
 ]
 # These replace operator new, to count allocations and make them fail.
 allocation_tests = ['interop/c', 'interop/system', 'record/memory', 'record/sharing']
-wire_tests = ['wire/portable', 'wire/sending']
+wire_tests = ['wire/lists', 'wire/portable', 'wire/sending']
 audit_tests = ['audit/steps', 'audit/unread']
 # These are Python scripts, which compile programs of their own against the library.
 script_tests = [

@@ -16,6 +16,17 @@ namespace upshot {
 template <internal::RangeOfResults Results>
 auto collect(Results&& results);
 
+// Turns two or more Results into one Result of a std::tuple of their values, or else the join of all their
+// errors.
+//
+//   auto [threads, dtype] = UPSHOT_TRY(upshot::collect_all(threads_in(table), dtype_in(table)));
+//
+// A Status or a Result<void> among them adds no element, and a type with an Adapter counts as a Result. The
+// value of a temporary is moved and that of an lvalue is copied, and a reference stays a reference. C++
+// evaluates the arguments in any order, but the errors are joined in the order written.
+template <class... Results>
+auto collect_all(Results&&... results);
+
 }  // namespace upshot
 
 #include "upshot/internal/flow/collect_body.h"

@@ -26,6 +26,7 @@
 #include "upshot/result.h"
 
 #include "upshot/internal/flow/check.h"
+#include "upshot/internal/flow/present.h"
 
 #define UPSHOT_ENSURE(condition, ...) \
   UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_RETURN, condition, #condition, __VA_ARGS__)
@@ -44,7 +45,15 @@
 #define UPSHOT_ENSURE_GE(a, b, ...) \
   UPSHOT_INTERNAL_COMPARE(UPSHOT_INTERNAL_RETURN, kGreaterOrEqual, a, b, #a " >= " #b, __VA_ARGS__)
 
-// The same checks for coroutines, where they use co_return.
+// An expression that gives the value in an optional, or gives a raw or smart pointer itself. If there is
+// none, it returns the error, with no hint. A temporary is moved from, and an lvalue is copied. The limits of
+// UPSHOT_TRY apply, so keep it out of coroutines, braced initialisers and new-expressions.
+//
+//   const Entry entry = UPSHOT_ENSURE_VALUE(table.look_up(key), upshot::NotFound("no key %s", key));
+#define UPSHOT_ENSURE_VALUE(maybe, ...) \
+  UPSHOT_INTERNAL_ENSURE_VALUE(UPSHOT_INTERNAL_UNIQUE, maybe, #maybe " to have a value", __VA_ARGS__)
+
+// The checks for coroutines, where they use co_return.
 #define UPSHOT_CO_ENSURE(condition, ...) \
   UPSHOT_INTERNAL_CHECK(UPSHOT_INTERNAL_CO_RETURN, condition, #condition, __VA_ARGS__)
 #define UPSHOT_CO_ENSURE_NOT_NULL(pointer, ...) \

@@ -25,8 +25,7 @@ struct ErrorSpec {
 
   // These three are optional. They name the error, so that it is still found after it has crossed to another
   // process or language. Types with the same domain and reason count as versions of one error. Each field of
-  // a named error must be a std::string, a number, a bool, an enum, or a std::vector of one of the last
-  // three.
+  // a named error must be a std::string, a number, a bool, an enum, or a std::vector of one of those.
   const char* domain = nullptr;  // Who defines it: "acme.com".
   const char* reason = nullptr;  // Unique in the domain, and 3 to 63 of A-Z, 0-9 and _: "WRONG_BYTE_COUNT".
   const char* fields = nullptr;  // A name for each field: "provided, required".

@@ -86,11 +86,27 @@ using LegacyException = UnknownException;
 using DeadlineExceededException = ExecutionTimeoutException;
 using FailedPreconditionException = PreconditionNotMetException;
 
+}  // namespace upshot
+
+#include "upshot/internal/flow/throw_as.h"
+
+namespace upshot {
+
 // From errors to exceptions. Where an error is needed, an OK Status becomes an Internal error.
 
 // Throws the error as the exception class of its code.
 [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void throw_error(Status error) {
   internal::throw_rep(internal::StatusAccess::take(error));
+}
+
+// Throws the error as your own class E, for a library whose users already catch that. The exception is caught
+// as E and as each of its bases, and not as an upshot::Exception. E is made from the Status, which has its
+// stack trace by then. If E has no such constructor, it is made from the text that Exception::what() would
+// have. Either way, catching() and from_exception() give the whole error back. E must be copyable, and not
+// final.
+template <class E>
+[[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void throw_error(Status error) {
+  internal::throw_rep_as<E>(internal::StatusAccess::take(error));
 }
 
 // The exception that throw_error() would throw, for std::promise::set_exception.
@@ -100,29 +116,30 @@ using FailedPreconditionException = PreconditionNotMetException;
   return exception;
 }
 
-// Throws the error of `x` if it has one. `x` is a Status, a Result or a type with an Adapter.
-template <class X>
+// Throws the error of `x` if it has one, after adding this call to its return trace. `x` is a Status, a
+// Result or a type with an Adapter. If E is given, this throws as throw_error<E>() does.
+template <class E = void, class X>
 UPSHOT_INTERNAL_ALWAYS_INLINE void throw_if_error(
     const X& x, std::source_location where = std::source_location::current()) {
   if (internal::failed(x)) [[unlikely]] {
-    upshot::throw_error(internal::status_in(x, where));
+    internal::throw_rep_as<E>(internal::error_with_hop(x, where));
   }
 }
 
 // Throws as throw_if_error() does, and otherwise returns the value.
-template <class X>
+template <class E = void, class X>
 UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_ALWAYS_INLINE internal::Kept<X> value_or_throw(
     X&& result, std::source_location where = std::source_location::current()) {
-  upshot::throw_if_error(result, where);
+  upshot::throw_if_error<E>(result, where);
   return internal::value_in(std::forward<X>(result));
 }
 
 // From exceptions to errors.
 
-// An upshot::Exception gives its Status, and a null pointer gives OK. Any other exception becomes an error
-// with the message "<type>: <what>". Its code is InvalidArgument for std::invalid_argument, OutOfRange for
-// std::out_of_range, ResourceExhausted for std::bad_alloc, the code of the errno for std::system_error, and
-// otherwise Unknown. Nested exceptions become causes.
+// An exception that Upshot threw gives its Status, and a null pointer gives OK. Any other exception becomes
+// an error with the message "<type>: <what>". Its code is InvalidArgument for std::invalid_argument,
+// OutOfRange for std::out_of_range, ResourceExhausted for std::bad_alloc, the code of the errno for
+// std::system_error, and otherwise Unknown. Nested exceptions become causes.
 UPSHOT_INTERNAL_API Status
 from_exception(const std::exception_ptr& exception,
                std::source_location origin = std::source_location::current()) noexcept;
@@ -142,8 +159,8 @@ internal::Caught<F> catching(F&& f, std::source_location origin = std::source_lo
 //
 //   upshot::catching(query, [](const db::Busy&) { return upshot::Unavailable("the database is busy"); })
 //
-// The arms are tried in order, before the rules above, and never see an upshot::Exception. The error's origin
-// is this call, and not the arm. If an arm returns OK, the error is Internal.
+// The arms are tried in order, before the rules above, and never see an exception that Upshot threw. The
+// error's origin is this call, and not the arm. If an arm returns OK, the error is Internal.
 template <class... Arms>
 Status from_exception(const std::exception_ptr& exception, internal::FirstArm<Arms...> first,
                       Arms&&... arms) noexcept {
@@ -156,8 +173,8 @@ internal::Caught<F> catching(F&& f, internal::FirstArm<Arms...> first, Arms&&...
                               internal::ExceptionArms{first.arm, internal::erase_arm(arms)...}, first.origin);
 }
 
-// If from_exception() or catching() made this error from a foreign exception, throws that same object again.
-// Any other error is thrown as by throw_error().
+// If from_exception() or catching() made this error from an exception that is not an upshot::Exception,
+// throws that same object again. Any other error is thrown as by throw_error().
 [[noreturn]] UPSHOT_INTERNAL_API void rethrow_original(const Status& error);
 
 // After this call, an uncaught exception prints its report before the process aborts.

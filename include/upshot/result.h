@@ -247,7 +247,7 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   // The code of the error, or Code::Ok.
   [[nodiscard]] constexpr Code code() const noexcept;
 
-  // The next four members extend the error as those of Status do, and pass a value on unchanged. A typed
+  // The next six members extend the error as those of Status do, and pass a value on unchanged. A typed
   // error or a OneOf first becomes a Status, so each returns an open Result.
 
   // Puts a clause before the message.
@@ -280,6 +280,24 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Result {
   }
   Result<T> with_code(Code code, Here at = Here::current()) const& {
     return extend(*this, at, [&](const Status& e) { return e.with_code(code); });
+  }
+
+  // Gives the error another origin.
+  Result<T> with_origin(const Location& origin) && {
+    return extend(std::move(*this), {}, [&](const Status& e) { return e.with_origin(origin); });
+  }
+  Result<T> with_origin(const Location& origin) const& {
+    return extend(*this, {}, [&](const Status& e) { return e.with_origin(origin); });
+  }
+
+  // Adds a place to the return trace, which by default is this call. `hop` may also be a Location.
+  template <std::convertible_to<Location> Place = Here>
+  Result<T> with_hop(const Place& hop = Here::current(), Here at = Here::current()) && {
+    return extend(std::move(*this), at, [&](const Status& e) { return e.with_hop(hop); });
+  }
+  template <std::convertible_to<Location> Place = Here>
+  Result<T> with_hop(const Place& hop = Here::current(), Here at = Here::current()) const& {
+    return extend(*this, at, [&](const Status& e) { return e.with_hop(hop); });
   }
 
   // The next four members call f as std::invoke does, so f may be a pointer to a member.

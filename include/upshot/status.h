@@ -109,11 +109,11 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
   [[nodiscard]] UPSHOT_INTERNAL_VECTOR_API std::vector<Status> errors() const;
 
   // Whether the error holds an E. This looks at the error itself, then at its details from the newest, and
-  // then in each member of a join. It never looks in a cause.
-  template <internal::TypedError E>
+  // then in each member of a join. It never looks in a cause. If E is a OneOf, any of its cases will do.
+  template <internal::ClosedError E>
   [[nodiscard]] bool is() const noexcept;
-  // A copy of the E that is<E>() finds, or nothing.
-  template <internal::TypedError E>
+  // A copy of the E that is<E>() finds, or nothing. With a OneOf, match() can then be exhaustive again.
+  template <internal::ClosedError E>
   [[nodiscard]] std::optional<E> as() const;
 
   // The members from here to with_stack_trace() return a changed error, and leave this one as it is. Unless a

@@ -50,9 +50,13 @@ Request own_request(const Status& error) {
   return copy_of_detail<Request>(StatusAccess::rep(error), Search::kOwn).value_or(Request{});
 }
 
-[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_from(Rep error, const void* caller) {
+UPSHOT_INTERNAL_INLINE Rep ready_to_throw(Rep error, const void* caller) noexcept {
   if (error == 0) error = error_for_ok_status("", 0, "");
-  if (!View(error).has_stack()) error = with_stack(error, caller);
+  return View(error).has_stack() ? error : with_stack(error, caller);
+}
+
+[[noreturn]] UPSHOT_INTERNAL_INLINE void throw_from(Rep error, const void* caller) {
+  error = ready_to_throw(error, caller);
   throw_as_class(error, fails_a_request(View(error)));
 }
 
@@ -79,6 +83,10 @@ const std::runtime_error& without_text() noexcept {
 }  // namespace
 
 UPSHOT_INTERNAL_NOINLINE void throw_rep(Rep error) { throw_from(error, UPSHOT_INTERNAL_CALLER); }
+
+UPSHOT_INTERNAL_NOINLINE Carrier carry_error(Rep error) noexcept {
+  return {Thrown<Exception>(ready_to_throw(error, UPSHOT_INTERNAL_CALLER))};
+}
 
 UPSHOT_INTERNAL_NOINLINE void make_exception(const Status& error, std::exception_ptr& exception) noexcept {
   try {

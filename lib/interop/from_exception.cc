@@ -49,6 +49,8 @@ Status convert_by_table(const std::exception_ptr& exception, const Start& start)
   constexpr const char* kTypeAndWhat = "%s: %s";
   try {
     std::rethrow_exception(exception);
+  } catch (const Carrier& carrier) {
+    return with_original(carrier.upshot_exception.status());
   } catch (const Exception& own) {
     return own.status();
   } catch (const std::invalid_argument& e) {
@@ -77,6 +79,8 @@ Status convert_by_table(const std::exception_ptr& exception, const Start& start)
 bool is_upshot_exception(const std::exception_ptr& exception) {
   try {
     std::rethrow_exception(exception);
+  } catch (const Carrier&) {
+    return true;
   } catch (const Exception&) {
     return true;
   } catch (...) {
@@ -122,6 +126,8 @@ Status own_error_in_flight() {
   try {
     throw;
   } catch (const std::nested_exception&) {
+    return {};
+  } catch (const Carrier&) {
     return {};
   } catch (const Exception& own) {
     return own.status();

@@ -7,6 +7,7 @@
 #include "record/build.h"
 #include "record/node.h"
 #include "text/format.h"
+#include "text/unicode.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -86,9 +87,8 @@ class Packer {
     if (argument.kind == Kind::kCustom) {
       write_format(text, "%v", &argument);
     } else {
-      const auto* const c_string = static_cast<const char*>(argument.pointer);
       text.append({reinterpret_cast<const char*>(&argument.pointer), sizeof(void*)});
-      text.append({c_string, strnlen(c_string, std::min<std::size_t>(argument.size, most))});
+      append_c_string(text, argument, most);
     }
     const std::uint32_t size = clamp_size(text.view().size());
     printed_.append({reinterpret_cast<const char*>(&size), sizeof size});
@@ -110,7 +110,7 @@ class FewArguments {
   UPSHOT_INTERNAL_INLINE FewArguments(Head head, Arguments arguments) {
     if (arguments.size() > std::size(measured_) || head.has(kPartial)) return;
     for (Argument argument : arguments) {
-      if (argument.kind == Kind::kCString && !argument.bytes) {
+      if (argument.kind == Kind::kCString && !argument.bytes && argument.element <= 1) {
         const std::size_t most = std::min<std::size_t>(argument.size, kMostKept);
         argument.size = clamp_size(strnlen(static_cast<const char*>(argument.pointer), most));
         argument.kind = Kind::kText;

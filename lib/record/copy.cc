@@ -75,12 +75,11 @@ class Copier {
   static Start start_of(const Node& root) { return {intern(place_of(root))}; }
 
   void copy_text(Status& copy, const Node& node, Role role) const {
-    with_format_of(node, [&](const char* format, std::span<const Argument> arguments) {
-      std::vector<Argument> hidden;
-      if (hide_) {
-        hidden.assign(arguments.begin(), arguments.end());
-        redact(format, hidden);
-        arguments = hidden;
+    with_format_of(node, [&](const char* format, std::span<const Argument> given) {
+      std::vector<Argument> arguments(given.begin(), given.end());
+      if (hide_) redact(format, arguments);
+      for (Argument& each : arguments) {
+        if (each.kind == Kind::kEnumerator) each.pointer = intern(static_cast<const char*>(each.pointer));
       }
       // A typed error's format may print only part of a field. kPartial makes the copy keep only that part.
       const unsigned flags = (node.head.flags() & (kOutsideText | kNumbered | kFromErrno)) |

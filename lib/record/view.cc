@@ -32,6 +32,15 @@ std::pair<std::string_view, std::string_view> Extra::name() const noexcept {
   return {text_of(arguments_of(*node_)[0]), text_of(arguments_of(*node_)[1])};
 }
 
+std::optional<std::string> Extra::help() const {
+  if (is_the_error_ || !is_named() || !is_help(name().first, name().second)) return std::nullopt;
+  NamedDetail detail = named();
+  for (auto& [field, value] : detail.fields) {
+    if (field == "text") return std::move(value);
+  }
+  return std::nullopt;
+}
+
 Status View::status() const noexcept { return copy_of(rep_); }
 
 bool View::is_private() const noexcept { return is_servers_fault() || has_flag(root_of(rep_), kOutsideText); }

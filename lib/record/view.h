@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -24,6 +25,11 @@ struct NamedDetail {
   bool operator==(const NamedDetail&) const = default;
 };
 
+// Whether this is the name of upshot::Help.
+inline bool is_help(std::string_view domain, std::string_view reason) noexcept {
+  return domain == "upshot" && reason == "HELP";
+}
+
 // One thing that an error carries besides its message. It is either a detail, which may be the typed error
 // itself, or a note, which is a line of text for report().
 class Extra {
@@ -38,6 +44,7 @@ class Extra {
 
   std::string text() const;                     // For a note or an object.
   std::string_view type_name() const noexcept;  // For an object, as the compiler spells it.
+  std::optional<std::string> help() const;      // The text, if this is a Help that was attached.
   NamedDetail named() const;
   std::pair<std::string_view, std::string_view> name() const noexcept;  // The domain and reason of named().
 
@@ -97,7 +104,9 @@ class View {
 
   View cause() const noexcept;
   bool has_own_request() const noexcept;
-  std::vector<Extra> extras() const;                           // Oldest first.
+  std::vector<Extra> extras() const;  // Oldest first.
+  // The named detail that is() would find, whatever its fields.
+  std::optional<Extra> find_named(std::string_view domain, std::string_view reason) const;
   const void* foreign(const ObjectType& type) const noexcept;  // What add_foreign() was given, or null.
 
   // The join at the root of this error, without the layers over it. OK if the root is not a join.

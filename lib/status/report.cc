@@ -86,6 +86,8 @@ class Reporter {
   }
 
   void write_detail(std::size_t indent, const Extra& detail) {
+    if (const std::optional<std::string> help = detail.help())
+      return void(write_line(indent, "help: " + *help));
     start_line(indent);
     out_.append(detail.is_the_error() ? "type " : "with ");
     if (detail.is_object()) {

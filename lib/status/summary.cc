@@ -43,14 +43,21 @@ class Summariser {
     std::size_t indent;
   };
 
+  void write_line(std::size_t indent, std::string_view label, std::string_view text) {
+    if (indent != 0) out_.append("\n");
+    out_.append(std::min(indent, kDeepestSummaryIndent), ' ');
+    out_.append(label);
+    append_escaped(out_, text);
+  }
+
   bool is_new(View error) { return spelled_.insert(error.identity()).second; }
 
   // Writes the error's line, and queues its members and its cause unless they have been listed already.
   void write_error(View error, std::size_t indent, std::size_t indent_of_cause, std::string_view label = "") {
-    if (indent != 0) out_.append("\n");
-    out_.append(std::min(indent, kDeepestSummaryIndent), ' ');
-    out_.append(label);
-    append_escaped(out_, error.message({.hints = Hints::kNecessary, .members = false}));
+    write_line(indent, label, error.message({.hints = Hints::kNecessary, .members = false}));
+    for (const Extra& extra : error.extras()) {
+      if (const std::optional<std::string> help = extra.help()) write_line(indent + 2, "help: ", *help);
+    }
     const View cause = error.cause();
     if (!cause.ok() && causes_.insert(cause.identity()).second) {
       pending_.push_back({Members(View()), cause, indent_of_cause});

@@ -6,7 +6,9 @@
 
 #include "port/attempt.h"
 #include "port/reals.h"
+#include "text/enumerator.h"
 #include "text/printf_numbers.h"
+#include "text/unicode.h"
 #include "upshot/code.h"
 
 namespace upshot::internal::v2 {
@@ -36,6 +38,12 @@ void write_address(Text& out, std::uint64_t address) {
   if (address == 0) return out.append("(nil)");
   write_integer(out, {.alternate = true, .width = {}, .precision = {}, .letter = 'x'}, address,
                 sizeof address, false);
+}
+
+// An enum is a number to every conversion but %s and %v.
+Argument without_name(const Argument& argument) {
+  return argument.kind == Kind::kEnumerator ? integer_argument(Kind::kSigned, argument.size, sizeof(int))
+                                            : argument;
 }
 
 bool is_c_string(const Argument& argument) {
@@ -111,13 +119,16 @@ void write_natural(Text& out, const Argument& argument, std::size_t most) {
       return write_address(out, argument.integer);
     case Kind::kCode:
       return out.append(error_name(static_cast<Code>(argument.integer)));
+    case Kind::kEnumerator: {
+      const std::string_view name = enumerator_name(argument);
+      return name.empty() ? out.append_integer(argument.size) : out.append(name.substr(0, most));
+    }
     case Kind::kNullString:
       return out.append("(null)");
     case Kind::kCopiedCString:
       return out.append(text(argument.size).substr(sizeof(void*), most));
     case Kind::kCString:
-      return out.append(text(
-          strnlen(static_cast<const char*>(argument.pointer), std::min<std::size_t>(argument.size, most))));
+      return append_c_string(out, argument, most);
     case Kind::kCustom:
       return write_custom(out, *static_cast<const Custom*>(argument.pointer));
     case Kind::kRedacted:
@@ -171,7 +182,7 @@ UPSHOT_INTERNAL_NOINLINE void write_as_text(Text& out, const Conversion& convers
 // The value of a width or a precision. A `*` whose argument is not an integer counts as absent.
 std::int64_t amount_of(const Amount& amount, const Argument* arguments, std::int64_t absent) {
   if (amount.argument < 0) return amount.value < 0 ? absent : std::min<std::int64_t>(amount.value, kWidest);
-  const Argument& given = arguments[amount.argument];
+  const Argument given = without_name(arguments[amount.argument]);
   if (given.kind == Kind::kSigned)
     return std::clamp(static_cast<std::int64_t>(given.integer), -kWidest, kWidest);
   if (given.kind == Kind::kUnsigned)
@@ -217,6 +228,7 @@ std::size_t most_bytes(const Conversion& conversion, const Argument& argument) {
 }
 
 void write_conversion(Text& out, const Conversion& conversion, Argument argument) {
+  if (!is_one_of(conversion.letter, "sv")) argument = without_name(argument);
   const std::size_t most = most_bytes(conversion, argument);
   // Printing straight into `out` saves stack when errors are nested in the fields of typed errors.
   if (argument.kind == Kind::kCustom && conversion.width.value == 0 && most == kWidest) {

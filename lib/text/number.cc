@@ -7,7 +7,6 @@
 
 #include "port/attempt.h"
 #include "port/reals.h"
-#include "text/ascii.h"
 #include "upshot/internal/typed/field_values.h"
 
 namespace upshot::internal::v2 {
@@ -60,18 +59,6 @@ bool parse_as_sized(std::string_view text, std::size_t size, void* number) {
 }
 
 }  // namespace
-
-bool split_list(std::string_view text, Callback<std::string_view> take) {
-  if (!text.starts_with('[') || !text.ends_with(']')) return false;
-  text = ascii::trimmed(text.substr(1, text.size() - 2), " ");
-  for (bool more = !text.empty(); more;) {
-    const std::size_t comma = text.find(',');
-    take(ascii::trimmed(text.substr(0, comma), " "));
-    more = comma != std::string_view::npos;
-    if (more) text.remove_prefix(comma + 1);
-  }
-  return true;
-}
 
 bool parse_number(std::string_view text, Kind kind, std::size_t size, void* number) noexcept {
   switch (kind) {

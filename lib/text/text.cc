@@ -3,30 +3,10 @@
 #include <algorithm>
 #include <new>
 
+#include "text/unicode.h"
+
 namespace upshot::internal::v2 {
 namespace {
-
-bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xc0) == 0x80; }
-
-struct Character {
-  char32_t value;
-  std::size_t size;  // 0 if the text does not start with valid UTF-8.
-};
-
-Character first_character(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return {lead, 1};
-  const std::size_t size = lead >= 0xf0 ? 4 : lead >= 0xe0 ? 3 : 2;
-  if (lead < 0xc2 || lead > 0xf4 || text.size() < size) return {lead, 0};
-  char32_t value = lead & (0xffU >> (size + 1));
-  for (const char c : text.substr(1, size - 1)) {
-    if (!is_continuation(c)) return {lead, 0};
-    value = (value << 6) | (static_cast<unsigned char>(c) & 0x3fU);
-  }
-  const bool overlong = (size == 3 && value < 0x800) || (size == 4 && value < 0x10000);
-  if (overlong || value > 0x10ffff || (value >= 0xd800 && value <= 0xdfff)) return {lead, 0};
-  return {value, size};
-}
 
 // C0 and C1 controls, line and paragraph separators, and the marks that reorder a line.
 bool is_control(char32_t c) {

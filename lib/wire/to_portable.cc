@@ -173,6 +173,7 @@ class Exporter {
       if (extra.is_named()) {
         NamedDetail named = extra.named();
         PortableDetail detail{std::move(named.domain), std::move(named.reason), std::move(named.fields)};
+        if (withheld.message && is_help(detail.domain, detail.reason)) continue;
         if (withheld.fields && !is_about_the_request(detail.domain, detail.reason)) detail.fields.clear();
         hold_back_extensions(detail);
         renumber(detail, number_to_send);
@@ -197,7 +198,8 @@ class Exporter {
     if (gets_everything()) return true;
     const auto [domain, reason] = extra.name();
     if (audience_ == Audience::Trusted) return domain != kOwnDomain || reason != kAbseilPayload;
-    return !extra.is_outside() && (domain != kOwnDomain || is_about_the_request(domain, reason));
+    return !extra.is_outside() &&
+           (domain != kOwnDomain || is_about_the_request(domain, reason) || is_help(domain, reason));
   }
 
   // The extension members of a peer's problem document could hold anything, such as a server's debug page.

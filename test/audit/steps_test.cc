@@ -133,6 +133,14 @@ TEST_CASE("each macro is a step, which fails without evaluating its operand") {
   CHECK(audit.steps[5].outcome.to_string() == "UnavailableError: with 3: the audit failed this step");
 }
 
+TEST_CASE("UPSHOT_ENSURE_VALUE is a step, unless its error is closed") {
+  const auto work = []() -> Result<int> {
+    return UPSHOT_ENSURE_VALUE(std::optional(1), upshot::NotFound("none")) +
+           UPSHOT_ENSURE_VALUE(std::optional(2), NotReady{});
+  };
+  CHECK(fates_in(fail_each_step(work)) == Fates{Returned});
+}
+
 TEST_CASE("closed errors, UPSHOT_CHECK_OK and a plain return are no steps") {
   const auto work = []() -> Result<int> {
     UPSHOT_CHECK_OK(fine());

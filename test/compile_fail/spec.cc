@@ -127,8 +127,15 @@ struct Bad {
 #endif
 #ifdef CANNOT_CROSS  // Bad | numbers, bools, enums
 struct Bad {
-  std::vector<std::string> a;
+  std::vector<std::vector<int>> a;
   static constexpr upshot::ErrorSpec spec{.format = "%d", .domain = "d", .reason = "BAD", .fields = "a"};
+};
+#define DEFINED
+#endif
+#ifdef WIDE_C_STRING  // Bad | must own its fields
+struct Bad {
+  const wchar_t* a;
+  static constexpr upshot::ErrorSpec spec{.format = "%s"};
 };
 #define DEFINED
 #endif

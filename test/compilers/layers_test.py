@@ -11,7 +11,7 @@ LAYERS = [
     ["code.h", "format.h", "location.h", "stack_trace.h", "error_spec.h", "version.h"],
     ["status.h", "one_of.h", "result.h", "request.h", "log.h"],
     ["adapter.h", "try.h", "ensure.h", "match.h", "collect.h", "upshot.h"],
-    ["exception.h"],
+    ["exception.h", "tool.h"],
     ["interop/portable.h"],
     [f"interop/{name}.h" for name in "abseil system boost expected fmt c cuda pybind11 grpc http".split()],
     ["testing/catch2.h", "testing/gtest.h", "testing/audit.h"],

@@ -40,6 +40,15 @@ class Mixed(toolchain.Case):
     def test_the_host_from_the_other_compiler(self):
         self.check(toolchain.OTHER_CXX, BARE, toolchain.CXX, FULL)
 
+    def test_an_enum_that_one_file_only_declares_prints_its_name_or_its_number(self):
+        source = toolchain.PROGRAMS / "enum_names.cc"
+        declared, program = self.scratch / "a.o", self.scratch / "a"
+        for compiler in toolchain.COMPILERS:
+            self.succeeds(toolchain.compile_with(compiler, "-O2", "-c", source, "-o", declared))
+            flags = ["-O2", "-DDEFINED", declared, source, "-o", program, *toolchain.LINK]
+            self.succeeds(toolchain.compile_with(compiler, *flags))
+            self.assertRegex(self.succeeds(toolchain.run(program)), r"\A((63|Last)\n){2}\Z")
+
 
 if __name__ == "__main__":
     outcome.main()

@@ -6,6 +6,7 @@ import toolchain
 OUTPUT = """\
 key
 UnavailableError: busy for 5 s, UnavailableError, [2], x, OK
+busy for 5 s
 check failed (expected value < 2, but got 2 and 2)
 key 7
 busy for 1 s (expected key == 0, but got 1 and 0)

@@ -81,7 +81,7 @@ class Examples(toolchain.Case):
         self.assertIn("== a good input\nOK\n", output)
         self.assertIn("but got [1, 224, 224, 3] and [1, 3, 224, 224])", output)
         self.assertIn("DataLossError: reading the data: the file ends after 301056 of 602112 bytes", output)
-        self.assertRegex(output, r"InvalidTypeError: .*\n.*\n  stack\n    #0 (npy::require_input|main)")
+        self.assertRegex(output, r"InvalidTypeError: .*\n  at .*\n  via .*\n  stack\n    #0 (npy::require_input|main)")
 
     def test_the_model_runner_meets_all_nine_cases(self):
         lines = self.succeeds(toolchain.run(MODEL_RUNNER)).splitlines()

@@ -108,3 +108,58 @@ TEST_CASE("a zero byte does not cut the message of a handle") {
   CHECK(std::string(upshot_status_message(handle)) == "no a\\x00b here");
   CHECK(from_c(handle).message() == std::string("no a\0b here", 11));
 }
+
+TEST_CASE("C has a name for each code") {
+  const std::pair<int, const char*> codes[] = {
+#define CODE(name) {UPSHOT_CODE_##name, #name}
+      CODE(OK),
+      CODE(CANCELLED),
+      CODE(UNKNOWN),
+      CODE(INVALID_ARGUMENT),
+      CODE(DEADLINE_EXCEEDED),
+      CODE(NOT_FOUND),
+      CODE(ALREADY_EXISTS),
+      CODE(PERMISSION_DENIED),
+      CODE(RESOURCE_EXHAUSTED),
+      CODE(FAILED_PRECONDITION),
+      CODE(ABORTED),
+      CODE(OUT_OF_RANGE),
+      CODE(UNIMPLEMENTED),
+      CODE(INTERNAL),
+      CODE(UNAVAILABLE),
+      CODE(DATA_LOSS),
+      CODE(UNAUTHENTICATED),
+      CODE(FATAL),
+      CODE(EXTERNAL),
+      CODE(INVALID_TYPE)};
+#undef CODE
+  for (const auto& [number, name] : codes)
+    CHECK(upshot::code_from_name(name) == static_cast<upshot::Code>(number));
+}
+
+TEST_CASE("C finds a named error and its fields where is() does") {
+  const upshot::Status error = upshot::join(upshot::Aborted("other"), WrongByteCount{3, 64})
+                                   .attach(upshot::Request{.name = {"a\0\xff", 3}})
+                                   .caused_by(upshot::RetryAfter{5});
+  upshot_status* const handle = upshot::to_c(error);
+  CHECK(upshot_status_is(handle, "acme.com", "WRONG_BYTE_COUNT") == 1);
+  CHECK(upshot_status_is(handle, "other.com", "WRONG_BYTE_COUNT") == 0);
+  CHECK(upshot_status_is(handle, "upshot", "RETRY_AFTER") == 0);
+  const char* const provided = upshot_status_field(handle, "acme.com", "WRONG_BYTE_COUNT", "provided");
+  CHECK(std::string(upshot_status_field(handle, "acme.com", "WRONG_BYTE_COUNT", "required")) == "64");
+  CHECK(std::string(upshot_status_field(handle, "upshot", "REQUEST", "name")) == "a\\x00\xef\xbf\xbd");
+  CHECK(upshot_status_report(handle) == error.detached().report());
+  CHECK(std::string(provided) == "3");
+  CHECK(upshot_status_field(handle, "acme.com", "WRONG_BYTE_COUNT", "provided") == provided);
+  CHECK(upshot_status_field(handle, "acme.com", "WRONG_BYTE_COUNT", "id") == nullptr);
+  CHECK(upshot_status_field(handle, "upshot", "RETRY_AFTER", "milliseconds") == nullptr);
+  CHECK(upshot_status_field(handle, "upshot", "REQUEST", nullptr) == nullptr);
+  CHECK(upshot_status_is(handle, nullptr, nullptr) == 0);
+  CHECK(upshot::from_c(handle) == error);
+}
+
+TEST_CASE("C takes a null handle as success") {
+  CHECK(std::string(upshot_status_report(nullptr)) == "OK\n");
+  CHECK(upshot_status_is(nullptr, "upshot", "REQUEST") == 0);
+  CHECK(upshot_status_field(nullptr, "upshot", "REQUEST", "id") == nullptr);
+}

@@ -9,13 +9,16 @@
 
 namespace acme {
 
+enum class Dtype { F32, F16 };
+
 struct Mixed {
   int count;
   std::string name;
   bool flag;
   float ratio;
   upshot::Code code;
-  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::DataLoss, .format = "%04d %s %s %v %s"};
+  Dtype dtype;
+  static constexpr upshot::ErrorSpec spec{.code = upshot::Code::DataLoss, .format = "%04d %s %s %v %s %s"};
 };
 
 struct Described {
@@ -43,7 +46,8 @@ Status check_rank(int rank) {
 
 std::vector<Status> samples() {
   const Status plain = upshot::NotFound("no tensor %s", "x");
-  const Status typed = acme::Mixed{7, std::string(40, 'n'), true, 0.1F, upshot::Code::Fatal};
+  const Status typed =
+      acme::Mixed{7, std::string(40, 'n'), true, 0.1F, upshot::Code::Fatal, acme::Dtype::F16};
   const Status layered = check_rank(3).context("loading %s", "a.npy").context("starting").caused_by(typed);
   Status moved = plain;
   [[maybe_unused]] const Status taken = std::move(moved);
@@ -67,6 +71,7 @@ std::vector<Status> samples() {
       upshot::Internal("%.2s|%*s|%-*.*s|%d|%s|%s", "abc", 4, "e", 4, 1, "yz", "text", nullptr, false)
           .context("%p %p", &plain, "abc"),
       upshot::Internal("%v %v", std::vector<signed char>{-1, 2}, std::vector{0.1F, 2.5F}),
+      upshot::Internal("%s %d %v %s", acme::Dtype::F16, acme::Dtype::F16, acme::Dtype{63}, L"wide"),
       upshot::NotFound("x")
           .with_code(upshot::Code::Aborted)
           .with_origin({"a.py", 3, "f"})

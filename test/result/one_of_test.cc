@@ -149,3 +149,18 @@ TEST_CASE("a set widens through the macros") {
   CHECK(wide(0) == NotReady{});
   CHECK(bare(1) == WrongByteCount{1, 4});
 }
+
+TEST_CASE("a Status gives a set back: the error itself, then the newest detail, then a member") {
+  using Set = upshot::OneOf<NotReady, NoSuchKey, WrongByteCount>;
+  const upshot::Status plain = upshot::Aborted("none of them");
+  CHECK(upshot::Status(WrongByteCount{1, 2}).attach(NotReady{}).as<Set>() == WrongByteCount{1, 2});
+  CHECK(plain.attach(NotReady{}).attach(NoSuchKey{"k"}).context("c").as<Set>() == NoSuchKey{"k"});
+  CHECK(upshot::join(plain, NoSuchKey{"k"}, NotReady{}).as<Set>() == NoSuchKey{"k"});
+  CHECK(upshot::join(plain, NotReady{}).attach(NoSuchKey{"own"}).as<Set>() == NoSuchKey{"own"});
+  CHECK(upshot::Status(WrongByteCount{1, 2}).detached().attach(NotReady{}).as<Set>() == WrongByteCount{1, 2});
+  CHECK(plain.attach(NoSuchKey{"k"}).is<Set>());
+  for (const upshot::Status& none : {upshot::Status(), plain, plain.caused_by(NotReady{})}) {
+    CHECK(!none.is<Set>());
+    CHECK(!none.as<Set>());
+  }
+}

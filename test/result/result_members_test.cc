@@ -246,3 +246,17 @@ static_assert([] {
   swap(a, b);
   return a == NotReady{} && b == 1 && a.emplace(2) == 2;
 }());
+
+TEST_CASE("with_hop and with_origin extend the error of a Result, and pass a value on") {
+  const upshot::Location query("query.sql", 3, "");
+  const upshot::Result<int> failed = upshot::NotFound("none");
+  const int line = __LINE__ + 1;
+  const upshot::Status error = failed.with_hop().with_hop(query).with_origin(query).status();
+  REQUIRE(error.return_trace().size() == 2);
+  CHECK(error.return_trace()[0].line() == line);
+  CHECK(std::string(error.return_trace()[1].file()) == "query.sql");
+  CHECK(error.origin().line() == 3);
+  CHECK(failed.status().return_trace().empty());
+  CHECK(upshot::Result<int, NotReady>(NotReady{}).with_hop().status().origin().line() == __LINE__);
+  CHECK(**upshot::Result<std::unique_ptr<int>>(std::make_unique<int>(4)).with_hop().with_origin(query) == 4);
+}

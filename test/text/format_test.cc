@@ -169,7 +169,8 @@ TEST_CASE("any other pair prints the value naturally") {
 TEST_CASE("a type prints by the first way that fits") {
   CHECK(upshot::format("%v %s %.3s %14s", Both{}, Streamed{1}, Streamed{1234}, Both{}) ==
         "stringified!! <1> <12  stringified!!");
-  CHECK(upshot::format("%s %s %x %d", Plain::kSeven, kSixtyFive, kSixtyFive, Colour::kRed) == "7 65 41 red");
+  CHECK(upshot::format("%s %s %x %d", Plain::kSeven, kSixtyFive, kSixtyFive, Colour::kRed) ==
+        "kSeven 65 41 red");
   CHECK(upshot::format("%s %s", std::vector{'h', 'i'}, std::list{'h', 'i'}) == "hi [h, i]");
   const int dims[] = {1, 3, 224};
   CHECK(upshot::format("%s %d %v", dims, std::span(dims).first(0), std::vector<bool>{true}) ==

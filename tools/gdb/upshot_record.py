@@ -19,8 +19,8 @@ CODE_NAMES = ["OK"] + [name + "Error" for name in (
     "Fatal,External,InvalidType").split(",")]
 Role = enum.IntEnum("Role", "MESSAGE TYPED JOIN CONTEXT HINT NOTE CAUSE DETAIL NAMED FOREIGN HOPS STACK "
                     "ORIGIN CODE ALSO WAS_TYPE NO_REQUEST", start=0)
-Kind = enum.IntEnum("Kind", "BOOL CHAR SIGNED UNSIGNED FLOAT DOUBLE ADDRESS CODE NULL_STRING REDACTED ERROR "
-                    "TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 NUMBERS COPIED_C_STRING", start=0)
+Kind = enum.IntEnum("Kind", "BOOL CHAR SIGNED UNSIGNED FLOAT DOUBLE ADDRESS CODE ENUMERATOR NULL_STRING "
+                    "REDACTED ERROR TEXT LONG_DOUBLE SIGNED128 UNSIGNED128 NUMBERS COPIED_C_STRING", start=0)
 NODE = struct.Struct("<8xBBHiQQ8xQ8xI12x")
 ARGUMENT = struct.Struct("<QIB2xB")
 DETAIL_TYPE = struct.Struct("<32xQ8xQ")
@@ -28,6 +28,7 @@ NODE_SIZE = 256
 FIRST_MEMBER = 3
 LARGE = 2
 MAX_BARE = 127
+NAMED_VALUES = 64
 BARE_TEXTS = {32 | 13: "(moved from)", 64 | 13: "no value was set"}
 
 # A variable that is not initialised yet may hold anything, so every walk is bounded.
@@ -94,9 +95,21 @@ def numbers_value(address: int, size: int, element: int) -> Value:
     return Value("[" + ", ".join(value.text for value in values) + (", ...]" if size > MOST_TEXT else "]"))
 
 
+def enumerator_value(signature: str, number: int) -> Value:
+    """Finds the name as enumerator_name() does in lib/text/enumerator.cc."""
+    values, replaced = signature.partition("= ")[2][1:-2], 1
+    while replaced:
+        values, replaced = re.subn(r"[(<{][^(<{})>]*[})>]", "", values)
+    names = values.split(",")
+    name = names[number].rpartition(":")[2].strip() if len(names) == NAMED_VALUES else ""
+    return Value(name or str(number), number)
+
+
 def argument_value(word: int, size: int, kind: int, element: int) -> Value:
     if kind == Kind.NUMBERS:
         return numbers_value(word, size, element)
+    if kind == Kind.ENUMERATOR:
+        return enumerator_value(read_c_string(word), size)
     if kind == Kind.TEXT:
         return Value(read_text(word, size))
     if kind == Kind.COPIED_C_STRING:
@@ -124,6 +137,8 @@ def field_value(field: gdb.Value) -> Value:
     if type_.code in (gdb.TYPE_CODE_INT, gdb.TYPE_CODE_CHAR, gdb.TYPE_CODE_ENUM):
         number = int(field)
         text = decode(bytes([number % 256])) if type_.name == "char" else str(number)
+        if type_.code == gdb.TYPE_CODE_ENUM and number < NAMED_VALUES and str(field).startswith(f"{type_}::"):
+            text = str(field).rpartition(":")[2]
         return Value(code_name(number) if type_.name == "upshot::Code" else text, number, type_.sizeof)
     if (type_.name or "").startswith("std::__cxx11::basic_string<char,"):
         # Read the string by its layout, since the debug information may only declare its type.

@@ -61,6 +61,10 @@
 #define UPSHOT_INTERNAL_BEGIN_EXACT_COMPARISON \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wfloat-equal\"")
 #define UPSHOT_INTERNAL_END_EXACT_COMPARISON _Pragma("GCC diagnostic pop")
+// These two enclose code that assigns a user's class, which may have declared only its copy constructor.
+#define UPSHOT_INTERNAL_BEGIN_ANY_COPY \
+  _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wdeprecated-copy\"")
+#define UPSHOT_INTERNAL_END_ANY_COPY _Pragma("GCC diagnostic pop")
 
 // Two settings of libstdc++ change the layout of its classes. A function's symbol does not show the setting
 // if such a class is its return type or lies inside a struct, so those functions use the macros below in

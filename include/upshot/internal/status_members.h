@@ -66,17 +66,27 @@ constexpr void Status::update(Status other) noexcept {
   UPSHOT_INTERNAL_READ(other.rep_);
 }
 
-template <internal::TypedError E>
+template <internal::ClosedError E>
 bool Status::is() const noexcept {
   UPSHOT_INTERNAL_READ(rep_);
-  std::optional<E> parsed;
-  return internal::find_detail(rep_, internal::Search::kAnywhere, parsed) != nullptr;
+  if constexpr (internal::kIsSet<E>) {
+    return [this]<class... Cases>(const internal::ErrorSet<Cases...>*) {
+      return (this->template is<Cases>() || ...);
+    }(static_cast<const E*>(nullptr));
+  } else {
+    std::optional<E> parsed;
+    return internal::find_detail(rep_, internal::Search::kAnywhere, parsed) != nullptr;
+  }
 }
 
-template <internal::TypedError E>
+template <internal::ClosedError E>
 std::optional<E> Status::as() const {
   UPSHOT_INTERNAL_READ(rep_);
-  return internal::copy_of_detail<E>(rep_, internal::Search::kAnywhere);
+  if constexpr (internal::kIsSet<E>) {
+    return internal::copy_of_case(rep_, static_cast<const E*>(nullptr));
+  } else {
+    return internal::copy_of_detail<E>(rep_, internal::Search::kAnywhere);
+  }
 }
 
 template <class... Args>

@@ -20,6 +20,35 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
+// The numbers of upshot::Code.
+enum {
+  UPSHOT_CODE_OK = 0,
+  UPSHOT_CODE_CANCELLED = 1,
+  UPSHOT_CODE_UNKNOWN = 2,
+  UPSHOT_CODE_INVALID_ARGUMENT = 3,
+  UPSHOT_CODE_EXECUTION_TIMEOUT = 4,
+  UPSHOT_CODE_NOT_FOUND = 5,
+  UPSHOT_CODE_ALREADY_EXISTS = 6,
+  UPSHOT_CODE_PERMISSION_DENIED = 7,
+  UPSHOT_CODE_RESOURCE_EXHAUSTED = 8,
+  UPSHOT_CODE_PRECONDITION_NOT_MET = 9,
+  UPSHOT_CODE_ABORTED = 10,
+  UPSHOT_CODE_OUT_OF_RANGE = 11,
+  UPSHOT_CODE_UNIMPLEMENTED = 12,
+  UPSHOT_CODE_INTERNAL = 13,
+  UPSHOT_CODE_UNAVAILABLE = 14,
+  UPSHOT_CODE_DATA_LOSS = 15,
+  UPSHOT_CODE_UNAUTHENTICATED = 16,
+  UPSHOT_CODE_FATAL = 17,
+  UPSHOT_CODE_EXTERNAL = 18,
+  UPSHOT_CODE_INVALID_TYPE = 19,
+
+  // Other names for three of the codes above.
+  UPSHOT_CODE_LEGACY = UPSHOT_CODE_UNKNOWN,
+  UPSHOT_CODE_DEADLINE_EXCEEDED = UPSHOT_CODE_EXECUTION_TIMEOUT,
+  UPSHOT_CODE_FAILED_PRECONDITION = UPSHOT_CODE_PRECONDITION_NOT_MET
+};
+
 // A handle, which is a pointer to this type, owns an error. Null is success. A failure is never null: if
 // memory runs out, the handle still holds the code. Any number of threads may read one handle.
 typedef struct upshot_status upshot_status;
@@ -28,12 +57,27 @@ typedef struct upshot_status upshot_status;
 // `text` is copied, is not a format, and may be null.
 upshot_status* upshot_status_create(int code, const char* text);
 
-// The number of the upshot::Code, and 0 for null.
+// The code, which is UPSHOT_CODE_OK for null.
 int upshot_status_code(const upshot_status* status);
 
-// The message as valid UTF-8: each invalid byte becomes U+FFFD, and a zero byte is written as \x00. The
-// result is never null, is empty for success, and lasts as long as the handle.
+// The texts below last as long as the handle, and are valid UTF-8: each invalid byte becomes U+FFFD, and a
+// zero byte is written as \x00.
+
+// The message. It is never null, and is empty for success.
 const char* upshot_status_message(const upshot_status* status);
+
+// Everything about the error, for developers, on lines that each end in a newline: its details, causes and
+// traces. It is never null, and is "OK\n" for success.
+const char* upshot_status_report(const upshot_status* status);
+
+// Returns 1 if the error is or holds the typed error with this name, and else 0. Like Status::is(), this
+// looks at the error itself, then at its details, and then in the members of a join, but not in a cause.
+int upshot_status_is(const upshot_status* status, const char* domain, const char* reason);
+
+// A field of the typed error that upshot_status_is() finds, as text: 64, true, [1, 3] or ["ids", "mask"]. A
+// string is its own text. Returns null if there is no such error or field, or no memory for the text.
+const char* upshot_status_field(const upshot_status* status, const char* domain, const char* reason,
+                                const char* name);
 
 // Frees the handle, which may be null.
 void upshot_status_free(upshot_status* status);
@@ -55,8 +99,9 @@ extern "C++" {  // In case this header is included inside extern "C".
 #include <type_traits>
 #include <utility>
 
-#include "upshot/internal/flow/throwing.h"
 #include "upshot/upshot.h"
+
+#include "upshot/internal/flow/guard.h"
 
 #ifdef __cpp_exceptions
 #include "upshot/exception.h"
@@ -80,11 +125,7 @@ template <class F>
   static_assert(internal::VoidOrOutcome<Returned> || internal::SameAs<Returned, upshot_status*> ||
                     internal::SameAs<Returned, std::nullptr_t>,
                 "c_guard would drop this value, which may mean failure: return a Status, or nothing");
-#ifdef __cpp_exceptions
-  auto outcome = upshot::catching(std::forward<F>(f), origin);
-#else
-  auto outcome = internal::call_for_outcome(std::forward<F>(f), origin);
-#endif
+  auto outcome = internal::guard(std::forward<F>(f), origin);
   if constexpr (std::is_same_v<std::remove_cvref_t<internal::Kept<decltype(outcome)>>, upshot_status*>) {
     if (outcome.ok()) return *outcome;
   }

@@ -116,7 +116,7 @@ class type_caster<Outcome> {
   template <class Given>
   static handle cast(Given&& outcome, [[maybe_unused]] return_value_policy policy,
                      [[maybe_unused]] handle parent) {
-    upshot::throw_if_error(outcome, {});
+    if (upshot::internal::failed(outcome)) upshot::throw_error(upshot::to_status(outcome, {}));
     if constexpr (std::is_void_v<Value>) {
       return none().release();
     } else {

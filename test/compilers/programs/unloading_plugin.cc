@@ -36,6 +36,8 @@ upshot::Result<void> check(const std::string& name, int key) {
   return upshot::Ok();
 }
 
+enum class Dtype { F32 };
+
 void print(const std::string& line) { std::puts(line.c_str()); }
 
 extern "C" void run() {
@@ -46,6 +48,10 @@ extern "C" void run() {
   print(upshot::format("%v, %v, %v, %s, %s", look_up(0).error(), look_up(0).error().code(),
                        *upshot::collect(std::vector{look_up(2)}), upshot::safe(std::vector{'x'}),
                        upshot::error_name(upshot::recover(look_up(0), [](Busy) { return 0; }).code())));
+  print(upshot::collect_all(look_up(2), upshot::NotFound("%s", Dtype::F32), look_up(0))
+            .status()
+            .as<upshot::OneOf<Busy, Missing>>()
+            ->message());
   print(upshot::join(check("a", key), check("a", 2)).errors()[1].message());
   try {
     upshot::throw_if_error(check("a", key).status().attach(upshot::Request{7}).attach(upshot::RetryAfter{}));

@@ -53,6 +53,23 @@ constexpr typename CheckSubject<std::remove_cv_t<T>>::Type is_a_condition(const 
 template <class T>
 constexpr typename CheckPointer<std::remove_cv_t<T>>::Type is_a_pointer(const T& /*pointer*/) {}
 
+// Whether a macro's argument closes its braces. If not, the preprocessor has cut it at a comma between them.
+// A brace after a quote may be part of a literal, so it is not taken to open anything.
+consteval bool closes_its_braces(const char* text) {
+  int open = 0;
+  for (bool quoted = false; *text != 0; ++text) {
+    quoted |= *text == '"' || *text == '\'';
+    open += (*text == '{' && !quoted) - (*text == '}');
+  }
+  return open <= 0;
+}
+
+template <bool kClosesItsBraces>
+struct CheckBraces {
+  static_assert(kClosesItsBraces, "put an operand that has a comma in parentheses, as in (Shape{1, n})");
+  static constexpr bool kWhole = true;
+};
+
 UPSHOT_INTERNAL_API Rep add_condition(Rep inner, const char* file, int line, const char* function,
                                       const char* expression) noexcept;
 
@@ -116,6 +133,9 @@ struct CheckSite {
 // The comments inside these macros appear in the diagnostic when one is misused: see UPSHOT_INTERNAL_RETURN.
 // clang-format off
 
+// This is true. It stands before an operand, so that its sentence comes before the syntax errors of one that was cut.
+#define UPSHOT_INTERNAL_WHOLE(text) ::upshot::internal::CheckBraces<::upshot::internal::closes_its_braces(text)>::kWhole
+
 // `loop` is the head of a loop that is entered if the check fails, and never repeats. `action` returns or
 // throws the failure, with any << pieces that the user writes after the macro.
 #define UPSHOT_INTERNAL_CHECK_AS(name, action, loop, outcome, text, ...) \
@@ -128,22 +148,24 @@ struct CheckSite {
 // is_a_condition() or is_a_pointer(), which stands where it is never evaluated. It cannot go in a decltype,
 // which does not take a co_await. The variable's address is taken because clang would otherwise warn that the
 // loop never changes its variable.
-#define UPSHOT_INTERNAL_UNLESS(condition, rule) \
-  (const bool UPSHOT_INTERNAL_LOCAL = condition; !UPSHOT_INTERNAL_LOCAL; false ? ::upshot::internal::rule : void(&UPSHOT_INTERNAL_LOCAL))
+#define UPSHOT_INTERNAL_UNLESS(text, condition, rule)                                       \
+  (const ::std::enable_if_t<UPSHOT_INTERNAL_WHOLE(text), bool> UPSHOT_INTERNAL_LOCAL = condition; \
+   !UPSHOT_INTERNAL_LOCAL; false ? ::upshot::internal::rule : void(&UPSHOT_INTERNAL_LOCAL))
 
 #define UPSHOT_INTERNAL_CHECK(action, condition, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,  /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           UPSHOT_INTERNAL_UNLESS((condition) ? true : false, is_a_condition((condition))), \
+                           UPSHOT_INTERNAL_UNLESS(text, (condition) ? true : false, is_a_condition((condition))), \
                            ::upshot::internal::FalseCondition(), text, __VA_ARGS__)
 
 #define UPSHOT_INTERNAL_NOT_NULL(action, pointer, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,   /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           UPSHOT_INTERNAL_UNLESS((pointer) != nullptr, is_a_pointer((pointer))), \
+                           UPSHOT_INTERNAL_UNLESS(text, (pointer) != nullptr, is_a_pointer((pointer))), \
                            ::upshot::internal::FalseCondition(), text " != nullptr", __VA_ARGS__)
 
 #define UPSHOT_INTERNAL_COMPARE(action, relation, a, b, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,         /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::check<::upshot::internal::Relation::relation, #a[0] == '"', #b[0] == '"'>( \
+                           (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::check<::upshot::internal::Relation::relation, \
+                                UPSHOT_INTERNAL_WHOLE(#a) && #a[0] == '"', UPSHOT_INTERNAL_WHOLE(#b) && #b[0] == '"'>( \
                                 ::upshot::internal::operand((a)), ::upshot::internal::operand((b))); !UPSHOT_INTERNAL_LOCAL.holds;), \
                            UPSHOT_INTERNAL_LOCAL, text, __VA_ARGS__)
 // clang-format on

@@ -1,9 +1,12 @@
-// The body of collect(). collect.h includes this at its end.
+// The bodies of collect() and collect_all(). collect.h includes this at its end.
 #pragma once
 
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
+
+#include "upshot/internal/flow/operand.h"
 
 namespace upshot {
 
@@ -35,6 +38,40 @@ auto collect(Results&& results) {
     values.push_back(internal::unchecked_value(static_cast<Source>(result)));
   }
   return Out(std::move(values));
+}
+
+namespace internal::v2 {
+
+// A tuple of the operand's value, or of nothing. `Element` is the type that it is held as.
+template <class Element, class X>
+UPSHOT_INTERNAL_INLINE auto tuple_with([[maybe_unused]] X&& operand) {
+  if constexpr (std::is_void_v<Element>) {
+    return std::tuple<>();
+  } else {
+    return std::tuple<Element>(internal::value_in(std::forward<X>(operand)));
+  }
+}
+
+}  // namespace internal::v2
+
+template <class... Results>
+auto collect_all(Results&&... results) {
+  static_assert(sizeof...(Results) >= 2,
+                "collect_all takes two or more Results: for a range of them, write collect");
+  static_assert(((!std::is_lvalue_reference_v<Results> || std::is_void_v<internal::Kept<Results>> ||
+                  std::is_copy_constructible_v<internal::Kept<Results>>) &&
+                 ...),
+                "collect_all would copy a move-only value: write std::move around its Result");
+  using Values =
+      decltype(std::tuple_cat(internal::tuple_with<internal::Kept<Results>>(std::declval<Results>())...));
+  if ((internal::failed(results) || ...)) [[unlikely]] {
+    return internal::fail<Result<Values>>(upshot::join(internal::status_in(results, {})...), {});
+  }
+  // This tuple holds references, so that each value is moved only once.
+  return Result<Values>(
+      std::in_place,
+      std::tuple_cat(internal::tuple_with<decltype(internal::value_in(std::declval<Results>()))>(
+          std::forward<Results>(results))...));
 }
 
 }  // namespace upshot

@@ -193,6 +193,7 @@ struct Aborter {
 // arguments, or nothing, in parentheses. `action` is the macro that returns the failure.
 
 #if !UPSHOT_INTERNAL_ON_DEVICE || defined(__CUDACC_RELAXED_CONSTEXPR__)
+#define UPSHOT_INTERNAL_RETURN_FROM_EXPRESSION UPSHOT_INTERNAL_RETURN
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                                                               \
   ::upshot::internal::arrive(__extension__({                                                                  \
     UPSHOT_INTERNAL_STEP_BEFORE_MANY(UPSHOT_INTERNAL_RETURN, name, #__VA_ARGS__, UPSHOT_INTERNAL_ALL context) \
@@ -205,6 +206,7 @@ struct Aborter {
 #else
 // Without --expt-relaxed-constexpr no device code can use a Result, so this version leaves out the return
 // that nvcc may crash on. See LeftBehind.
+#define UPSHOT_INTERNAL_RETURN_FROM_EXPRESSION static_cast<void>
 #define UPSHOT_INTERNAL_TRY(name, context, ...)                                    \
   ::upshot::internal::arrive(__extension__({                                       \
     UPSHOT_INTERNAL_HOLD(name, __VA_ARGS__);                                       \

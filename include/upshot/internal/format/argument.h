@@ -28,6 +28,7 @@ enum class Kind : std::uint8_t {
   kDouble,
   kAddress,
   kCode,
+  kEnumerator,  // The value `size` of a scoped enum. `pointer` is a signature that lists the enum's names.
   kNullString,
   kRedacted,  // Hidden by redacted(). If `size` is not 0, `integer` still serves as a `*` precision.
   kError,     // A counted reference to a cause, a member of a join, or an error that also() added.
@@ -39,7 +40,7 @@ enum class Kind : std::uint8_t {
   kNumbers,        // A contiguous range of numbers. `element` gives their kind and size.
   kCopiedCString,  // The address that a kCString had, then its text.
   // These must be measured or printed before an error can keep them.
-  kCString,  // Ends at a NUL, after `size` bytes or at the precision, whichever is first.
+  kCString,  // Ends at a NUL, after `size` characters or at the precision, whichever is first.
   kCustom,   // `pointer` is a Custom.
 };
 
@@ -53,7 +54,7 @@ struct Argument {
   Kind kind;
   bool safe;             // redacted() keeps it.
   bool bytes;            // A C string of signed or unsigned char, which only %s prints as text.
-  std::uint8_t element;  // For kNumbers: see element_tag().
+  std::uint8_t element;  // For kNumbers, see element_tag(). For a kCString, the size of a character.
 };
 
 // A value that only the user's code can print.
@@ -89,6 +90,8 @@ constexpr Argument pointer_argument(Kind kind, const void* pointer, std::size_t 
 UPSHOT_INTERNAL_API std::string print(const char* format, Arguments arguments) noexcept;
 UPSHOT_INTERNAL_API bool append(Text& out, std::string_view text) noexcept;
 UPSHOT_INTERNAL_API bool append(Text& out, const char* format, Arguments arguments);
+UPSHOT_INTERNAL_API void append_wide(Text& out, const void* units, std::size_t count,
+                                     std::uint8_t unit_size) noexcept;
 UPSHOT_INTERNAL_API std::ostream& stream_text(std::ostream& out, std::string_view text);
 UPSHOT_INTERNAL_API void append_streamed(Text& out, const void* object,
                                          void (*stream)(std::ostream&, const void*));

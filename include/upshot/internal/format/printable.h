@@ -10,6 +10,7 @@
 
 #include "upshot/internal/format/argument.h"
 #include "upshot/internal/format/rules.h"
+#include "upshot/internal/format/times.h"
 
 namespace upshot::internal {
 
@@ -80,6 +81,13 @@ using Numbers =
     TakesAny<bool, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
              unsigned long, long long, unsigned long long, float, double, long double, const volatile void*>;
 
+// This hides any format_as that is not in the namespace of its argument.
+void format_as() = delete;
+template <class T>
+auto formatted(const T& value) -> decltype(format_as(value)) {
+  return format_as(value);
+}
+
 }  // namespace probe
 
 struct Unrelated {};
@@ -140,6 +148,23 @@ using ElementOf = std::remove_cvref_t<decltype(*std::ranges::data(std::declval<c
 template <class T>
 concept String = std::is_class_v<T> && std::is_convertible_v<const T&, std::string_view>;
 
+template <class T>
+concept WideString =
+    WideChar<typename T::traits_type::char_type> && requires(const T& text) { text.data() + text.size(); };
+
+template <class T>
+concept Path = requires(const T& path) {
+  path.native();
+  requires std::is_same_v<decltype(path.parent_path()), T>;
+};
+
+// The type that a user's format_as() turns a T into.
+template <class T>
+using Formatted = std::remove_cvref_t<decltype(probe::formatted(std::declval<const T&>()))>;
+
+template <class T>
+concept FormatsAs = !std::is_same_v<Formatted<T>, T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
+
 #ifdef __SIZEOF_INT128__
 template <class T>
 concept Int128 = std::is_same_v<T, __int128_t> || std::is_same_v<T, __uint128_t>;
@@ -154,7 +179,7 @@ template <class T>
 concept NumberRange = requires(const T& range) {
   requires std::is_arithmetic_v<ElementOf<T>> && sizeof(ElementOf<T>) <= 8;
   std::ranges::size(range);
-} && Range<T> && !CharRange<T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
+} && Range<T> && !CharRange<T> && !WideString<T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
 
 // `Depth` limits the recursion into a range whose elements hold ranges of its own type. Such a type does not
 // print.
@@ -162,8 +187,13 @@ template <class T, int Depth = 16>
 constexpr bool is_printable() {
   if constexpr (std::is_member_pointer_v<T> || Depth == 0) {
     return false;
-  } else if constexpr (std::is_scalar_v<T> || Int128<T> || String<T> || TypedError<T> || Stringifies<T> ||
-                       Streams<T> || ConvertsToNumber<T> || std::is_same_v<T, std::nullopt_t>) {
+  } else if constexpr (std::is_arithmetic_v<T> || String<T>) {
+    return true;
+  } else if constexpr (FormatsAs<T>) {
+    return internal::is_printable<Formatted<T>, Depth - 1>();
+  } else if constexpr (std::is_scalar_v<T> || Int128<T> || TypedError<T> || Stringifies<T> || Path<T> ||
+                       Duration<T> || TimePoint<T> || Streams<T> || ConvertsToNumber<T> ||
+                       std::is_same_v<T, std::nullopt_t>) {
     return true;
   } else if constexpr (kIsOptional<T>) {
     return internal::is_printable<std::remove_cv_t<typename T::value_type>, Depth - 1>();
@@ -181,7 +211,7 @@ constexpr bool is_printable() {
 template <class T>
 struct CheckPrintable {
   static_assert(internal::is_printable<T>(),
-                "this type cannot be printed: give it AbslStringify or operator<<");
+                "this type cannot be printed: give it AbslStringify, operator<< or format_as");
 };
 template <class T>
 struct CheckPrintable<Safe<T>> : CheckPrintable<std::remove_cvref_t<T>> {};

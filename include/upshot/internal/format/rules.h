@@ -22,12 +22,17 @@ concept Described = requires(const E& error) { error.describe(); };
 template <class E>
 inline constexpr bool kNamed = E::spec.reason != nullptr;
 
+template <class T>
+concept WideChar = std::is_same_v<T, wchar_t> || std::is_same_v<T, char8_t> || std::is_same_v<T, char16_t> ||
+                   std::is_same_v<T, char32_t>;
+
 // A C string, a string_view, a span or the like.
 template <class T>
-concept PlainView = std::ranges::enable_borrowed_range<T> || requires(T& text) { text.remove_prefix(1); } ||
-                    (std::is_pointer_v<T> && (std::is_convertible_v<T, const char*> ||
-                                              std::is_convertible_v<T, const unsigned char*> ||
-                                              std::is_convertible_v<T, const signed char*>));
+concept PlainView =
+    std::ranges::enable_borrowed_range<T> || requires(T& text) { text.remove_prefix(1); } ||
+    (std::is_pointer_v<T> &&
+     (WideChar<std::remove_cv_t<std::remove_pointer_t<T>>> || std::is_convertible_v<T, const char*> ||
+      std::is_convertible_v<T, const unsigned char*> || std::is_convertible_v<T, const signed char*>));
 
 // Whether T is a reference or a view, or holds one as an element. With `kInStructs`, the fields of a struct
 // count too. `Depth` limits the recursion, since a type may hold others of its own type.
@@ -84,11 +89,14 @@ template <class T>
 concept NumberField = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 
 template <class T>
-concept ListField =
-    NumberField<typename T::value_type> && std::is_same_v<T, std::vector<typename T::value_type>>;
+concept SingleField = NumberField<T> || std::is_same_v<T, std::string>;
 
 template <class T>
-concept CrossesAsText = NumberField<T> || ListField<T> || std::is_same_v<T, std::string>;
+concept ListField =
+    SingleField<typename T::value_type> && std::is_same_v<T, std::vector<typename T::value_type>>;
+
+template <class T>
+concept CrossesAsText = SingleField<T> || ListField<T>;
 
 // Takes the first name off a list such as "provided, required".
 constexpr std::string_view next_name(const char*& at) noexcept {
@@ -182,7 +190,7 @@ struct CheckTypedError<E, true> {
   static_assert((!kNamed<E> && kSpec.fields == nullptr) || internal::names_fit(kSpec.fields, kFieldCount<E>),
                 "spec.fields must give one distinct name for each field, separated by commas");
   static_assert(!kNamed<E> || Facts::kCross,
-                "a named error's fields must be numbers, bools, enums, std::string or vectors of numbers");
+                "a named error's fields must be numbers, bools, enums, std::string or vectors of those");
   static constexpr bool kValid = Facts::kComparable;
 };
 

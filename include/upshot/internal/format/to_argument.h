@@ -17,13 +17,21 @@ template <class T>
 UPSHOT_INTERNAL_HIDDEN void print_custom(Text& out, const void* object);
 
 template <class T>
-Argument pointer_to_argument(T* pointer) noexcept {
+Argument custom_argument(const T& value, Custom& custom) noexcept {
+  custom = {__builtin_addressof(value), print_custom<T>};
+  return pointer_argument(Kind::kCustom, &custom);
+}
+
+// `most` is the size of the array, if that is known.
+template <class T>
+Argument pointer_to_argument(T* pointer, std::size_t most = UINT32_MAX) noexcept {
   using Target = std::remove_const_t<T>;
-  if constexpr (std::is_same_v<Target, char> || std::is_same_v<Target, unsigned char> ||
-                std::is_same_v<Target, signed char>) {
-    Argument argument = internal::pointer_argument(pointer != nullptr ? Kind::kCString : Kind::kNullString,
-                                                   pointer, UINT32_MAX);
-    argument.bytes = !std::is_same_v<Target, char>;
+  constexpr bool kBytes = std::is_same_v<Target, unsigned char> || std::is_same_v<Target, signed char>;
+  if constexpr (std::is_same_v<Target, char> || kBytes || WideChar<Target>) {
+    Argument argument =
+        internal::pointer_argument(pointer != nullptr ? Kind::kCString : Kind::kNullString, pointer, most);
+    argument.bytes = kBytes;
+    argument.element = sizeof(T);
     return argument;
   } else {
     return internal::integer_argument(Kind::kAddress, reinterpret_cast<std::uintptr_t>(pointer));
@@ -49,6 +57,30 @@ Argument number_to_argument(const T& value) noexcept {
   }
 }
 
+// The compiler writes the name of each value into this signature. It is parsed only when a message is read,
+// since parsing it here would cost the compiler fifteen times as much. It is a literal and has no symbol, so
+// it cannot clash with that of a file which only declares the enum.
+template <auto... Values>
+constexpr const char* enumerators() noexcept {
+  return UPSHOT_INTERNAL_SIGNATURE;
+}
+template <class E, std::size_t... I>
+constexpr const char* enumerators_of(std::index_sequence<I...>) noexcept {
+  return internal::enumerators<static_cast<E>(static_cast<std::underlying_type_t<E>>(I))...>();
+}
+
+template <class E>
+Argument enum_to_argument(E value) noexcept {
+  const auto number = +static_cast<std::underlying_type_t<E>>(value);
+  if constexpr (!std::is_convertible_v<E, int> && !std::is_same_v<E, std::byte>) {
+    constexpr std::size_t kNamedValues = 64;
+    constexpr const char* kNames = internal::enumerators_of<E>(std::make_index_sequence<kNamedValues>{});
+    if (static_cast<std::uint64_t>(number) < kNamedValues)
+      return internal::pointer_argument(Kind::kEnumerator, kNames, static_cast<std::size_t>(number));
+  }
+  return internal::number_to_argument(number);
+}
+
 template <class T>
 Argument numbers_to_argument(const T* first, std::size_t count) noexcept {
   // No message could show more than kMaxMessage numbers.
@@ -65,7 +97,7 @@ Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
     static_assert(std::is_scalar_v<T> && sizeof value <= 8, "copy this volatile value before printing it");
     using Plain = std::remove_cv_t<T>;
     if constexpr (std::is_enum_v<T>) {
-      return internal::number_to_argument(+static_cast<std::underlying_type_t<Plain>>(value));
+      return internal::enum_to_argument<Plain>(value);
     } else {
       return internal::to_argument(static_cast<Plain>(value));
     }
@@ -78,24 +110,32 @@ Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
     return integer_argument(Kind::kNullString, 0);
   } else if constexpr (std::is_pointer_v<T>) {
     return internal::pointer_to_argument(value);
-  } else if constexpr (std::is_array_v<T> && std::is_same_v<std::remove_extent_t<T>, char>) {
-    return internal::pointer_argument(Kind::kCString, value,
-                                      std::is_bounded_array_v<T> ? std::extent_v<T> : UINT32_MAX);
+  } else if constexpr (std::is_array_v<T> &&
+                       (std::is_same_v<std::remove_extent_t<T>, char> || WideChar<std::remove_extent_t<T>>)) {
+    return internal::pointer_to_argument(value, std::is_bounded_array_v<T> ? std::extent_v<T> : UINT32_MAX);
   } else if constexpr (std::is_same_v<T, Code>) {
     return internal::integer_argument(Kind::kCode, static_cast<std::uint64_t>(value));
   } else if constexpr (String<T> && !TypedError<T>) {
     const std::string_view text = value;
     return pointer_argument(Kind::kText, text.data(), text.size());
+  } else if constexpr (Path<T> && !Stringifies<T>) {
+    return internal::to_argument(value.native(), static_cast<Custom&&>(custom));
+  } else if constexpr (requires {
+                         requires FormatsAs<T> && std::is_arithmetic_v<Formatted<T>> &&
+                                      sizeof(Formatted<T>) <= 8;
+                       }) {
+    return internal::number_to_argument(probe::formatted(value));
+  } else if constexpr (FormatsAs<T>) {
+    return internal::custom_argument(value, custom);
   } else if constexpr (ConvertsToNumber<T> && !TypedError<T> && !std::is_same_v<NumberIn<T>, long double>) {
     return internal::number_to_argument(static_cast<NumberIn<T>>(value));
   } else if constexpr (std::is_enum_v<T> && !Stringifies<T> && !Streams<T>) {
-    return internal::number_to_argument(+static_cast<std::underlying_type_t<T>>(value));
+    return internal::enum_to_argument(value);
   } else if constexpr (NumberRange<T>) {
     return internal::numbers_to_argument(decltype(std::ranges::data){}(value),
                                          static_cast<std::size_t>(decltype(std::ranges::size){}(value)));
   } else {
-    custom = {__builtin_addressof(value), print_custom<T>};
-    return pointer_argument(Kind::kCustom, &custom);
+    return internal::custom_argument(value, custom);
   }
 }
 
@@ -150,9 +190,21 @@ void print_custom(Text& out, const void* object) {
   } else if constexpr (Stringifies<T>) {
     Sink sink{out};
     AbslStringify(sink, value);
+  } else if constexpr (Duration<T>) {
+    internal::append(out, "%v", {internal::to_argument(value.count())});
+    internal::append_time_unit(out, T::period::num, T::period::den);
+  } else if constexpr (CalendarTime<T> || (TimePoint<T> && !Streams<T>)) {
+    if constexpr (CalendarTime<T>) {
+      if (internal::print_calendar_time(out, value)) return;
+    }
+    internal::append(out, "%v", {internal::to_argument(value.time_since_epoch())});
   } else if constexpr (Streams<T>) {
     internal::append_streamed(
         out, object, [](std::ostream& stream, const void* p) { stream << *static_cast<const T*>(p); });
+  } else if constexpr (FormatsAs<T>) {
+    internal::append(out, "%v", {internal::to_argument(probe::formatted(value))});
+  } else if constexpr (WideString<T>) {
+    internal::append_wide(out, value.data(), value.size(), sizeof(*value.data()));
   } else if constexpr (ConvertsToNumber<T>) {  // A long double, which an Argument only points to.
     internal::append(out, "%v", {internal::to_argument(static_cast<NumberIn<T>>(value))});
   } else if constexpr (std::is_same_v<T, std::nullopt_t>) {

@@ -144,6 +144,15 @@ enum class Search {
 UPSHOT_INTERNAL_API const void* find_detail(Rep error, const DetailType& type, Search search,
                                             void* optional) noexcept;
 
+// One of several types to look for at once. find_case() sets `found` in the one that Search::kAnywhere comes
+// to first.
+struct Sought {
+  const DetailType* type;
+  void* optional;
+  const void* found;
+};
+UPSHOT_INTERNAL_API void find_case(Rep error, Sought* cases, std::size_t count) noexcept;
+
 template <class E>
 const E* find_detail(Rep error, Search search, std::optional<E>& parsed) noexcept {
   return static_cast<const E*>(

@@ -89,6 +89,22 @@ constexpr decltype(auto) with_case(E&& error, F&& f) {
   }
 }
 
+// Status::as() for a closed set.
+template <class... Cases>
+std::optional<ErrorSet<Cases...>> copy_of_case(Rep error, const ErrorSet<Cases...>*) {
+  return [error](std::optional<Cases>... parsed) {
+    Sought cases[] = {{&Descriptor<Cases>::kType, __builtin_addressof(parsed), nullptr}...};
+    internal::find_case(error, cases, sizeof...(Cases));
+    std::optional<ErrorSet<Cases...>> set;
+    const auto take = [&]<class E>(const Sought& each, const E*) {
+      if (each.found != nullptr) set.emplace(*static_cast<const E*>(each.found));
+    };
+    const Sought* next = cases;
+    (take(*next++, static_cast<const Cases*>(nullptr)), ...);
+    return set;
+  }(std::optional<Cases>()...);
+}
+
 struct ErasedCase {
   const DetailType* type;
   const void* object;

@@ -5,6 +5,7 @@
 #include <optional>  // For std::hash, without <functional>.
 #include <string_view>
 #include <type_traits>
+#include <utility>
 
 #include "upshot/internal/callback.h"
 #include "upshot/internal/format/rules.h"
@@ -69,19 +70,27 @@ Argument field_to_argument(const T& field, Custom&& custom = {}) noexcept {
   }
 }
 
+// Appends the text as a JSON string.
+UPSHOT_INTERNAL_API void append_quoted(Text& out, std::string_view text);
+
 template <class List>
 void print_list_field(Text& out, const void* list) {
   internal::append(out, "[");
-  const char* format = "%v";
-  for (const typename List::value_type element : *static_cast<const List*>(list)) {
-    internal::append(out, format, {internal::field_to_argument(element)});
-    format = ", %v";
+  const char* separator = "";
+  for (const typename List::value_type& element : *static_cast<const List*>(list)) {
+    internal::append(out, std::exchange(separator, ", "));
+    if constexpr (NumberField<typename List::value_type>) {
+      internal::append(out, "%v", {internal::field_to_argument(element)});
+    } else {
+      internal::append_quoted(out, element);
+    }
   }
   internal::append(out, "]");
 }
 
-// Gives `take` each element of a text such as "[1, 3, 224]". Fails if the text is not a list.
-UPSHOT_INTERNAL_API bool split_list(std::string_view text, Callback<std::string_view> take);
+// Gives `take` each element of a text such as [1, 3, 224] or ["ids", "mask"]. Fails if the text is not such a
+// list.
+UPSHOT_INTERNAL_API bool split_list(std::string_view text, bool of_strings, Callback<std::string_view> take);
 
 // Reads all of `text` into a number of that kind and size, or fails.
 UPSHOT_INTERNAL_API bool parse_number(std::string_view text, Kind kind, std::size_t size,
@@ -101,7 +110,7 @@ T parse_field(std::string_view text, bool& parsed) {
     const auto take = [&](std::string_view element) {
       list.push_back(internal::parse_field<typename T::value_type>(element, parsed));
     };
-    if (!internal::split_list(text, take)) parsed = false;
+    if (!internal::split_list(text, !NumberField<typename T::value_type>, take)) parsed = false;
     return list;
   } else {
     return T(text);
