@@ -15,6 +15,8 @@
 // called. Neither does a condition that may be an error itself: a Result, an enum, a std::error_code or a
 // type with an Adapter. Give those to UPSHOT_RETURN_IF_ERROR.
 //
+// Put an operand that has a comma of its own in parentheses, as in UPSHOT_ENSURE_EQ(shape, (Shape{1, n})).
+//
 // A check is one statement. Whatever you stream into it with << becomes a context, as with
 // UPSHOT_RETURN_IF_ERROR:
 //

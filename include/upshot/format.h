@@ -8,12 +8,19 @@
 // its natural form, so a mismatch is never undefined behaviour.
 //
 // Numbers, pointers, Code, Status, typed errors and Results of printable values all print, the same in every
-// locale. Any other type prints in the first of these ways that it allows:
+// locale. So do these types of the standard library:
 //
-//   as a string, by AbslStringify, or by an operator<< of its own
-//   as the number that it converts to          an enum, an atomic or a half-precision class
-//   as a contiguous range of char, or a range  [1, 3, 224]
-//   as a map, a pair or an optional            {batch: 8}, (1, 2), 7 or nullopt
+//   a wide or UTF string, or a path              as UTF-8, with no quotes
+//   a time of the system's or the files' clock   2001-09-09T01:46:40.250Z, which is UTC as in RFC 3339
+//   a duration, or any other time point          250ms, which for a time point counts from its epoch
+//
+// Any other type prints in the first of these ways that it allows:
+//
+//   as a string, by AbslStringify, by an operator<< of its own, or as what its format_as() returns
+//   as the name of its enumerator                a scoped enum from 0 to 63, with %s or %v
+//   as the number that it converts to            any other enum, an atomic or a half-precision class
+//   as a contiguous range of char, or a range    [1, 3, 224]
+//   as a map, a pair or an optional              {batch: 8}, (1, 2), 7 or nullopt
 //
 // The parts of a range, pair, optional or Result print as with %v, whatever the conversion.
 //

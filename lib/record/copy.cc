@@ -4,6 +4,7 @@
 #include "record/detail.h"
 #include "record/intern.h"
 #include "record/walk.h"
+#include "text/enumerator.h"
 #include "text/format.h"
 #include "upshot/request.h"
 
@@ -79,7 +80,9 @@ class Copier {
       std::vector<Argument> arguments(given.begin(), given.end());
       if (hide_) redact(format, arguments);
       for (Argument& each : arguments) {
-        if (each.kind == Kind::kEnumerator) each.pointer = intern(static_cast<const char*>(each.pointer));
+        if (each.kind != Kind::kEnumerator) continue;
+        each.pointer = intern(enumerator_name(each));
+        each.element = 1;
       }
       // A typed error's format may print only part of a field. kPartial makes the copy keep only that part.
       const unsigned flags = (node.head.flags() & (kOutsideText | kNumbered | kFromErrno)) |

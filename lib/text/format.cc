@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "text/conversion.h"
+#include "text/enumerator.h"
 #include "text/printf_numbers.h"
 
 namespace upshot::internal::v2 {
@@ -38,6 +39,10 @@ UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* 
     out.append_integer(argument.integer);
   } else if (argument.kind == Kind::kNumbers) {
     write_numbers(out, argument);
+  } else if (argument.kind == Kind::kEnumerator && letter != 'd' && letter != 'u') {
+    const std::string_view name = enumerator_name(argument);
+    out.append(name);
+    return !name.empty();
   } else {
     return false;
   }

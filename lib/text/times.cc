@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "text/text.h"
 #include "upshot/internal/format/to_argument.h"
 
 namespace upshot::internal::v2 {
@@ -14,7 +15,7 @@ void append_time_unit(Text& out, std::intmax_t num, std::intmax_t den) {
   } kUnits[] = {{1, 1'000'000'000, "ns"}, {1, 1'000'000, "us"}, {1, 1'000, "ms"}, {1, 1, "s"},
                 {60, 1, "min"},           {3'600, 1, "h"},      {86'400, 1, "d"}};
   for (const auto& unit : kUnits) {
-    if (unit.num == num && unit.den == den) return static_cast<void>(append(out, unit.symbol));
+    if (unit.num == num && unit.den == den) return out.append(unit.symbol);
   }
   append(out, den == 1 ? "[%d]s" : "[%d/%d]s", {to_argument(num), to_argument(den)});
 }
@@ -28,13 +29,23 @@ bool append_utc(Text& out, std::int64_t seconds, std::int64_t nanoseconds) {
 
   const chrono::year_month_day date(day);
   const auto in_day = (time - day).count();
-  append(
-      out, "%04d-%02d-%02dT%02d:%02d:%02d",
-      {to_argument(int{date.year()}), to_argument(unsigned{date.month()}), to_argument(unsigned{date.day()}),
-       to_argument(in_day / 3600), to_argument(in_day / 60 % 60), to_argument(in_day % 60)});
-  int digits = 9;
-  for (; digits > 0 && nanoseconds % 1000 == 0; digits -= 3) nanoseconds /= 1000;
-  append(out, digits > 0 ? ".%0*dZ" : "Z", {to_argument(digits), to_argument(nanoseconds)});
+  char text[] = "0000-00-00T00:00:00.000000000";
+  const auto put = [&](std::size_t last, auto number) {
+    for (; number != 0; number /= 10) text[last--] = static_cast<char>('0' + number % 10);
+  };
+  put(3, int{date.year()});
+  put(6, unsigned{date.month()});
+  put(9, unsigned{date.day()});
+  put(12, in_day / 3600);
+  put(15, in_day / 60 % 60);
+  put(18, in_day % 60);
+  put(28, nanoseconds);
+  // The fraction has 0, 3, 6 or 9 digits.
+  out.append({text, nanoseconds == 0               ? 19U
+                    : nanoseconds % 1'000'000 == 0 ? 23U
+                    : nanoseconds % 1000 == 0      ? 26U
+                                                   : 29U});
+  out.append("Z");
   return true;
 }
 

@@ -6,22 +6,45 @@
 namespace upshot::internal::v2 {
 namespace {
 
-// Converts text whose units are 2 or 4 bytes wide. `terminated` says whether a zero ends it.
-void append_units(Text& out, const Argument& text, std::size_t most, bool terminated) noexcept {
+// Writes at most 4 bytes, and returns their end.
+char* encode(char32_t value, char* bytes) noexcept {
+  if (value < 0x80) [[likely]] {
+    *bytes = static_cast<char>(value);
+    return bytes + 1;
+  }
+  if (value > 0x10ffff || is_surrogate(value)) value = 0xfffd;
+  const std::size_t size = value < 0x800 ? 2 : value < 0x10000 ? 3 : 4;
+  for (std::size_t i = size - 1; i > 0; --i, value >>= 6) bytes[i] = static_cast<char>(0x80 | (value & 0x3f));
+  bytes[0] = static_cast<char>(0xff00U >> size | value);
+  return bytes + size;
+}
+
+// Converts UTF-16 or UTF-32, until `most` bytes are written. `terminated` says whether a zero ends the text.
+template <class Unit>
+void append_units(Text& out, const void* units, std::size_t count, std::size_t most,
+                  bool terminated) noexcept {
   const auto unit_at = [&](std::size_t index) -> char32_t {
-    const char* const bytes = static_cast<const char*>(text.pointer) + index * text.element;
-    char16_t narrow = 0;
-    char32_t wide = 0;
-    text.element == 2 ? std::memcpy(&narrow, bytes, 2) : std::memcpy(&wide, bytes, 4);
-    return narrow | wide;
+    Unit unit;  // The text may be of wchar_t, which may not be read as a Unit.
+    std::memcpy(&unit, static_cast<const Unit*>(units) + index, sizeof unit);
+    return unit;
   };
-  const std::size_t before = out.view().size();
-  for (std::size_t i = 0; i < text.size && out.view().size() - before < most && !out.full(); ++i) {
-    char32_t value = unit_at(i);
-    if (terminated && value == 0) return;
-    if (is_surrogate(value) && i + 1 < text.size && from_surrogates(value, unit_at(i + 1)) != 0)
-      value = from_surrogates(value, unit_at(++i));
-    append_character(out, value);
+  for (std::size_t i = 0; i < count && most != 0 && !out.full();) {
+    char chunk[256 + 3];
+    char* end = chunk;
+    for (const char* const enough = chunk + std::min<std::size_t>(most, 256); i < count && end < enough;
+         ++i) {
+      char32_t value = unit_at(i);
+      if (terminated && value == 0) {
+        count = i;
+        break;
+      }
+      if (is_surrogate(value) && i + 1 < count && from_surrogates(value, unit_at(i + 1)) != 0)
+        value = from_surrogates(value, unit_at(++i));
+      end = encode(value, end);
+    }
+    const std::string_view bytes(chunk, end);
+    out.append(bytes);
+    most -= std::min(most, bytes.size());
   }
 }
 
@@ -43,25 +66,21 @@ Character first_character(std::string_view text) noexcept {
 }
 
 void append_character(Text& out, char32_t value) noexcept {
-  if (value > 0x10ffff || is_surrogate(value)) value = 0xfffd;
-  const std::size_t size = value < 0x80 ? 1 : value < 0x800 ? 2 : value < 0x10000 ? 3 : 4;
   char bytes[4];
-  for (std::size_t i = size - 1; i > 0; --i, value >>= 6) bytes[i] = static_cast<char>(0x80 | (value & 0x3f));
-  bytes[0] = static_cast<char>(size == 1 ? value : 0xff00U >> size | value);
-  out.append({bytes, size});
+  out.append(std::string_view(bytes, encode(value, bytes)));
 }
 
 void append_c_string(Text& out, const Argument& c_string, std::size_t most) noexcept {
-  if (c_string.element > 1) return append_units(out, c_string, most, true);
+  if (c_string.element == 2) return append_units<char16_t>(out, c_string.pointer, c_string.size, most, true);
+  if (c_string.element == 4) return append_units<char32_t>(out, c_string.pointer, c_string.size, most, true);
   const auto* const text = static_cast<const char*>(c_string.pointer);
   out.append({text, strnlen(text, std::min<std::size_t>(c_string.size, most))});
 }
 
 void append_wide(Text& out, const void* units, std::size_t count, std::uint8_t unit_size) noexcept {
-  if (unit_size == 1) return out.append({static_cast<const char*>(units), count});
-  Argument text = pointer_argument(Kind::kCString, units, count);
-  text.element = unit_size;
-  append_units(out, text, SIZE_MAX, false);
+  if (unit_size == 2) return append_units<char16_t>(out, units, count, SIZE_MAX, false);
+  if (unit_size == 4) return append_units<char32_t>(out, units, count, SIZE_MAX, false);
+  out.append({static_cast<const char*>(units), count});
 }
 
 }  // namespace upshot::internal::v2

@@ -22,7 +22,7 @@ Character first_character(std::string_view text) noexcept;
 // Appends the character as UTF-8, or U+FFFD if the number is not a character.
 void append_character(Text& out, char32_t value) noexcept;
 
-// Appends at most `most` bytes of the text of a kCString, as UTF-8. This reads no further than it must.
+// Appends the text of a kCString as UTF-8, and reads no further than it must to fill `most` bytes.
 void append_c_string(Text& out, const Argument& c_string, std::size_t most) noexcept;
 
 constexpr bool is_surrogate(char32_t unit) noexcept { return unit >= 0xd800 && unit <= 0xdfff; }

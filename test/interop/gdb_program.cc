@@ -72,6 +72,7 @@ std::vector<Status> samples() {
           .context("%p %p", &plain, "abc"),
       upshot::Internal("%v %v", std::vector<signed char>{-1, 2}, std::vector{0.1F, 2.5F}),
       upshot::Internal("%s %d %v %s", acme::Dtype::F16, acme::Dtype::F16, acme::Dtype{63}, L"wide"),
+      upshot::Internal("%s %s", acme::Dtype::F16, acme::Dtype{63}).detached(),
       upshot::NotFound("x")
           .with_code(upshot::Code::Aborted)
           .with_origin({"a.py", 3, "f"})

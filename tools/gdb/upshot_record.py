@@ -96,7 +96,7 @@ def numbers_value(address: int, size: int, element: int) -> Value:
 
 
 def enumerator_value(signature: str, number: int) -> Value:
-    """Finds the name as enumerator_name() does in lib/text/enumerator.cc."""
+    """Finds the name as find_enumerator() does in lib/text/enumerator.cc."""
     values, replaced = signature.partition("= ")[2][1:-2], 1
     while replaced:
         values, replaced = re.subn(r"[(<{][^(<{})>]*[})>]", "", values)
@@ -109,7 +109,9 @@ def argument_value(word: int, size: int, kind: int, element: int) -> Value:
     if kind == Kind.NUMBERS:
         return numbers_value(word, size, element)
     if kind == Kind.ENUMERATOR:
-        return enumerator_value(read_c_string(word), size)
+        if element == 1:
+            return Value(read_c_string(word) or str(size), size)
+        return enumerator_value(read_c_string(int.from_bytes(read(word, 8), "little")), size)
     if kind == Kind.TEXT:
         return Value(read_text(word, size))
     if kind == Kind.COPIED_C_STRING:

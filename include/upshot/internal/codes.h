@@ -1,5 +1,5 @@
 // The names, HTTP status and gRPC code of each Code. code.h includes this at its end. The codes are also
-// listed in code.h, status.h, status_members.h, exception.h, lib/interop/exception.cc and
+// listed in code.h, status.h, status_members.h, exception.h, interop/c.h, lib/interop/exception.cc and
 // tools/gdb/upshot_record.py.
 #pragma once
 

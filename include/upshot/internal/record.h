@@ -422,9 +422,10 @@ UPSHOT_INTERNAL_INLINE Rep make_hint(Rep inner, const Location& hop, const char*
       internal::to_argument(upshot::safe(std::string_view(expression))), internal::to_argument(values)...);
 }
 
-inline Rep make_note(Rep inner, Source source, std::string_view line) noexcept {
-  return make_placeless_layer<std::string_view>(inner, Head(Role::kNote, static_cast<unsigned>(source)), "%s",
-                                                line);
+template <class Line>
+Rep make_note(Rep inner, Source source, const Line& line) noexcept {
+  return internal::make_placeless_layer<Line>(inner, Head(Role::kNote, static_cast<unsigned>(source)), "%s",
+                                              line);
 }
 
 }  // namespace upshot::internal::v2

@@ -70,7 +70,7 @@ enum class Audience {
   // client's mistake in this program's own words. If the HTTP status of the code is 500 or more, or the text
   // came from an exception, the system or a peer, the name of the code replaces the message, and the same
   // happens in each joined error. With a status of 500 or more, details other than Request and RetryAfter
-  // also lose their fields.
+  // also lose their fields. A Help is sent only with the message.
   Public,
   // Your own services, which also get every message and field, contexts, and the details that a peer sent.
   Trusted,

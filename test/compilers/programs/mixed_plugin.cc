@@ -2,8 +2,10 @@
 
 namespace {
 
+enum class Thing { file };  // Its name must outlive this plugin.
+
 upshot::Result<int> fail() {
-  const upshot::Status cause = upshot::NotFound("no %s", "file");
+  const upshot::Status cause = upshot::NotFound("no %s", Thing::file);
   UPSHOT_ENSURE_EQ(
       1 + 1, 3,
       upshot::Status(acme::Unnamed{"plugin"}).attach(acme::Named{7}).caused_by(cause).context("c %d", 1));

@@ -28,7 +28,8 @@ enum class Kind : std::uint8_t {
   kDouble,
   kAddress,
   kCode,
-  kEnumerator,  // The value `size` of a scoped enum. `pointer` is a signature that lists the enum's names.
+  kEnumerator,  // The value `size` of a scoped enum. `pointer` is its EnumNames, or its name if `element`
+                // is 1.
   kNullString,
   kRedacted,  // Hidden by redacted(). If `size` is not 0, `integer` still serves as a `*` precision.
   kError,     // A counted reference to a cause, a member of a join, or an error that also() added.
@@ -61,6 +62,16 @@ struct Argument {
 struct Custom {
   const void* object;
   void (*print)(Text& out, const void* object);
+};
+
+inline constexpr std::size_t kNamedValues = 64;
+
+// The names of a scoped enum's first values, as the compiler writes them into a function's signature. They
+// are parsed only when a message is read, since parsing them in the header would cost the compiler fifteen
+// times as much.
+struct EnumNames {
+  const char* signature;
+  std::uint32_t found[kNamedValues];  // Where each name is, once lib/text/enumerator.cc has looked for it.
 };
 
 using Arguments = std::initializer_list<Argument>;

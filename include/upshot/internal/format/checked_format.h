@@ -67,7 +67,7 @@ struct CheckedFormat {
   }
 
   constexpr bool is_verbatim() const noexcept { return Count == 0 && form < kPartialLiteral; }
-  constexpr std::string_view verbatim() const noexcept { return {text, form}; }
+  constexpr std::string_view verbatim() const noexcept { return {text, std::size_t{form}}; }
 
   // There are few data members, because each one costs an unoptimised caller code.
   const char* text = nullptr;

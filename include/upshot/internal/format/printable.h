@@ -32,7 +32,7 @@ struct Sink {
     internal::append(out, std::string_view(text.data(), text.size()));
   }
   void Append(std::size_t count, char c) {
-    while (count-- > 0 && internal::append(out, std::string_view(&c, 1))) {
+    while (count-- > 0 && internal::append(out, std::string_view(&c, sizeof c))) {
     }
   }
   friend void AbslFormatFlush(Sink* sink, const auto& text) { sink->Append(text); }

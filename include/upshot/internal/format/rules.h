@@ -146,9 +146,12 @@ FieldFacts<Fields...> facts_of(List<Fields...>);
 template <class E>
 concept Assignable = std::is_copy_constructible_v<E> && std::is_copy_assignable_v<E>;
 
+template <class E>
+inline constexpr bool kHasPlainFields =
+    std::is_aggregate_v<E> && Assignable<E> && (kFieldCount<E> <= kMaxFields) && !kHasArrayField<E>;
+
 // The rules are in a class, because compilers name a class's argument on the first line of the diagnostic.
-template <class E, bool = std::is_aggregate_v<E> && Assignable<E> && (kFieldCount<E> <= kMaxFields) &&
-                          !kHasArrayField<E>>
+template <class E, bool = kHasPlainFields<E>>
 struct CheckTypedError {
 #ifndef __cpp_aggregate_paren_init
   static_assert(kNever<E>, "this compiler is too old for typed errors: use g++ 12 or clang 16, or later");

@@ -57,9 +57,6 @@ Argument number_to_argument(const T& value) noexcept {
   }
 }
 
-// The compiler writes the name of each value into this signature. It is parsed only when a message is read,
-// since parsing it here would cost the compiler fifteen times as much. It is a literal and has no symbol, so
-// it cannot clash with that of a file which only declares the enum.
 template <auto... Values>
 constexpr const char* enumerators() noexcept {
   return UPSHOT_INTERNAL_SIGNATURE;
@@ -69,14 +66,21 @@ constexpr const char* enumerators_of(std::index_sequence<I...>) noexcept {
   return internal::enumerators<static_cast<E>(static_cast<std::underlying_type_t<E>>(I))...>();
 }
 
+// The size keeps apart the names that a file sees if it only declares the enum.
+template <class E, std::size_t kSignatureSize>
+struct UPSHOT_INTERNAL_HIDDEN NamesOf {
+  static inline constinit EnumNames names = {
+      internal::enumerators_of<E>(std::make_index_sequence<kNamedValues>{}), {}};
+};
+
 template <class E>
 Argument enum_to_argument(E value) noexcept {
   const auto number = +static_cast<std::underlying_type_t<E>>(value);
   if constexpr (!std::is_convertible_v<E, int> && !std::is_same_v<E, std::byte>) {
-    constexpr std::size_t kNamedValues = 64;
-    constexpr const char* kNames = internal::enumerators_of<E>(std::make_index_sequence<kNamedValues>{});
+    using Names =
+        NamesOf<E, __builtin_strlen(internal::enumerators_of<E>(std::make_index_sequence<kNamedValues>{}))>;
     if (static_cast<std::uint64_t>(number) < kNamedValues)
-      return internal::pointer_argument(Kind::kEnumerator, kNames, static_cast<std::size_t>(number));
+      return internal::pointer_argument(Kind::kEnumerator, &Names::names, static_cast<std::size_t>(number));
   }
   return internal::number_to_argument(number);
 }

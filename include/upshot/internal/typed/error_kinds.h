@@ -58,8 +58,12 @@ concept ResultOrStatus = ResultRef<X> || StatusRef<X>;
 template <class Range>
 concept RangeOfResults = ResultRef<decltype(*std::ranges::begin(std::declval<Range&>()))>;
 
-struct ValidError {
-  static constexpr ErrorSpec spec{.format = ""};
+struct ValidError;
+template <>
+inline constexpr bool kHasPlainFields<ValidError> = true;
+template <>
+struct CheckTypedError<ValidError, true> {
+  static constexpr bool kValid = true;
 };
 
 // A constructor names CheckTypedError<ToCheck<E>> in its signature, which checks a typed error right at the
