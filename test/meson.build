@@ -116,11 +116,10 @@ foreach name : sanitized or get_option('default_library') == 'static' ? [] : scr
   test(name, python, args: files(name + '_test.py'), env: script_env, depends: libupshot, timeout: 900, priority: 1)
 endforeach
 if build_examples
-  programs = [example_programs['check_npy'], example_programs['model_runner'], example_programs['batch_server']]
-  programs += example_programs['audit_store']
-  if 'asio_lookup' in example_programs
-    programs += example_programs['asio_lookup']
-  endif
+  programs = []
+  foreach name, program : example_programs
+    programs += program
+  endforeach
   test('docs/examples', python, args: [files('docs/examples_test.py'), programs], env: script_env, timeout: 300)
 endif
 

@@ -1,14 +1,8 @@
-# These examples are built with debug information, so that their stack traces have files and lines.
-example_programs = {}
-foreach name : ['check_npy', 'model_runner', 'batch_server']
-  program = executable(
-    name,
-    name + '.cc',
-    dependencies: [upshot_dep, dependency('threads')],
-    override_options: ['debug=true', 'optimization=2'],
-  )
-  example_programs += {name: program}
-endforeach
+# Debug information gives the stack traces of an example their files and lines.
+with_lines = ['debug=true', 'optimization=2']
+
+program = executable('check_npy', 'check_npy.cc', dependencies: upshot_dep, override_options: with_lines)
+example_programs = {'check_npy': program}
 
 # This example needs fork().
 if host_machine.system() not in ['windows', 'emscripten']
@@ -34,3 +28,4 @@ if cpp.has_header('boost/asio/co_spawn.hpp', required: get_option('adapter_tests
 endif
 
 subdir('rpc')
+subdir('runtime')

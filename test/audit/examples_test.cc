@@ -8,15 +8,13 @@
 #define main check_npy_main
 #include "../../docs/examples/check_npy.cc"
 #undef main
-#define main batch_server_main
-#include "../../docs/examples/batch_server.cc"
-#undef main
 #if __has_include(<boost/asio/co_spawn.hpp>)
 #define main asio_lookup_main
 #include "../../docs/examples/asio_lookup.cc"
 #undef main
 #endif
 // NOLINTEND(bugprone-suspicious-include)
+#include "../../docs/examples/runtime/pool.h"
 
 namespace {
 
@@ -43,13 +41,10 @@ TEST_CASE("the file checker returns every error") {
         }) == 10);
 }
 
-TEST_CASE("the batch server hands every error to its client") {
-  CHECK(check_every_step_is_returned([] {
-          std::promise<int> reply;
-          std::future<int> answer = reply.get_future();
-          const std::jthread worker(server::work, server::Job{1, "4"}, std::move(reply));
-          return answer.get();
-        }) == 3);
+// The model's own errors are closed, and so are not steps. The work here has one in their place.
+TEST_CASE("the runtime's pool hands a worker's error to the caller") {
+  const auto work = []() -> upshot::Result<float> { return UPSHOT_TRY(upshot::Result<float>(6.0F)); };
+  CHECK(check_every_step_is_returned([&] { return runtime::Pool(1).submit(work).get(); }) == 1);
 }
 
 #if __has_include(<boost/asio/co_spawn.hpp>)

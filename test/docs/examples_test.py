@@ -2,6 +2,7 @@
 
 import io
 import os
+import pathlib
 import re
 import sys
 import unittest
@@ -9,8 +10,8 @@ import unittest
 import outcome
 import toolchain
 
-CHECK_NPY, MODEL_RUNNER, BATCH_SERVER, AUDIT_STORE = sys.argv[1:5]
-ASIO_LOOKUP = sys.argv[5:]
+PROGRAMS = {pathlib.Path(path).stem: path for path in sys.argv[1:]}
+CHECK_NPY = PROGRAMS["check_npy"]
 SHAPE = (1, 3, 224, 224)
 
 try:
@@ -81,31 +82,57 @@ class Examples(toolchain.Case):
         self.assertIn("== a good input\nOK\n", output)
         self.assertIn("but got [1, 224, 224, 3] and [1, 3, 224, 224])", output)
         self.assertIn("DataLossError: reading the data: the file ends after 301056 of 602112 bytes", output)
-        self.assertRegex(output, r"InvalidTypeError: .*\n  at .*\n  via .*\n  stack\n    #0 (npy::require_input|main)")
+        self.assertRegex(
+            output, r"InvalidTypeError: .*\n  at .*\n  via .*\n  stack\n    #0 (npy::require_input|main)"
+        )
 
-    def test_the_model_runner_meets_all_nine_cases(self):
-        lines = self.succeeds(toolchain.run(MODEL_RUNNER)).splitlines()
-        self.assertIn("NotFoundError: there is no output named 'x': check the model's signature", lines)
-        self.assertEqual(lines[-2:], ["9 different errors; 'median' was asked for 2 times", "mean: 3"])
-
-    def test_the_batch_server_fails_requests_alone_and_stops_on_fatal(self):
-        done = toolchain.run(BATCH_SERVER)
-        self.assertEqual(done.returncode, 1)
+    def test_the_runtime_fails_bad_requests_alone_and_stops_on_fatal(self):
         self.assertEqual(
-            done.stdout.splitlines(),
+            self.succeeds(toolchain.run(PROGRAMS["runtime_client"])).splitlines(),
             [
-                "request 1 gave 16",
-                "request 2 failed: the prompt is empty",
-                "request 3 failed: InvalidArgumentError",
-                "request 4 gave 25",
-                "request 5 gave 36",
+                "sum gave 6",
+                "request 2 failed: running median: there is no signature 'median'",
+                "  so export the model with median",
+                "request 3 failed: running dot: there is no input 'bias', only [x, weights]",
+                "  so rename bias to one of [x, weights]",
+                "request 4 failed: running dot: the input 'weights' is missing",
+                "  so add weights",
+                "request 5 failed: running sum: got Int32, need Float32",
+                "  so convert it to Float32",
+                "request 6 failed: running sum: got 8 bytes, need 12",
+                "  so send 12 bytes",
+                "dot gave 14",
+                "the runtime failed: the device is lost",
+                "request 9 failed: the runtime has stopped",
             ],
         )
-        self.assertIn("InvalidArgumentError: tokenizing 'four': std::invalid_argument: stoi", done.stderr)
-        self.assertIn("the server stops:\nFatalError: running the model: device 0 is lost\n", done.stderr)
+
+    def test_the_runtime_reports_who_waited_for_the_worker_as_the_manual_shows(self):
+        reports = re.sub(r"\S*/", "", toolchain.run(PROGRAMS["runtime_client"]).stderr)
+        [shown] = toolchain.code_blocks(toolchain.ROOT / "docs/api.md", "text")
+        self.assertIn(shown[:shown.index("    #0")], reports)
+        self.assertIn("\ncaused by FatalError: the device is lost\n", reports)
+        if os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true":
+            # A frame's name depends on the compiler, and its place does not.
+            for place in re.findall(r" at \S+:\d+\n", shown):
+                self.assertIn(place, reports)
+
+    @unittest.skipUnless("runtime_c_client" in PROGRAMS, "there is no C compiler")
+    def test_the_runtime_gives_c_its_codes_fields_and_reports(self):
+        done = toolchain.run(PROGRAMS["runtime_c_client"])
+        self.assertEqual(
+            self.succeeds(done).splitlines(),
+            [
+                'the inputs of dot are ["x", "weights"]',
+                "running sum: got Int32, need Float32",
+                "sum gave 6",
+                "the runtime must be restarted",
+            ],
+        )
+        self.assertRegex(done.stderr, r"^FatalError: the device is lost\n  at .*\n  via .*\n  stack\n    #0 ")
 
     def test_the_audit_finds_each_mistake_in_the_store_as_the_manual_shows(self):
-        output = self.succeeds(toolchain.run(AUDIT_STORE))
+        output = self.succeeds(toolchain.run(PROGRAMS["audit_store"]))
         table = re.sub(r"\S*/(?=audit_store.cc)", "", output)
         source = (toolchain.ROOT / "docs/examples/audit_store.cc").read_text().splitlines()
         for number, function in enumerate(["put", "get", "add_one"], start=1):
@@ -118,11 +145,11 @@ class Examples(toolchain.Case):
             self.assertIn(table, (toolchain.ROOT / "docs/audit.md").read_text())
             self.assertIn(table[:table.index("Returned  ")], (toolchain.ROOT / "README.md").read_text())
 
-    @unittest.skipUnless(ASIO_LOOKUP, "Boost is not installed")
+    @unittest.skipUnless("asio_lookup" in PROGRAMS, "Boost is not installed")
     def test_the_asio_client_meets_each_outcome(self):
         cancelled = "CancelledError: asking for slow: receiving: Operation canceled"
         self.assertEqual(
-            self.succeeds(toolchain.run(*ASIO_LOOKUP)).splitlines(),
+            self.succeeds(toolchain.run(PROGRAMS["asio_lookup"])).splitlines(),
             [
                 "value: teal",
                 "the server lacks flavour",
