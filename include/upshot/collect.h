@@ -15,6 +15,9 @@ namespace upshot {
 // other range.
 template <internal::RangeOfResults Results>
 auto collect(Results&& results);
+// clang-format off
+void collect(const auto&, const auto&, const auto&...) = delete;  // For several Results, write collect_all.
+// clang-format on
 
 // Turns two or more Results into one Result of a std::tuple of their values, or else the join of all their
 // errors.

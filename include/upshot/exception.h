@@ -29,7 +29,7 @@
 
 namespace upshot {
 
-// The base of every exception that Upshot throws. Copying one never throws. The constructors are protected,
+// The base of Upshot's own exception classes. Copying one never throws. The constructors are protected,
 // so that only throw_error() and its relatives make these exceptions and the class always fits the code.
 class UPSHOT_INTERNAL_API Exception : public std::runtime_error {
  public:
@@ -102,8 +102,8 @@ namespace upshot {
 // Throws the error as your own class E, for a library whose users already catch that. The exception is caught
 // as E and as each of its bases, and not as an upshot::Exception. E is made from the Status, which has its
 // stack trace by then. If E has no such constructor, it is made from the text that Exception::what() would
-// have. Either way, catching() and from_exception() give the whole error back. E must be copyable, and not
-// final.
+// have. Either way, catching() and from_exception() give the whole error back, but not from a copy such as
+// `throw e` makes. E must be copyable, and not final.
 template <class E>
 [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void throw_error(Status error) {
   internal::throw_rep_as<E>(internal::StatusAccess::take(error));
@@ -143,6 +143,10 @@ UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_ALWAYS_INLINE internal::Kept<X> valu
 UPSHOT_INTERNAL_API Status
 from_exception(const std::exception_ptr& exception,
                std::source_location origin = std::source_location::current()) noexcept;
+
+// clang-format off
+void from_exception(const std::exception&) = delete;  // In the catch block, pass std::current_exception().
+// clang-format on
 
 // Calls f, and converts whatever it throws as from_exception() does. Only thread cancellation escapes.
 //

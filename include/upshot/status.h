@@ -129,6 +129,7 @@ class [[nodiscard]] UPSHOT_INTERNAL_WARN_UNUSED Status {
   // replaces the one that the error had.
   template <internal::TypedErrorRef E>
   Status attach(E&& detail) const noexcept;
+  void attach(std::string_view) const = delete;  // For a text, call context(), or attach an upshot::Help.
 
   // Puts this error over an older one. code(), is(), as() and match() see only this one. If this error has no
   // Request, it gets that of `cause`, unless `cause` is Fatal. A second cause is joined to the first.

@@ -27,8 +27,8 @@
 namespace upshot {
 
 // A detail that says what the reader can do about an error. An error may have several. summary() and report()
-// show each under the error that has it, in the order attached. The public gets a Help only if it gets that
-// error's message, and redacted() leaves it out.
+// show each on one line under the error that has it, in the order attached. The public gets a Help only if it
+// gets that error's message, and redacted() leaves it out.
 struct Help {
   std::string text;
 

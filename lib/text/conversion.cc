@@ -101,6 +101,7 @@ void write_natural(Text& out, const Argument& argument, std::size_t most) {
     case Kind::kBool:
       return out.append(argument.integer != 0 ? "true" : "false");
     case Kind::kChar:
+      if (argument.element > 1) return append_character(out, static_cast<char32_t>(argument.integer));
       return out.append(1, static_cast<char>(argument.integer));
     case Kind::kFloat:
       return write_shortest(out, static_cast<float>(argument.real));

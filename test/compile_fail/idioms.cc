@@ -59,6 +59,21 @@ upshot::Status use(Shape shape) {
 #ifdef COLLECT_A_MOVE_ONLY_LVALUE  // HERE | write std::move around its Result
   upshot::collect_all(get<upshot::Result<std::unique_ptr<int>>&>(), get<upshot::Status>()).ignore();
 #endif
+#ifdef COLLECT_SEVERAL  // HERE | write collect_all
+  upshot::collect(get<upshot::Result<int>>(), get<upshot::Result<int>>());
+#endif
+#ifdef TRY_AN_OPTIONAL  // HERE | write UPSHOT_ENSURE_VALUE
+  UPSHOT_TRY(get<std::optional<int>>());
+#endif
+#ifdef ATTACH_A_TEXT  // HERE | attach an upshot::Help
+  get<upshot::Status>().attach("try --help");
+#endif
+#ifdef FROM_A_CAUGHT_OBJECT  // HERE | pass std::current_exception
+  upshot::from_exception(get<const Final&>());
+#endif
+#ifdef THROW_A_TYPED_ERROR  // Help | name an exception class here
+  upshot::value_or_throw<upshot::Help>(get<upshot::Result<int>>());
+#endif
 #ifdef MAIN_OF_A_BOOL  // HERE | take this value for an exit status
   static_cast<void>(upshot::run_main([] { return false; }));
 #endif

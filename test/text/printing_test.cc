@@ -138,6 +138,7 @@ TEST_CASE("wide and UTF strings print as UTF-8") {
   CHECK(text(std::u32string{0x110000}) == "\xef\xbf\xbd");
   CHECK(text(static_cast<const wchar_t*>(nullptr)) == "(null)");
   CHECK(text(std::vector<char16_t>{1, 2}) == "[1, 2]");
+  CHECK(upshot::Internal("%lc%c|%d", L'\u00e9', U'\u20ac', u'a').message() == "\xc3\xa9\xe2\x82\xac|97");
 }
 
 TEST_CASE("a wide C string is read no further than its conversion needs") {

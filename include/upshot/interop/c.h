@@ -75,7 +75,8 @@ const char* upshot_status_report(const upshot_status* status);
 int upshot_status_is(const upshot_status* status, const char* domain, const char* reason);
 
 // A field of the typed error that upshot_status_is() finds, as text: 64, true, [1, 3] or ["ids", "mask"]. A
-// string is its own text. Returns null if there is no such error or field, or no memory for the text.
+// string is its own text, and an enum is its number. Returns null if there is no such error or field, or no
+// memory for the text.
 const char* upshot_status_field(const upshot_status* status, const char* domain, const char* reason,
                                 const char* name);
 

@@ -26,7 +26,9 @@ UPSHOT_INTERNAL_INLINE constexpr bool failed(const T& operand) noexcept(!Foreign
   } else if constexpr (Foreign<T>) {
     return !Adapter<T>::ok(operand);
   } else {
-    static_assert(kNever<T>,
+    static_assert(!kIsOptional<T> && !std::is_pointer_v<T>,
+                  "an optional or a pointer has no error to pass up: write UPSHOT_ENSURE_VALUE");
+    static_assert(kIsOptional<T> || std::is_pointer_v<T>,
                   "the operand must be a Status, a Result, or a class or enum with an upshot::Adapter");
     return false;
   }

@@ -40,6 +40,8 @@ template <class E>
 
 template <class E>
 struct CheckException {
+  static_assert(!ErrorType<E>,
+                "name an exception class here, and after catching it get the typed error with as<E>()");
   static_assert(std::is_class_v<E> && !std::is_final_v<E> && std::is_copy_constructible_v<E>,
                 "Upshot throws a class that derives from yours, so yours must be copyable and not final");
   static_assert(std::is_constructible_v<E, const Status&> || std::is_constructible_v<E, const char*> ||

@@ -55,7 +55,7 @@ struct Argument {
   Kind kind;
   bool safe;             // redacted() keeps it.
   bool bytes;            // A C string of signed or unsigned char, which only %s prints as text.
-  std::uint8_t element;  // For kNumbers, see element_tag(). For a kCString, the size of a character.
+  std::uint8_t element;  // For kNumbers, see element_tag(). For text or a wide character, the size of a unit.
 };
 
 // A value that only the user's code can print.

@@ -108,6 +108,10 @@ Argument to_argument(const T& value, Custom&& custom = {}) noexcept {
   } else if constexpr (!internal::is_printable<T>()) {
     static_assert(sizeof(CheckPrintable<T>) > 0);
     return {};
+  } else if constexpr (WideChar<T>) {
+    Argument unit = internal::number_to_argument(value);
+    unit.element = sizeof value;
+    return unit;
   } else if constexpr (std::is_arithmetic_v<T> || Int128<T>) {
     return internal::number_to_argument(value);
   } else if constexpr (std::is_null_pointer_v<T>) {
