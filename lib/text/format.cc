@@ -10,6 +10,7 @@
 #include "text/conversion.h"
 #include "text/enumerator.h"
 #include "text/printf_numbers.h"
+#include "text/unicode.h"
 
 namespace upshot::internal::v2 {
 namespace {
@@ -43,6 +44,8 @@ UPSHOT_INTERNAL_INLINE bool write_plain(Text& out, char letter, const Argument* 
     const std::string_view name = enumerator_name(argument);
     out.append(name);
     return !name.empty();
+  } else if (argument.kind == Kind::kCString && letter == 's' && argument.element <= 1) {
+    append_c_string(out, argument, most_bytes({.width = {}, .precision = {}, .letter = 's'}, argument));
   } else {
     return false;
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 
+#include "text/ascii.h"
 #include "text/unicode.h"
 
 namespace upshot::internal::v2 {
@@ -11,6 +12,19 @@ namespace {
 // C0 and C1 controls, line and paragraph separators, and the marks that reorder a line.
 bool is_control(char32_t c) {
   return c < 0x20 || (c >= 0x7f && c <= 0x9f) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+// How many bytes at the start of the text are valid UTF-8, and characters that `accepts` is true of. It must
+// be true of printable ASCII.
+template <class Accepts>
+std::size_t valid_prefix(std::string_view text, Accepts accepts) {
+  std::size_t at = 0;
+  while ((at += ascii::printable_prefix(text.substr(at))) < text.size()) {
+    const auto [value, size] = first_character(text.substr(at));
+    if (size == 0 || !accepts(value)) break;
+    at += size;
+  }
+  return at;
 }
 
 }  // namespace
@@ -45,13 +59,13 @@ void Text::mark() noexcept {
 }
 
 void make_valid_utf8(std::string& text) {
-  std::string valid;
-  for (std::string_view rest = text; !rest.empty();) {
-    const std::size_t size = first_character(rest).size;
-    valid += size != 0 ? rest.substr(0, size) : "\xef\xbf\xbd";
-    rest.remove_prefix(std::max<std::size_t>(size, 1));
+  const auto any = [](char32_t /*value*/) { return true; };
+  std::string mended;
+  std::string_view rest = text;
+  for (std::size_t size = 0; (size = valid_prefix(rest, any)) != rest.size(); rest.remove_prefix(size + 1)) {
+    mended.append(rest.substr(0, size)).append("\xef\xbf\xbd");
   }
-  text = std::move(valid);
+  if (!mended.empty()) text = std::move(mended.append(rest));
 }
 
 void escape_zero_bytes(std::string& text) {
@@ -61,12 +75,18 @@ void escape_zero_bytes(std::string& text) {
   text = std::move(escaped);
 }
 
+std::size_t unescaped_prefix(std::string_view text) noexcept {
+  return valid_prefix(text, [](char32_t value) { return !is_control(value); });
+}
+
 void append_escaped(Text& out, std::string_view text) noexcept {
-  while (!text.empty() && !out.full()) {
+  while (!out.full()) {
+    const std::size_t unescaped = unescaped_prefix(text);
+    out.append(text.substr(0, unescaped));
+    text.remove_prefix(unescaped);
+    if (text.empty()) break;
     const auto [value, size] = first_character(text);
-    if (size != 0 && !is_control(value)) {
-      out.append(text.substr(0, size));
-    } else if (value == '\n' || value == '\t') {
+    if (value == '\n' || value == '\t') {
       out.append(value == '\n' ? "\\n" : "\\t");
     } else {
       append(out, size <= 1 ? "\\x%02x" : "\\u%04x",

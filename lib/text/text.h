@@ -90,6 +90,9 @@ void escape_zero_bytes(std::string& text);
 // send commands to a terminal.
 void append_escaped(Text& out, std::string_view text) noexcept;
 
+// How many bytes at the start of the text append_escaped() would leave as they are.
+std::size_t unescaped_prefix(std::string_view text) noexcept;
+
 // Returns at most `most` bytes. A longer text is cut between two characters and ends in kCutMark.
 std::string cut_text(std::string_view text, std::size_t most);
 

@@ -311,3 +311,10 @@ TEST_CASE("contexts are cut before the error's own text") {
   CHECK(message.starts_with("outer: ccc"));
   CHECK(message.ends_with("ccc... [cut]: no tensor x"));
 }
+
+TEST_CASE("a bare %s of a C string stops at its NUL, or at the end of its array") {
+  const char* const pointer = "ab\0c";
+  const char* const null = nullptr;
+  const char full[2] = {'d', 'e'};
+  CHECK(upshot::format("%s|%s|%s|%s", pointer, null, full, L"wide") == "ab|(null)|de|wide");
+}
