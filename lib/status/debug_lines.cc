@@ -11,61 +11,59 @@ namespace {
 
 constexpr std::size_t kMostHopsShown = 64;
 
-std::string place_line(std::string_view word, const Location& place) {
+bool take_place(std::string_view label, const Location& place, const TakeLine& take) {
   const std::string function = fitted_name(short_name(place.function()));
-  return upshot::format("%-4s %s:%d%s%s", word, place.file(), place.line(), function.empty() ? "" : " in ",
-                        function);
+  Text line;
+  line.append(label);
+  line.append(place.file());
+  line.append(":");
+  line.append_integer(place.line());
+  if (!function.empty()) line.append(" in ");
+  line.append(function);
+  return take(line.finish());
 }
 
-void add_places(View error, std::vector<std::string>& lines) {
+bool take_places(View error, const TakeLine& take) {
   const Location origin = error.origin();
-  if (origin.line() != 0) lines.push_back(place_line("at", origin));
+  if (origin.line() != 0 && !take_place("at   ", origin, take)) return false;
   const std::vector<Location> trace = hops_after_origin(error);
   const std::size_t skipped = trace.size() - std::min(trace.size(), kMostHopsShown);
   for (std::size_t i = 0; i < trace.size(); ++i) {
     if (i == kMostHopsShown / 2 && skipped != 0) {
-      lines.push_back(upshot::format("...  %d more", skipped));
+      if (!take(upshot::format("...  %d more", skipped))) return false;
       i += skipped;
     }
-    lines.push_back(place_line("via", trace[i]));
+    if (!take_place("via  ", trace[i], take)) return false;
   }
-}
-
-void add_stack_lines(View error, std::vector<std::string>& lines) {
-  lines.emplace_back("stack");
-  const std::string frames = error.stack_trace().to_string();
-  for (std::size_t begin = 0, end = 0; (end = frames.find('\n', begin)) != std::string::npos;
-       begin = end + 1) {
-    lines.push_back("  " + frames.substr(begin, end - begin));
-  }
+  return true;
 }
 
 }  // namespace
 
 std::vector<Location> hops_after_origin(View error) {
-  const Location origin = error.origin();
   std::vector<Location> trace = error.return_trace();
-  if (!trace.empty() && trace[0].line() == origin.line() &&
-      std::string_view(trace[0].file()) == origin.file()) {
+  if (trace.empty()) return trace;
+  const Location origin = error.origin();
+  if (trace[0].line() == origin.line() && std::string_view(trace[0].file()) == origin.file()) {
     trace.erase(trace.begin());
   }
   return trace;
 }
 
-std::vector<std::string> trace_lines(View error) {
-  std::vector<std::string> lines;
-  add_places(error, lines);
-  if (error.has_stack()) add_stack_lines(error, lines);
-  return lines;
+void for_each_trace_line(View error, const TakeLine& take) {
+  if (!take_places(error, take) || !error.has_stack() || !take("stack")) return;
+  const std::string frames = error.stack_trace().to_string();
+  for (std::size_t begin = 0, end = 0; (end = frames.find('\n', begin)) != std::string::npos;
+       begin = end + 1) {
+    if (!take("  " + frames.substr(begin, end - begin))) return;
+  }
 }
 
-void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take) {
+void for_each_debug_line(View error, const TakeLine& take) {
   for (const Extra& extra : error.extras()) {
     if (extra.is_note() && !take((extra.is_outside() ? "peer " : "with ") + extra.text())) return;
   }
-  for (const std::string& line : trace_lines(error)) {
-    if (!take(line)) return;
-  }
+  for_each_trace_line(error, take);
 }
 
 }  // namespace upshot::internal::v2

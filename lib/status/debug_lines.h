@@ -3,7 +3,6 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -11,11 +10,14 @@
 
 namespace upshot::internal::v2 {
 
-// Calls `take` with each line of the notes, the origin, the hops and the stack trace, until it returns false.
-void for_each_debug_line(View error, const std::function<bool(std::string_view)>& take);
+// Takes one line, and returns whether to go on.
+using TakeLine = std::function<bool(std::string_view)>;
 
-// The lines of the origin, the hops and the stack trace.
-std::vector<std::string> trace_lines(View error);
+// Gives `take` the lines of the origin, the hops and the stack trace.
+void for_each_trace_line(View error, const TakeLine& take);
+
+// Gives `take` the lines of the notes, and then those of for_each_trace_line().
+void for_each_debug_line(View error, const TakeLine& take);
 
 // The return trace, without its first hop if that is on the origin's line. A failed check records both there.
 std::vector<Location> hops_after_origin(View error);

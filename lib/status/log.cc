@@ -13,16 +13,19 @@ namespace upshot {
 namespace internal::v2 {
 namespace {
 
-std::string on_one_line(std::string text) {
+constexpr std::size_t kFixedLogKeys = 9;
+
+void put_on_one_line(std::string& text) {
+  if (unescaped_prefix(text) == text.size()) return;
   make_valid_utf8(text);
   Text out(SIZE_MAX);
   append_escaped(out, text);
-  return std::string(out.finish());
+  text = out.finish();
 }
 
 // A peer chooses the names of its fields, and a space, a quote or an equals sign would end a key.
 std::string one_word(std::string name) {
-  name = on_one_line(std::move(name));
+  put_on_one_line(name);
   const auto ends_a_key = [](char c) {
     return static_cast<unsigned char>(c) < 0x80 && !ascii::is_alphanumeric(c) && c != '-';
   };
@@ -43,11 +46,18 @@ NamedDetail type_for_log(View error) {
 
 std::string trace_for_log(View error) {
   Text out(kMaxReport);
-  for (const std::string& line : trace_lines(error)) {
+  for_each_trace_line(error, [&](std::string_view line) {
     if (!out.view().empty()) out.append("\n");
     append_escaped(out, line);
-  }
+    return !out.full();
+  });
   return std::string(out.finish());
+}
+
+std::string sixteen_hex_digits(std::uint64_t number) {
+  std::string digits(16, '0');
+  for (auto digit = digits.rbegin(); number != 0; number >>= 4) *digit++ = "0123456789abcdef"[number & 15];
+  return digits;
 }
 
 std::string request_for_log(const Status& error) {
@@ -64,14 +74,16 @@ std::vector<LogField> log_fields(const Status& status) {
   using namespace internal;
   std::vector<LogField> fields;
   if (status.ok()) return fields;
-  const auto add_lines = [&](std::string key, std::string value) {
-    if (!value.empty()) fields.push_back({std::move(key), std::move(value)});
+  const auto add_lines = [&](std::string_view key, std::string&& value) {
+    if (!value.empty()) fields.push_back({std::string(key), std::move(value)});
   };
-  const auto add = [&](std::string key, std::string value) {
-    add_lines(std::move(key), on_one_line(std::move(value)));
+  const auto add = [&](std::string_view key, std::string&& value) {
+    put_on_one_line(value);
+    add_lines(key, std::move(value));
   };
 
   NamedDetail type = type_for_log(View(status));
+  fields.reserve(kFixedLogKeys + type.fields.size());
   add("error.type", std::move(type.reason));
   add("exception.message", status.to_string());
   add_lines("exception.stacktrace", trace_for_log(View(status)));
@@ -80,7 +92,7 @@ std::vector<LogField> log_fields(const Status& status) {
   if (origin.line() != 0) add("code.line.number", std::to_string(origin.line()));
   add("code.function.name", short_name(origin.function()));
   add("upshot.code", std::string(error_name(status.code())));
-  add("upshot.fingerprint", upshot::format("%016x", status.fingerprint()));
+  add("upshot.fingerprint", sixteen_hex_digits(status.fingerprint()));
   add("upshot.request_id", request_for_log(status));
   for (auto& [name, value] : type.fields) add("upshot.field." + one_word(std::move(name)), std::move(value));
   return fields;

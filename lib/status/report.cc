@@ -21,7 +21,9 @@ class Reporter {
   explicit Reporter(Text& out) : out_(out) {}
 
   void write(View top) {
-    write_error(top, 0, "", false);
+    // No error is inside itself, so the outermost one need not be remembered.
+    write_lines(top, 0, "");
+    queue_parts(top, 0, 0);
     while (!pending_.empty() && !out_.full()) {
       Pending& next = pending_.back();
       if (!next.members.done()) {
@@ -63,26 +65,40 @@ class Reporter {
     return !out_.full();
   }
 
-  void write_error(View error, std::size_t indent, const std::string& label, bool is_member) {
+  void write_error(View error, std::size_t indent, std::string_view label, bool is_member) {
     const auto [spelled, is_first] = errors_.try_emplace(error.identity(), Spelled{lines_ + 1, false});
-    const std::string heading = label + facts(error.code()).name;
     if (!is_first && !(is_member && spelled->second.is_short)) {
-      write_line(indent, upshot::format("%s, as on line %d", heading, spelled->second.line));
+      write_line(indent, upshot::format("%s%s, as on line %d", label, error_name(error.code()),
+                                        spelled->second.line));
       return;
     }
     const std::size_t before = out_.view().size();
-    write_line(indent, heading + ": " + error.message({.members = false}));
+    write_lines(error, indent, label);
+    const bool is_short = out_.view().size() - before <= kLongestRepeat;
+    const bool has_parts = queue_parts(error, indent, is_member ? indent + 2 : indent);
+    if (is_first) spelled->second.is_short = is_short && !has_parts;
+  }
+
+  // Writes all of an error but its members and its cause.
+  void write_lines(View error, std::size_t indent, std::string_view label) {
+    start_line(indent);
+    out_.append(label);
+    out_.append(error_name(error.code()));
+    out_.append(": ");
+    append_escaped(out_, error.message({.members = false}));
+    end_line();
     for (const Extra& extra : error.extras()) {
       if (!extra.is_note() && !out_.full()) write_detail(indent + 2, extra);
     }
     for_each_debug_line(error, [&](std::string_view line) { return write_line(indent + 2, line); });
+  }
 
-    const bool has_parts = !error.join().ok() || !error.cause().ok();
-    if (is_first) spelled->second.is_short = !has_parts && out_.view().size() - before <= kLongestRepeat;
-    if (!has_parts) return;
+  // Queues the error's members and its cause, and returns whether it has any.
+  bool queue_parts(View error, std::size_t indent, std::size_t indent_of_cause) {
+    if (error.join().ok() && error.cause().ok()) return false;
     const bool lists_members = !error.join().ok() && !refer_back(error, indent + 2, 0);
-    pending_.push_back(
-        {Members(lists_members ? error : View()), error.cause(), indent, is_member ? indent + 2 : indent});
+    pending_.push_back({Members(lists_members ? error : View()), error.cause(), indent, indent_of_cause});
+    return true;
   }
 
   void write_detail(std::size_t indent, const Extra& detail) {

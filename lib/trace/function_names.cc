@@ -49,9 +49,19 @@ std::size_t size_of_group(std::string_view rest) {
   return size;
 }
 
+bool is_in_identifier(char c) { return ascii::is_alphanumeric(c) || c == '_'; }
+
+// Returns the size of the identifier that starts `rest`, with any colons that follow it.
+std::size_t size_of_scope(std::string_view rest) {
+  std::size_t size = 0;
+  while (size < rest.size() && is_in_identifier(rest[size])) ++size;
+  while (size < rest.size() && rest[size] == ':') ++size;
+  return size;
+}
+
 bool starts_with_operator(std::string_view rest) {
   return rest.starts_with(kOperator) && rest.size() > kOperator.size() &&
-         !ascii::is_alphanumeric(rest[kOperator.size()]) && rest[kOperator.size()] != '_';
+         !is_in_identifier(rest[kOperator.size()]);
 }
 
 }  // namespace
@@ -62,10 +72,13 @@ std::string short_name(std::string_view signature) {
   for (std::string_view rest = signature; !rest.empty();) {
     const bool is_new_scope = word.empty() || word.ends_with("::");
     std::size_t size = 1;
-    if (rest.starts_with("(anonymous namespace)::") || rest.starts_with("{anonymous}::")) {
+    if (is_in_identifier(rest[0])) {
+      if (is_new_scope && starts_with_operator(rest))
+        return word += rest.substr(0, rest.find('(', kOperator.size() + 1));
+      size = size_of_scope(rest);
+      word += rest.substr(0, size);
+    } else if (rest.starts_with("(anonymous namespace)::") || rest.starts_with("{anonymous}::")) {
       size = rest.find("::") + 2;
-    } else if (is_new_scope && starts_with_operator(rest)) {
-      return word += rest.substr(0, rest.find('(', kOperator.size() + 1));
     } else if (rest[0] == '(' && !is_new_scope && word != "decltype" && word != "__attribute__") {
       return word;
     } else if (rest[0] == ' ' || rest[0] == '*' || rest[0] == '&' || rest.starts_with("(*") ||
@@ -84,7 +97,8 @@ std::string fitted_name(std::string_view name) {
   std::string text(name);
   for (int deepest = 2; deepest >= 0 && text.size() > kLongestName; --deepest)
     text = collapsed(name, deepest);
-  return cut_text(text, kLongestName);
+  if (text.size() > kLongestName) text = cut_text(text, kLongestName);
+  return text;
 }
 
 }  // namespace upshot::internal::v2

@@ -132,5 +132,26 @@ TEST_CASE("the logged function is the qualified name, however the compiler spell
   CHECK(name_in("main chunk") == "main chunk");
 }
 
+// Text is scanned eight bytes at a time, so each character is tried at each place in a word and in the tail.
+TEST_CASE("a log field is mended and escaped wherever the need is") {
+  const std::pair<std::string, std::string> kCases[] = {{" ", " "},
+                                                        {"~", "~"},
+                                                        {"\x1f", "\\x1f"},
+                                                        {"\x7f", "\\x7f"},
+                                                        {std::string(1, '\0'), "\\x00"},
+                                                        {"\x80", "\xef\xbf\xbd"},
+                                                        {"\xff", "\xef\xbf\xbd"},
+                                                        {"\xc3", "\xef\xbf\xbd"},
+                                                        {"\xc3\xa9", "\xc3\xa9"},
+                                                        {"\xc2\x85", "\\u0085"}};
+  for (const auto& [given, shown] : kCases) {
+    for (std::size_t at = 0; at <= 20; ++at) {
+      const Status error = upshot::NotFound("x").context(std::string(20, 'x').insert(at, given));
+      CHECK(upshot::log_fields(error)[1].value ==
+            "NotFoundError: " + std::string(20, 'x').insert(at, shown) + ": x");
+    }
+  }
+}
+
 }  // namespace
 }  // namespace logged
