@@ -92,7 +92,10 @@ Status join_root(Code code, std::span<const Status> members, unsigned flags, con
 
 Status new_message(Code code, Source source, const char* format, Arguments arguments,
                    const Start& start) noexcept {
-  return StatusAccess::adopt(new_root(Role::kMessage, flags_for(source), code, format, arguments, start));
+  const Location& origin = start.origin;
+  const Head head(Role::kMessage, flags_for(source), code, origin.line());
+  return StatusAccess::adopt(
+      new_error(head, format, origin.file(), origin.function(), arguments, start.caller));
 }
 
 Status new_numbered(Code code, const char* format, Arguments arguments, const ErrorNumber& number,
@@ -197,11 +200,15 @@ Rep add_detail(Rep inner, const DetailType& type, const void* object, bool move)
   return add_object(StatusAccess::take(error), head, type, object, move);
 }
 
-void add_named(Status& error, Source source, const NamedDetail& detail, bool is_the_error) noexcept {
+void add_named(Status& error, Source source, const NamedTexts& detail, bool is_the_error) noexcept {
   attempt([&] {
-    std::vector<Argument> texts = {to_argument(detail.domain), to_argument(detail.reason)};
+    std::vector<Argument> texts(2 + 2 * detail.fields.size());
+    auto text = texts.begin();
+    *text++ = to_argument(detail.domain);
+    *text++ = to_argument(detail.reason);
     for (const auto& [name, value] : detail.fields) {
-      texts.insert(texts.end(), {to_argument(name), to_argument(value)});
+      *text++ = to_argument(name);
+      *text++ = to_argument(value);
     }
     const unsigned flags = flags_for(source) | (is_request(detail.domain, detail.reason) ? kHasRequest : 0U) |
                            (is_the_error ? kIsError : 0U);

@@ -52,10 +52,17 @@ Status new_join(Code code, std::span<const Status> members, const Start& start,
 Status new_join(Code code, std::span<const Status> members, Source source, std::string_view message,
                 const Start& start) noexcept;
 
+// The texts of a named detail, borrowed from whatever holds them.
+struct NamedTexts {
+  std::string_view domain;
+  std::string_view reason;
+  std::span<const std::pair<std::string, std::string>> fields;
+};
+
 void add_context(Status& error, Source source, std::string_view text) noexcept;
 void add_hint(Status& error, Source source, std::string_view text) noexcept;
 void add_note(Status& error, Source source, std::string_view line) noexcept;
-void add_named(Status& error, Source source, const NamedDetail& detail, bool is_the_error) noexcept;
+void add_named(Status& error, Source source, const NamedTexts& detail, bool is_the_error) noexcept;
 // Attaches a copy of the Request of `from` itself, not of its members. A peer's Request stays marked as such.
 void inherit_request(Status& error, const Status& from) noexcept;
 void add_hop(Status& error, const Location& hop) noexcept;

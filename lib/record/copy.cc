@@ -1,5 +1,8 @@
 // detached() and redacted(). Both rebuild an error out of plain data, node by node, so that the copy shares
 // its parts just as the original does. redacted() also hides values.
+#include <algorithm>
+#include <vector>
+
 #include "record/build.h"
 #include "record/detail.h"
 #include "record/intern.h"
@@ -75,15 +78,24 @@ class Copier {
   static Source source_of(const Node& node) { return static_cast<Source>(node.head.flags() & kOutsideText); }
   static Start start_of(const Node& root) { return {intern(place_of(root))}; }
 
+  // Returns the arguments as the copy keeps them. If any must change, the result points into `changed`.
+  std::span<const Argument> to_keep(const char* format, std::span<const Argument> given,
+                                    std::vector<Argument>& changed) const {
+    if (!hide_ && std::ranges::count(given, Kind::kEnumerator, &Argument::kind) == 0) return given;
+    changed.assign(given.begin(), given.end());
+    if (hide_) redact(format, changed);
+    for (Argument& each : changed) {
+      if (each.kind != Kind::kEnumerator) continue;
+      each.pointer = intern(enumerator_name(each));
+      each.element = 1;
+    }
+    return changed;
+  }
+
   void copy_text(Status& copy, const Node& node, Role role) const {
     with_format_of(node, [&](const char* format, std::span<const Argument> given) {
-      std::vector<Argument> arguments(given.begin(), given.end());
-      if (hide_) redact(format, arguments);
-      for (Argument& each : arguments) {
-        if (each.kind != Kind::kEnumerator) continue;
-        each.pointer = intern(enumerator_name(each));
-        each.element = 1;
-      }
+      std::vector<Argument> changed;
+      const std::span<const Argument> arguments = to_keep(format, given, changed);
       // A typed error's format may print only part of a field. kPartial makes the copy keep only that part.
       const unsigned flags = (node.head.flags() & (kOutsideText | kNumbered | kFromErrno)) |
                              (holds_object(node) ? kPartial : 0U);
@@ -109,7 +121,7 @@ class Copier {
       }
       for (auto& field : detail.fields) field.second = "<redacted>";
     }
-    add_named(copy, source_of(node), detail, is_the_error(node));
+    add_named(copy, source_of(node), {detail.domain, detail.reason, detail.fields}, is_the_error(node));
   }
 
   template <class CopyOf>

@@ -29,6 +29,7 @@ NamedDetail named_form(const Node& node) {
   if (!holds_object(node)) {
     const std::span<const Argument> texts = arguments_of(node);
     NamedDetail detail{std::string(text_of(texts[0])), std::string(text_of(texts[1])), {}};
+    detail.fields.reserve(texts.size() / 2 - 1);
     for (std::size_t i = 2; i < texts.size(); i += 2) {
       detail.fields.emplace_back(text_of(texts[i]), text_of(texts[i + 1]));
     }
@@ -38,6 +39,7 @@ NamedDetail named_form(const Node& node) {
   NamedDetail detail{type.spec.domain, type.spec.reason, {}};
   type.fields(object_of(node), [&](Arguments values) {
     const char* names = type.spec.fields;
+    detail.fields.reserve(values.size());
     for (const Argument& value : values) {
       Text number(SIZE_MAX);
       if (value.kind != Kind::kText) append(number, "%v", {value});

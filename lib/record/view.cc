@@ -8,16 +8,6 @@
 #include "record/stack.h"
 
 namespace upshot::internal::v2 {
-namespace {
-
-std::vector<const Node*> oldest_first(Rep error) {
-  std::vector<const Node*> nodes;
-  for (const Node& node : Chain(error)) nodes.push_back(&node);
-  std::ranges::reverse(nodes);
-  return nodes;
-}
-
-}  // namespace
 
 bool Extra::is_note() const noexcept { return node_->head.role() == Role::kNote; }
 bool Extra::is_outside() const noexcept { return node_->head.has(kOutsideText); }
@@ -45,6 +35,14 @@ Status View::status() const noexcept { return copy_of(rep_); }
 
 bool View::is_private() const noexcept { return is_servers_fault() || has_flag(root_of(rep_), kOutsideText); }
 
+bool View::is_only_text() const noexcept {
+  for (const Node& node : Chain(rep_)) {
+    const Role role = node.head.role();
+    if (role != Role::kMessage && role != Role::kContext && !is_trace(role)) return false;
+  }
+  return true;
+}
+
 Location View::origin() const noexcept {
   const Rep start = has_flag(rep_, kHasOrigin) ? rep_of(*find_node(rep_, Role::kOrigin)) : root_of(rep_);
   const Location origin = is_node(start) ? place_of(*node_of(start)) : Location();
@@ -53,8 +51,13 @@ Location View::origin() const noexcept {
 
 std::vector<Location> View::return_trace() const {
   std::vector<Location> trace;
-  for (const Node* node : oldest_first(rep_))
-    for_each_hop(*node, [&](Location hop) { trace.push_back(hop); });
+  // The nodes come newest first, but the hops within each come oldest first.
+  for (const Node& node : Chain(rep_)) {
+    const std::ptrdiff_t before = std::ssize(trace);
+    for_each_hop(node, [&](Location hop) { trace.push_back(hop); });
+    std::reverse(trace.begin() + before, trace.end());
+  }
+  std::ranges::reverse(trace);
   return trace;
 }
 

@@ -96,6 +96,8 @@ class View {
   // Whether the message is withheld from the public, because the error is the server's fault or its text is
   // not the program's own.
   bool is_private() const noexcept;
+  // Whether the error is a text that has gained nothing but contexts, hops, a stack trace or an origin.
+  bool is_only_text() const noexcept;
 
   Location origin() const noexcept;
   std::vector<Location> return_trace() const;

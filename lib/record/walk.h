@@ -76,10 +76,21 @@ auto fold(Rep error, OfBare of_bare, Combine combine) {
   using Value = decltype(of_bare(error));
   Scratch scratch;
   std::pmr::unordered_map<Rep, Value> values(&scratch);
-  const auto value_of = [&](Rep rep) { return is_node(rep) ? values.at(rep) : of_bare(rep); };
-  walk(
-      error, [](Rep /*rep*/) { return Visit::kEnter; },
-      [&](const Node& node) { values.emplace(rep_of(node), combine(node, value_of)); });
+  // The newest value stays out of the map. If the next node is its only owner, nothing else can ask for it,
+  // so a chain that shares nothing never uses the map.
+  Rep newest = 0;
+  Value newest_value{};
+  const auto value_of = [&](Rep rep) {
+    return !is_node(rep) ? of_bare(rep) : rep == newest ? newest_value : values.at(rep);
+  };
+  const auto leave = [&](const Node& node) {
+    Value value = combine(node, value_of);
+    if (newest != 0 && (newest != node.inner || is_shared(newest)))
+      values.emplace(newest, std::move(newest_value));
+    newest = rep_of(node);
+    newest_value = std::move(value);
+  };
+  walk(error, [](Rep /*rep*/) { return Visit::kEnter; }, leave);
   return value_of(error);
 }
 

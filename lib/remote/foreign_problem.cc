@@ -37,17 +37,18 @@ std::optional<PortableDetail> keep_foreign_problem(Json& problem, JsonLibrary li
 }
 
 // The members are checked again, since a peer could have sent its own detail named HTTP_PROBLEM.
-std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary library) {
+const PortableDetail* relay_foreign_problem(JsonWriter& out, const PortableError& error,
+                                            JsonLibrary library) {
   const auto detail = std::ranges::find_if(
       error.details, [](const PortableDetail& each) { return is_own(each, kHttpProblem); });
-  if (error.error_detail || detail == error.details.end()) return std::nullopt;
+  if (error.error_detail || detail == error.details.end()) return nullptr;
   const std::string* const type = detail->find("type");
   const std::string* const members = detail->find("members");
   std::optional<Json> problem = members != nullptr ? read_object(*members, library) : std::nullopt;
-  if (type == nullptr || !problem || detail_of(*type, *problem, library) != *detail) return std::nullopt;
-  problem->children.insert(problem->children.begin(), Json{JsonEvent::kString, *type, "type"});
-  error.details.erase(detail);
-  return problem;
+  if (type == nullptr || !problem || detail_of(*type, *problem, library) != *detail) return nullptr;
+  out.add("type", JsonEvent::kString, *type);
+  for (const Json& member : problem->children) out.add(member);
+  return &*detail;
 }
 
 std::string standard_members(const std::string& members, JsonLibrary library) {

@@ -16,9 +16,10 @@ inline constexpr std::string_view kNoType = "about:blank";
 // detail. Returns nothing if it has no type, since its members could then hold anything, even a stack trace.
 std::optional<PortableDetail> keep_foreign_problem(Json& problem, JsonLibrary library);
 
-// Removes the error's HTTP_PROBLEM detail, and returns a document with that detail's type and members. Does
-// nothing if the detail is missing or invalid, or if the error has a typed error to send instead.
-std::optional<Json> take_foreign_problem(PortableError& error, JsonLibrary library);
+// Adds the type and the members of the error's HTTP_PROBLEM detail to the object that is open, and returns
+// that detail. Adds nothing and returns null if the detail is missing or invalid, or if the error has a typed
+// error to send instead.
+const PortableDetail* relay_foreign_problem(JsonWriter& out, const PortableError& error, JsonLibrary library);
 
 // Takes the JSON in an HTTP_PROBLEM's `members`, and returns it with only the members that RFC 9457 defines.
 std::string standard_members(const std::string& members, JsonLibrary library);

@@ -48,13 +48,14 @@ void add_error_info(PortableDetail detail, PortableError& error) {
 
 std::string write_error_info(const PortableDetail& detail) {
   std::string out;
+  out.reserve(wire::kUsualSize);
   wire::put_text(out, kReason, detail.reason);
   wire::put_text(out, kDomain, detail.domain);
-  for (const auto& [name, value] : detail.fields) {
-    std::string entry;
-    wire::put_bytes(entry, kKey, name);
-    wire::put_bytes(entry, kValue, value);
-    wire::put_bytes(out, kMetadata, entry);
+  for (const auto& field : detail.fields) {
+    wire::put_message(out, kMetadata, [&] {
+      wire::put_bytes(out, kKey, field.first);
+      wire::put_bytes(out, kValue, field.second);
+    });
   }
   return out;
 }

@@ -7,6 +7,7 @@
 #include "remote/google_rpc.h"
 #include "text/ascii.h"
 #include "text/base64.h"
+#include "text/text.h"
 #include "upshot/interop/internal/grpc_trailers.h"
 #include "upshot/request.h"
 #include "wire/fit.h"
@@ -76,47 +77,48 @@ std::optional<std::string> write_twin(const Twin& twin, const PortableError& err
 // Going out.
 
 void put_any(std::string& out, std::string_view url, std::string_view value) {
-  std::string any;
-  wire::put_text(any, kTypeUrl, url);
-  wire::put_text(any, kValue, value);
-  wire::put_bytes(out, kDetails, any);
+  wire::put_message(out, kDetails, [&] {
+    wire::put_text(out, kTypeUrl, url);
+    wire::put_text(out, kValue, value);
+  });
 }
 
 void put_known(std::string& out, std::string_view type, std::string_view value) {
-  put_any(out, std::string("type.googleapis.com/").append(type), value);
+  Text url;
+  url.append("type.googleapis.com/");
+  url.append(type);
+  put_any(out, url.view(), value);
 }
 
-// put_twin, put_error_info, put_relayed and put_debug_info each write one kind of Any, and remove from `rest`
-// the parts that the Any holds in full.
-
-void put_twin(std::string& out, const Twin& twin, PortableError& rest) {
-  const std::optional<std::string> value = write_twin(twin, rest);
-  if (!value) return;
+// Returns the detail that the twin holds in full, or null if there is none.
+const PortableDetail* put_twin(std::string& out, const Twin& twin, const PortableError& error) {
+  const std::optional<std::string> value = write_twin(twin, error);
+  if (!value) return nullptr;
   put_known(out, twin.type, *value);
+  const PortableDetail* const detail = find_own(error, twin.reason);
   const auto is_twin = [&](const PortableDetail& each) { return is_own(each, twin.reason); };
-  if (std::ranges::count_if(rest.details, is_twin) == 1 && twin.read(*value) == *find_own(rest, twin.reason))
-    drop_details(rest, [&](const PortableDetail& each, bool is_error) { return !is_error && is_twin(each); });
+  return std::ranges::count_if(error.details, is_twin) == 1 && twin.read(*value) == *detail ? detail
+                                                                                            : nullptr;
 }
 
-void put_error_info(std::string& out, const PortableError& error, PortableError& rest) {
-  const PortableDetail stand_in{std::string(kOwnDomain), facts(canonical(error.code)).wire_name};
+void put_error_info(std::string& out, const PortableError& error) {
+  using google_rpc::write_error_info;
   put_known(out, kErrorInfo,
-            google_rpc::write_error_info(error.error_detail ? error.details[*error.error_detail] : stand_in));
-  drop_details(rest, [](const PortableDetail& /*detail*/, bool is_error) { return is_error; });
+            error.error_detail
+                ? write_error_info(error.details[*error.error_detail])
+                : write_error_info({std::string(kOwnDomain), facts(canonical(error.code)).wire_name}));
 }
 
-// Writes the Anys that a peer sent and Upshot kept as GRPC_DETAIL details. A peer could forge such a detail,
-// so one is never written as a type that Upshot writes itself.
-void put_relayed(std::string& out, PortableError& rest) {
-  drop_details(rest, [&](const PortableDetail& detail, bool /*is_error*/) {
-    const std::string* const url = detail.find("type_url");
-    const std::string* const text = detail.find("value");
-    if (!is_own(detail, kGrpcDetail) || url == nullptr || text == nullptr || is_known(type_in(*url)))
-      return false;
-    const std::optional<std::string> value = from_base64(*text);
-    if (value) put_any(out, *url, *value);
-    return value.has_value();
-  });
+// If the detail is a GRPC_DETAIL, which keeps an Any that a peer sent, writes that Any and returns true. A
+// peer could forge such a detail, so one is never written as a type that Upshot writes itself.
+bool put_relayed(std::string& out, const PortableDetail& detail) {
+  const std::string* const url = detail.find("type_url");
+  const std::string* const text = detail.find("value");
+  if (!is_own(detail, kGrpcDetail) || url == nullptr || text == nullptr || is_known(type_in(*url)))
+    return false;
+  const std::optional<std::string> value = from_base64(*text);
+  if (value) put_any(out, *url, *value);
+  return value.has_value();
 }
 
 // The hint and the causes on one line, for clients that do not read Upshot's own message.
@@ -130,34 +132,48 @@ std::string debug_summary(const PortableError& error) {
   return text;
 }
 
-void put_debug_info(std::string& out, PortableError& rest) {
+void put_debug_info(std::string& out, const PortableError& error) {
   std::string info;
-  for (const std::string& line : std::exchange(rest.debug_lines, {}))
-    wire::put_bytes(info, kStackEntries, line);
-  wire::put_text(info, kDetail, debug_summary(rest));
+  for (const std::string& line : error.debug_lines) wire::put_bytes(info, kStackEntries, line);
+  wire::put_text(info, kDetail, debug_summary(error));
   if (!info.empty()) put_known(out, kDebugInfo, info);
+}
+
+// Writes what the standard messages do not hold in full, if there is any. `details` are the details among
+// that.
+void put_own(std::string& out, const PortableError& error, std::vector<PortableDetail> details) {
+  const bool has_inner = !error.cause.empty() || !error.joined.empty();
+  if (error.code == canonical(error.code) && error.hint.empty() && details.empty() && !has_inner) return;
+  std::string own = encode_portable({.code = error.code, .hint = error.hint, .details = std::move(details)});
+  put_inner_errors(own, error);
+  put_known(out, kOwnType, own);
 }
 
 std::string encode_status(const PortableError& error) {
   std::string out;
+  out.reserve(error.message.size() + wire::kUsualSize);
   wire::put_number(out, kCode, static_cast<std::uint64_t>(canonical(error.code)));
   wire::put_text(out, kMessage, error.message);
-  PortableError rest = error;
-  rest.message.clear();
-  for (const Twin& twin : kTwins) put_twin(out, twin, rest);
-  put_error_info(out, error, rest);
-  put_relayed(out, rest);
-  put_debug_info(out, rest);
-  if (rest != PortableError{.code = canonical(error.code)}) put_known(out, kOwnType, encode_portable(rest));
+  const PortableDetail* in_twins[std::size(kTwins)];
+  for (std::size_t i = 0; i < std::size(kTwins); ++i) in_twins[i] = put_twin(out, kTwins[i], error);
+  put_error_info(out, error);
+  std::vector<PortableDetail> rest;
+  for (std::size_t i = 0; i < error.details.size(); ++i) {
+    const PortableDetail& detail = error.details[i];
+    const bool is_written = error.error_detail == i || std::ranges::count(in_twins, &detail) != 0;
+    if (!is_written && !put_relayed(out, detail)) rest.push_back(detail);
+  }
+  put_debug_info(out, error);
+  put_own(out, error, std::move(rest));
   return out;
 }
 
 // gRPC sends the message percent-encoded, and again inside the details, which are in base64.
-bool fits_in_trailers(const PortableError& error, std::size_t most) {
-  if (error.message.size() > most) return false;
-  std::size_t size = (encode_status(error).size() + 2) / 3 * 4;
-  for (const char c : error.message) size += c >= ' ' && c <= '~' && c != '%' ? 1U : 3U;
-  return size <= most;
+std::size_t size_of_trailers(std::string_view message, std::string_view details) {
+  std::size_t size = message.size() + (details.size() + 2) / 3 * 4;
+  for (std::size_t at = 0; (at += ascii::printable_prefix<'%'>(message.substr(at))) < message.size(); ++at)
+    size += 2;
+  return size;
 }
 
 // Coming in. Each take_ function returns whether it could read its message.
@@ -259,8 +275,14 @@ void write_grpc(const Status& error, SendOptions options, TakeTrailers send) noe
   attempt([&] {
     PortableError portable = export_for(error, options.to);
     const std::size_t most = options.max_bytes != 0 ? options.max_bytes : kMostSent;
-    make_fit(portable, [&](const PortableError& trial) { return fits_in_trailers(trial, most); });
-    send(for_a_header(portable.message), encode_status(portable));
+    std::string details;
+    const auto fits = [&](const PortableError& trial) {
+      if (trial.message.size() > most) return false;
+      details = encode_status(trial);
+      return size_of_trailers(trial.message, details) <= most;
+    };
+    if (!make_fit(portable, fits)) details = encode_status(portable);
+    send(for_a_header(portable.message), details);
   });
 }
 

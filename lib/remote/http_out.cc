@@ -13,38 +13,45 @@ namespace {
 
 using enum JsonEvent;
 
-std::string percent_encoded(std::string_view text) {
-  std::string out;
+void append_percent_encoded(std::string& out, std::string_view text) {
   for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool plain = ascii::is_alphanumeric(c) || c == '-' || c == '.' || c == '_' || c == '~';
-    out += plain ? std::string(1, c) : upshot::format("%%%02X", byte);
+    if (ascii::is_alphanumeric(c) || c == '-' || c == '.' || c == '_' || c == '~') {
+      out += c;
+    } else {
+      out += upshot::format("%%%02X", static_cast<unsigned char>(c));
+    }
   }
-  return out;
 }
 
-Json type_and_title(const PortableError& error) {
-  Json problem;
+void add_type_and_title(JsonWriter& out, const PortableError& error) {
   if (error.error_detail) {
     const PortableDetail& typed = error.details[*error.error_detail];
-    problem.add("type", kString,
-                "https://" + percent_encoded(typed.domain) + "/problems/" + percent_encoded(typed.reason));
-    problem.add("title", kString, typed.reason);
+    std::string type = "https://";
+    append_percent_encoded(type, typed.domain);
+    type += "/problems/";
+    append_percent_encoded(type, typed.reason);
+    out.add("type", kString, type);
+    out.add("title", kString, typed.reason);
   } else {
-    problem.add("type", kString, kNoType);
-    problem.add("title", kString, HttpStatus::of(http_status(error.code)).phrase);
+    out.add("type", kString, kNoType);
+    out.add("title", kString, HttpStatus::of(http_status(error.code)).phrase);
   }
-  return problem;
 }
 
-Json encode_problem(PortableError error, JsonLibrary library) {
-  std::optional<Json> foreign = take_foreign_problem(error, library);
-  Json problem = foreign ? *std::move(foreign) : type_and_title(error);
-  problem.add("status", kLiteral, std::to_string(http_status(error.code)));
-  if (error.code == Code::Ok) return problem;
-  problem.add("detail", kString, std::exchange(error.message, {}));
-  write_error_json(problem.add(kOwnMember, kObject), error);
-  return problem;
+JsonWriter encode_problem(const PortableError& error, JsonLibrary library) {
+  JsonWriter out(library);
+  out.add("", kObject);
+  const PortableDetail* const relayed = relay_foreign_problem(out, error, library);
+  if (relayed == nullptr) add_type_and_title(out, error);
+  out.add("status", kLiteral, std::to_string(http_status(error.code)));
+  if (error.code != Code::Ok) {
+    out.add("detail", kString, error.message);
+    out.add(kOwnMember, kObject);
+    write_error_json(out, error, relayed);
+    out.end();
+  }
+  out.end();
+  return out;
 }
 
 }  // namespace
@@ -54,10 +61,13 @@ std::string write_problem(const Status& status, SendOptions options, JsonLibrary
   const bool written = attempt([&] {
     PortableError error = export_for(
         status, options.to, [&](std::string& members) { members = standard_members(members, library); });
-    make_fit(error, [&](const PortableError& trial) {
-      return within_limits(encode_problem(trial, library), options.max_bytes, library);
-    });
-    text = write_json(encode_problem(std::move(error), library), library);
+    const auto fits = [&](const PortableError& trial) {
+      JsonWriter problem = encode_problem(trial, library);
+      const bool is_within = problem.within_limits(options.max_bytes);
+      text = problem.take();
+      return is_within;
+    };
+    if (!make_fit(error, fits)) text = encode_problem(error, library).take();
   });
   // The fallback is short enough for a std::string to hold without allocating.
   return written ? std::move(text) : upshot::format("{\"status\":%d}", http_status(status.code()));

@@ -3,7 +3,8 @@
 #include <charconv>
 #include <utility>
 
-#include "text/text.h"
+#include "text/ascii.h"
+#include "text/unicode.h"
 #include "upshot/internal/typed/field_values.h"
 
 namespace upshot::internal::v2 {
@@ -12,27 +13,7 @@ namespace {
 constexpr std::size_t kMostBytes = std::size_t{4} << 20;
 constexpr std::size_t kMostValues = 100'000;
 constexpr std::size_t kDeepest = 256;
-
-void write_value(std::string& out, const Json& value, JsonLibrary library) {
-  if (value.type == JsonEvent::kString || value.type == JsonEvent::kLiteral) {
-    out += value.type == JsonEvent::kString ? library.quote(value.text) : value.text;
-    return;
-  }
-  const bool object = value.type == JsonEvent::kObject;
-  out += object ? '{' : '[';
-  for (const Json& child : value.children) {
-    if (&child != value.children.data()) out += ',';
-    if (object) out += library.quote(child.name) + ':';
-    write_value(out, child, library);
-  }
-  out += object ? '}' : ']';
-}
-
-std::size_t count_values(const Json& value) {
-  std::size_t count = 1;
-  for (const Json& child : value.children) count += count_values(child);
-  return count;
-}
+constexpr std::size_t kUsualMembers = 5;  // As many as RFC 9457 defines.
 
 // The parser rejects a whole text for one bad character, so those are replaced first. Python, for example,
 // writes a lone surrogate for a file name that is not UTF-8.
@@ -62,11 +43,14 @@ class JsonBuilder {
  public:
   bool add(JsonEvent event, std::string_view text) {
     if (event == JsonEvent::kName) {
-      name_ = text;
+      add_child().name = text;
     } else if (event == JsonEvent::kEnd) {
       open_.pop_back();
     } else {
-      Json& value = open_.back()->add(std::exchange(name_, {}), event, text);
+      // A member of an object was added when its name came.
+      Json& value = open_.back()->type == JsonEvent::kObject ? open_.back()->children.back() : add_child();
+      value.type = event;
+      value.text = text;
       if (event == JsonEvent::kObject || event == JsonEvent::kArray) open_.push_back(&value);
       ++count_;
     }
@@ -81,9 +65,14 @@ class JsonBuilder {
   Json& root() { return outside_.children.front(); }
 
  private:
-  Json outside_;
+  Json& add_child() {
+    std::vector<Json>& children = open_.back()->children;
+    if (children.empty() && open_.back()->type == JsonEvent::kObject) children.reserve(kUsualMembers);
+    return children.emplace_back();
+  }
+
+  Json outside_{JsonEvent::kArray};
   std::vector<Json*> open_ = {&outside_};
-  std::string name_;
   std::size_t count_ = 0;
 };
 
@@ -121,11 +110,6 @@ std::optional<int> Json::integer_of(std::string_view wanted) const {
   return number;
 }
 
-Json& Json::add(std::string_view child_name, JsonEvent child_type, std::string_view child_text) {
-  children.push_back({child_type, std::string(child_text), std::string(child_name)});
-  return children.back();
-}
-
 ReadJson read_json(std::string_view text, JsonLibrary library) {
   if (text.size() > kMostBytes) return {.passed_limit = "a body of over 4 MiB"};
   JsonBuilder builder;
@@ -133,16 +117,66 @@ ReadJson read_json(std::string_view text, JsonLibrary library) {
   return {std::move(builder.root())};
 }
 
-std::string write_json(const Json& value, JsonLibrary library) {
-  std::string out;
-  write_value(out, value, library);
-  return out;
+void JsonWriter::add(std::string_view name, JsonEvent type, std::string_view text) {
+  ++count_;
+  if (!closers_.empty()) {
+    if (out_.back() != '{' && out_.back() != '[') out_ += ',';
+    if (closers_.back() == '}') {
+      add_string(name);
+      out_ += ':';
+    }
+  }
+  if (type == JsonEvent::kString) {
+    add_string(text);
+  } else if (type == JsonEvent::kLiteral) {
+    out_ += text;
+  } else {
+    out_ += type == JsonEvent::kObject ? '{' : '[';
+    closers_ += type == JsonEvent::kObject ? '}' : ']';
+  }
+}
+
+void JsonWriter::end() {
+  out_ += closers_.back();
+  closers_.pop_back();
+}
+
+void JsonWriter::add(const Json& value) {
+  add(value.name, value.type, value.text);
+  for (const Json& child : value.children) add(child);
+  if (value.type == JsonEvent::kObject || value.type == JsonEvent::kArray) end();
+}
+
+// A call of the library costs more than writing most strings, so it gets only what remains from the first
+// control character or invalid byte.
+void JsonWriter::add_string(std::string_view text) {
+  out_ += '"';
+  for (std::size_t at = 0; at < text.size();) {
+    const std::size_t printable = ascii::printable_prefix<'"', '\\'>(text.substr(at));
+    out_ += text.substr(at, printable);
+    at += printable;
+    if (at == text.size()) break;
+    const auto [value, size] = first_character(text.substr(at));
+    if (size == 0 || value < ' ') {
+      out_.append(library_.quote(text.substr(at)), 1);  // Without the opening quote.
+      return;
+    }
+    if (value == '"' || value == '\\') out_ += '\\';
+    out_ += text.substr(at, size);
+    at += size;
+  }
+  out_ += '"';
 }
 
 // An error nests 100 deep at most, with two levels of JSON for each, so its depth needs no check.
-bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library) {
-  return count_values(value) <= kMostValues &&
-         write_json(value, library).size() <= (max_bytes != 0 ? max_bytes : kMostBytes);
+bool JsonWriter::within_limits(std::size_t max_bytes) const {
+  return count_ <= kMostValues && out_.size() <= (max_bytes != 0 ? max_bytes : kMostBytes);
+}
+
+std::string write_json(const Json& value, JsonLibrary library) {
+  JsonWriter out(library);
+  out.add(value);
+  return out.take();
 }
 
 }  // namespace upshot::internal::v2

@@ -1,5 +1,5 @@
-// Upshot's own tree for a JSON value. The caller's JSON library only parses text and quotes strings. The
-// depth of the tree is limited, so recursion over it is safe.
+// Upshot's own tree for a JSON value. The caller's JSON library only parses text, and quotes the strings
+// that have control characters. The depth of the tree is limited, so recursion over it is safe.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "upshot/interop/internal/problem_json.h"
@@ -27,9 +28,6 @@ struct Json {
   std::string text_of(std::string_view wanted) const;
   std::optional<int> integer_of(std::string_view wanted) const;
   std::span<const Json> children_of(std::string_view wanted, JsonEvent wanted_type) const;
-
-  // Appends a child. The reference is valid until the next child is added.
-  Json& add(std::string_view child_name, JsonEvent child_type, std::string_view child_text = {});
 };
 
 struct ReadJson {
@@ -41,10 +39,31 @@ struct ReadJson {
 // A lone surrogate, or a byte that is not UTF-8, becomes U+FFFD.
 ReadJson read_json(std::string_view text, JsonLibrary library);
 
-std::string write_json(const Json& value, JsonLibrary library);
+// Writes JSON text one value at a time.
+class JsonWriter {
+ public:
+  explicit JsonWriter(JsonLibrary library) : library_(library) {}
 
-// Whether the value, once written, is within the limits of read_json(). Unless `max_bytes` is 0, it replaces
-// the limit on size.
-bool within_limits(const Json& value, std::size_t max_bytes, JsonLibrary library);
+  // The name is used only inside an object. An object or an array takes the values that follow, until end().
+  void add(std::string_view name, JsonEvent type, std::string_view text = {});
+  void end();
+  // Adds a whole value.
+  void add(const Json& value);
+
+  // Whether the text is within the limits of read_json(). Unless `max_bytes` is 0, it replaces the limit on
+  // size.
+  bool within_limits(std::size_t max_bytes) const;
+  std::string take() { return std::move(out_); }
+
+ private:
+  void add_string(std::string_view text);
+
+  JsonLibrary library_;
+  std::string out_;
+  std::string closers_;  // The closing bracket of each object or array that is open.
+  std::size_t count_ = 0;
+};
+
+std::string write_json(const Json& value, JsonLibrary library);
 
 }  // namespace upshot::internal::v2

@@ -35,11 +35,45 @@ bool read_error(const Json& object, PortableError& error, std::size_t depth) {
   return cause == nullptr || read_error(*cause, error.cause.emplace_back(), depth + 1);
 }
 
-void write_detail(Json& object, const PortableDetail& detail) {
-  object.add("domain", kString, detail.domain);
-  object.add("reason", kString, detail.reason);
-  Json& fields = object.add("fields", kObject);
-  for (const auto& [name, value] : detail.fields) fields.add(name, kString, value);
+void write_detail(JsonWriter& out, const PortableDetail& detail) {
+  out.add("", kObject);
+  out.add("domain", kString, detail.domain);
+  out.add("reason", kString, detail.reason);
+  out.add("fields", kObject);
+  for (const auto& [name, value] : detail.fields) out.add(name, kString, value);
+  out.end();
+  out.end();
+}
+
+void write_parts(JsonWriter& out, const PortableError& error, std::string_view message,
+                 const PortableDetail* left_out) {
+  const auto write_inner = [&](std::string_view name, const PortableError& inner) {
+    out.add(name, kObject);
+    write_parts(out, inner, inner.message, nullptr);
+    out.end();
+  };
+  out.add("code", kString, facts(error.code).wire_name);
+  if (!message.empty()) out.add("message", kString, message);
+  if (!error.hint.empty()) out.add("hint", kString, error.hint);
+  if (error.details.size() > (left_out != nullptr ? 1U : 0U)) {
+    out.add("details", kArray);
+    for (const PortableDetail& detail : error.details) {
+      if (&detail != left_out) write_detail(out, detail);
+    }
+    out.end();
+  }
+  if (error.error_detail) out.add("error_detail", kLiteral, std::to_string(*error.error_detail));
+  if (!error.cause.empty()) write_inner("cause", error.cause[0]);
+  if (!error.joined.empty()) {
+    out.add("joined", kArray);
+    for (const PortableError& member : error.joined) write_inner("", member);
+    out.end();
+  }
+  if (!error.debug_lines.empty()) {
+    out.add("debug_lines", kArray);
+    for (const std::string& line : error.debug_lines) out.add("", kString, line);
+    out.end();
+  }
 }
 
 }  // namespace
@@ -55,24 +89,8 @@ decltype(PortableDetail::fields) read_fields(const Json& object, std::string_vie
   return fields;
 }
 
-void write_error_json(Json& object, const PortableError& error) {
-  object.add("code", kString, facts(error.code).wire_name);
-  if (!error.message.empty()) object.add("message", kString, error.message);
-  if (!error.hint.empty()) object.add("hint", kString, error.hint);
-  if (!error.details.empty()) {
-    Json& details = object.add("details", kArray);
-    for (const PortableDetail& detail : error.details) write_detail(details.add("", kObject), detail);
-  }
-  if (error.error_detail) object.add("error_detail", kLiteral, std::to_string(*error.error_detail));
-  if (!error.cause.empty()) write_error_json(object.add("cause", kObject), error.cause[0]);
-  if (!error.joined.empty()) {
-    Json& joined = object.add("joined", kArray);
-    for (const PortableError& member : error.joined) write_error_json(joined.add("", kObject), member);
-  }
-  if (!error.debug_lines.empty()) {
-    Json& lines = object.add("debug_lines", kArray);
-    for (const std::string& line : error.debug_lines) lines.add("", kString, line);
-  }
+void write_error_json(JsonWriter& out, const PortableError& error, const PortableDetail* relayed) {
+  write_parts(out, error, "", relayed);
 }
 
 std::optional<PortableError> read_error_json(const Json& object) {

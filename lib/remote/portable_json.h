@@ -8,8 +8,9 @@
 
 namespace upshot::internal::v2 {
 
-// Adds the parts of the error to `object`, as JSON members.
-void write_error_json(Json& object, const PortableError& error);
+// Adds the parts of the error to the object that is open, except for those that the document around it has:
+// the message, and the detail `relayed` if that is not null.
+void write_error_json(JsonWriter& out, const PortableError& error, const PortableDetail* relayed);
 
 // Returns nothing if errors nest deeper than a PortableError may. A missing or unknown code becomes Unknown.
 std::optional<PortableError> read_error_json(const Json& object);

@@ -99,14 +99,14 @@ void drop_details(PortableError& error, const std::function<bool(const PortableD
   }
 }
 
-void make_fit(PortableError& error, const Fits& fits) {
-  if (fits(error)) return;
+bool make_fit(PortableError& error, const Fits& fits) {
+  if (fits(error)) return true;
   PortableError alone{.code = error.code, .message = cut_text(error.message, kShortestMessage)};
   drop_oversized_details(error, alone, fits);
   if (take_until_it_fits(
           error, fits,
           {halve_debug_lines, halve_causes, halve_joined, halve_attached<is_unknown>, drop_hint})) {
-    return;
+    return false;
   }
 
   const std::string whole = std::exchange(error.message, alone.message);
@@ -124,6 +124,7 @@ void make_fit(PortableError& error, const Fits& fits) {
       error.message = std::move(last_fitting);
     }
   }
+  return false;
 }
 
 }  // namespace upshot::internal::v2

@@ -18,6 +18,7 @@ using Fits = std::function<bool(const PortableError&)>;
 //   2. debug lines, causes, the members of a join, unknown details and the hint;
 //   3. the message, down to 128 bytes;
 //   4. attached details, with Request and RetryAfter last.
-void make_fit(PortableError& error, const Fits& fits);
+// Returns whether the error fitted as it was. `fits` was then called once, so what it encoded can be sent.
+bool make_fit(PortableError& error, const Fits& fits);
 
 }  // namespace upshot::internal::v2

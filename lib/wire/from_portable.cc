@@ -59,10 +59,9 @@ Status import_tree(const PortableError& error, Code code, bool from_peer, std::s
                                   : join_with_message(code, error.message, members, start);
   if (!error.hint.empty()) add_hint(status, Source::kOutside, error.hint);
   for (std::size_t i = 0; i < error.details.size(); ++i) {
-    PortableDetail detail = error.details[i];
-    renumber(detail, number_received);
-    add_named(status, Source::kOutside,
-              {std::move(detail.domain), std::move(detail.reason), std::move(detail.fields)},
+    const std::optional<PortableDetail> local = renumbered(error.details[i], number_received);
+    const PortableDetail& detail = local ? *local : error.details[i];
+    add_named(status, Source::kOutside, {detail.domain, detail.reason, detail.fields},
               error.error_detail == i && !is_recoded);
   }
   for (const std::string& line : error.debug_lines) {
@@ -95,6 +94,10 @@ UPSHOT_INTERNAL_NOINLINE Status import_at(const PortableError& error, const Loca
 void for_each_place(const Status& error, Callback<std::source_location> take) {
   if (const Location origin = error.origin(); origin.line() != 0) take(interned_source_location(origin));
   for (const Location& hop : hops_after_origin(View(error))) take(interned_source_location(hop));
+}
+
+bool is_code_and_message(const Status& error) noexcept {
+  return View(error).is_only_text() && canonical(View(error).code()) == View(error).code();
 }
 
 bool runs_to_completion(Callback<> f) noexcept { return attempt(f); }

@@ -23,30 +23,26 @@ enum ErrorField : std::uint8_t {
 enum DetailField : std::uint8_t { kDomain = 1, kReason, kFields };
 enum PairField : std::uint8_t { kName = 1, kValue };
 
-std::string encode(const PortableDetail& detail) {
-  std::string out;
+void put_detail(std::string& out, const PortableDetail& detail) {
   wire::put_text(out, kDomain, detail.domain);
   wire::put_text(out, kReason, detail.reason);
-  for (const auto& [name, value] : detail.fields) {
-    std::string pair;
-    wire::put_text(pair, kName, name);
-    wire::put_text(pair, kValue, value);
-    wire::put_bytes(out, kFields, pair);
+  for (const auto& field : detail.fields) {
+    wire::put_message(out, kFields, [&] {
+      wire::put_text(out, kName, field.first);
+      wire::put_text(out, kValue, field.second);
+    });
   }
-  return out;
 }
 
-std::string encode(const PortableError& error) {
-  std::string out;
+void put_error(std::string& out, const PortableError& error) {
   wire::put_number(out, kCode, static_cast<std::uint64_t>(error.code));
   wire::put_text(out, kMessage, error.message);
   wire::put_text(out, kHint, error.hint);
-  for (const PortableDetail& detail : error.details) wire::put_bytes(out, kDetails, encode(detail));
+  for (const PortableDetail& detail : error.details)
+    wire::put_message(out, kDetails, [&] { put_detail(out, detail); });
   if (error.error_detail) wire::put_number(out, kErrorDetail, *error.error_detail);
-  if (!error.cause.empty()) wire::put_bytes(out, kCause, encode(error.cause[0]));
-  for (const PortableError& member : error.joined) wire::put_bytes(out, kJoined, encode(member));
+  put_inner_errors(out, error);
   for (const std::string& line : error.debug_lines) wire::put_bytes(out, kDebugLines, line);
-  return out;
 }
 
 bool decode(std::string_view bytes, PortableDetail& detail) {
@@ -105,7 +101,17 @@ bool decode(std::span<const std::string_view> pieces, PortableError& error, std:
 }  // namespace internal::v2::portable_bytes
 
 std::string internal::v2::encode_portable(const PortableError& error) {
-  return portable_bytes::encode(error);
+  std::string out;
+  out.reserve(error.message.size() + wire::kUsualSize);
+  portable_bytes::put_error(out, error);
+  return out;
+}
+
+void internal::v2::put_inner_errors(std::string& out, const PortableError& error) {
+  using namespace portable_bytes;
+  if (!error.cause.empty()) wire::put_message(out, kCause, [&] { put_error(out, error.cause[0]); });
+  for (const PortableError& member : error.joined)
+    wire::put_message(out, kJoined, [&] { put_error(out, member); });
 }
 
 std::optional<PortableError> internal::v2::decode_portable(std::string_view bytes, bool& is_too_deep) {

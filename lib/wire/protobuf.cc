@@ -1,5 +1,7 @@
 #include "wire/protobuf.h"
 
+#include "upshot/internal/attributes.h"
+
 namespace upshot::internal::v2::wire {
 namespace {
 
@@ -14,7 +16,7 @@ enum WireType : std::uint8_t {
 
 constexpr int kDeepestGroup = 100;
 
-void put_varint(std::string& out, std::uint64_t number) {
+UPSHOT_INTERNAL_INLINE void put_varint(std::string& out, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7) out += static_cast<char>(number | 0x80);
   out += static_cast<char>(number);
 }
@@ -36,6 +38,20 @@ void put_text(std::string& out, std::uint32_t field, std::string_view text) {
   if (!text.empty()) put_bytes(out, field, text);
 }
 
+// The size is not known yet, so it gets one byte, which is enough for most messages.
+std::size_t start_message(std::string& out, std::uint32_t field) {
+  put_varint(out, field << 3 | kDelimited);
+  out += '\0';
+  return out.size();
+}
+
+void finish_message(std::string& out, std::size_t start) {
+  std::string size;
+  put_varint(size, out.size() - start);
+  out[start - 1] = size[0];
+  if (size.size() > 1) out.insert(start, size, 1);
+}
+
 std::string_view Reader::take(std::uint64_t size) {
   ok_ &= size <= rest_.size();
   const std::string_view taken = rest_.substr(0, ok_ ? static_cast<std::size_t>(size) : 0);
@@ -46,7 +62,8 @@ std::string_view Reader::take(std::uint64_t size) {
 std::uint64_t Reader::take_varint(int most_bytes) {
   std::uint64_t number = 0;
   for (int shift = 0; shift < 7 * most_bytes && ok_ && !rest_.empty(); shift += 7) {
-    const auto byte = static_cast<unsigned char>(take(1)[0]);
+    const auto byte = static_cast<unsigned char>(rest_[0]);
+    rest_.remove_prefix(1);
     number |= std::uint64_t{byte & 0x7fU} << shift;
     if (byte < 0x80) return number;
   }

@@ -11,10 +11,25 @@
 
 namespace upshot::internal::v2::wire {
 
+// Room that spares most encodings the cost of growing, beyond the size of any message that they hold.
+inline constexpr std::size_t kUsualSize = 256;
+
 void put_number(std::string& out, std::uint32_t field, std::uint64_t number);
 void put_bytes(std::string& out, std::uint32_t field, std::string_view bytes);
 // Writes nothing for an empty text, as in proto3.
 void put_text(std::string& out, std::uint32_t field, std::string_view text);
+
+// These two serve put_message(). The first returns where the contents start.
+std::size_t start_message(std::string& out, std::uint32_t field);
+void finish_message(std::string& out, std::size_t start);
+
+// Writes a nested message in place. `put_fields` appends its contents to `out`.
+template <class PutFields>
+void put_message(std::string& out, std::uint32_t field, PutFields put_fields) {
+  const std::size_t start = start_message(out, field);
+  put_fields();
+  finish_message(out, start);
+}
 
 struct Field {
   enum class Type { kNumber, kBytes, kOther };

@@ -5,19 +5,22 @@
 
 namespace upshot::internal::v2 {
 
-void renumber(PortableDetail& detail, SystemNumber (*change)(SystemNumber) noexcept) {
-  if (!is_own(detail, SystemError::spec.reason)) return;
+std::optional<PortableDetail> renumbered(const PortableDetail& detail,
+                                         SystemNumber (*change)(SystemNumber) noexcept) {
+  if (!is_own(detail, SystemError::spec.reason)) return std::nullopt;
   const auto field = [&](std::string_view name, int& number) {
     const std::string* const text = detail.find(name);
     return text != nullptr && parse_number(*text, Kind::kSigned, sizeof number, &number);
   };
   SystemNumber number{};
-  if (!field("value", number.value) || !field("category", number.category)) return;
+  if (!field("value", number.value) || !field("category", number.category)) return std::nullopt;
   number = change(number);
-  for (auto& [name, text] : detail.fields) {
+  PortableDetail changed = detail;
+  for (auto& [name, text] : changed.fields) {
     if (name == "value") text = std::to_string(number.value);
     if (name == "category") text = std::to_string(number.category);
   }
+  return changed;
 }
 
 }  // namespace upshot::internal::v2

@@ -60,7 +60,7 @@ class Exporter {
     const View cause = layers->cause;
     if (depth == kDeepestPortable && (!cause.ok() || !status.join().ok())) return placeholder(status.code());
 
-    written_.insert(status.identity());
+    if (depth > 1) written_.insert(status.identity());  // The outermost error cannot come again.
     PortableError error{.code = status.code(), .hint = layers->hint};
     ++count_;
     charge(kSizeOfAnError + clean(error.hint), is_repeat);
@@ -176,7 +176,7 @@ class Exporter {
         if (withheld.message && is_help(detail.domain, detail.reason)) continue;
         if (withheld.fields && !is_about_the_request(detail.domain, detail.reason)) detail.fields.clear();
         hold_back_extensions(detail);
-        renumber(detail, number_to_send);
+        if (auto sent = renumbered(detail, number_to_send)) detail = *std::move(sent);
         if (!reserve(clean(detail))) break;
         if (extra.is_the_error()) error.error_detail = error.details.size();
         error.details.push_back(std::move(detail));
@@ -248,9 +248,9 @@ bool withholds_a_message(const Status& error) noexcept {
 PortableError export_for(const Status& status, std::optional<Audience> audience,
                          const KeepStandard& keep_standard) noexcept {
   note_reading(status);
-  PortableError error{.code = status.code()};
-  if (!status.ok()) attempt([&] { error = Exporter(audience, keep_standard).convert(View(status), 1); });
-  return error;
+  if (status.ok()) return {.code = Code::Ok};
+  return attempt([&] { return Exporter(audience, keep_standard).convert(View(status), 1); },
+                 {.code = status.code()});
 }
 
 }  // namespace internal::v2

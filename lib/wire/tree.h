@@ -48,6 +48,9 @@ bool withholds_a_message(const Status& error) noexcept;
 std::string encode_portable(const PortableError& error);
 std::optional<PortableError> decode_portable(std::string_view bytes, bool& is_too_deep);
 
+// Appends the part of encode_portable(error) that holds the cause and the members.
+void put_inner_errors(std::string& out, const PortableError& error);
+
 // Does from_portable(error, transport). A stack trace, if one is captured, starts at the address `caller`.
 Status import_from_peer(const PortableError& error, Code transport, const void* caller) noexcept;
 

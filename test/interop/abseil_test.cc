@@ -341,3 +341,15 @@ TEST_CASE("source locations cross in both directions") {
   CHECK(lines_of(to_absl(check_rank(3))) == std::vector{check_rank(3).origin().line()});
 }
 #endif
+
+TEST_CASE("only an error with more than a canonical code and a message gets a payload") {
+  const auto has_payload = [](const Status& error) {
+    return to_absl(error).GetPayload("type.googleapis.com/upshot.PortableError").has_value();
+  };
+  const Status text = upshot::NotFound("no key").context("loading").with_stack_trace();
+  CHECK(to_absl(text) == absl::NotFoundError("loading: no key"));
+  CHECK(!has_payload(text.with_code(Code::Aborted)));
+  CHECK(has_payload(upshot::External("no key")));
+  CHECK(has_payload(text.caused_by(text).context("outer")));
+  CHECK(has_payload(upshot::join(text, text)));
+}

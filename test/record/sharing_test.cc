@@ -127,3 +127,11 @@ TEST_CASE("the budget of an export counts details too") {
   for (int i = 0; i < 16; ++i) error = upshot::join(error, error);
   CHECK(upshot::to_bytes(upshot::to_portable(error)).size() < std::size_t{16} << 20);
 }
+
+TEST_CASE("a copy keeps a part that is both the rest of a chain and a cause") {
+  const Status base = upshot::NotFound("no key").context("reading");
+  const Status error = upshot::join(base.context("first").caused_by(base), base.caused_by(base), base);
+  CHECK(error.detached() == error);
+  CHECK(error.detached().report() == error.report());
+  CHECK(error.detached().fingerprint() == error.fingerprint());
+}

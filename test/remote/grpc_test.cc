@@ -471,3 +471,18 @@ TEST_CASE("the golden details are read") {
   CHECK(error == upshot::from_portable(golden_error()));
   CHECK(contains(error.report(), "load.cc:12"));
 }
+
+TEST_CASE("the limit counts three bytes for each byte that gRPC percent-encodes") {
+  for (const auto& [odd, extra] : {std::pair{"x", 0U}, {"%", 2U}, {"\n", 2U}, {"\xc3\xa9", 4U}}) {
+    for (const std::size_t at : {0U, 7U, 8U, 299U, 300U}) {
+      const std::string text = std::string(300, 'x').insert(at, odd);
+      const Status error = upshot::NotFound("%s", text);
+      const std::size_t size =
+          text.size() + extra + (upshot::to_grpc(error).error_details().size() + 2) / 3 * 4;
+      CHECK(upshot::to_grpc(error, {.max_bytes = size}).error_message() == text);
+      const grpc::Status cut = upshot::to_grpc(error, {.max_bytes = size - 1});
+      CHECK(cut.error_message().ends_with("... [cut]"));
+      CHECK(contains(cut.error_details(), cut.error_message()));
+    }
+  }
+}

@@ -255,3 +255,23 @@ TEST_CASE("the golden document is read") {
   CHECK(error == upshot::from_portable(golden_error()));
   CHECK(contains(error.report(), "load.cc:12"));
 }
+
+TEST_CASE("a string is quoted as nlohmann quotes it, wherever the need is") {
+  for (const char* const odd : {"\"", "\\", "\n", "\x01\"", "\x7f", "\xc3\xa9", "\"\xc3\xa9\t\\", "{", "["}) {
+    for (std::size_t at = 0; at <= 20; ++at) {
+      const std::string text = std::string(20, 'x').insert(at, odd);
+      CHECK(to_problem_json(upshot::NotFound("%s", text)) ==
+            R"({"type":"about:blank","title":"Not Found","status":404,"detail":)" + json(text).dump() +
+                R"(,"upshot":{"code":"NOT_FOUND"}})");
+    }
+  }
+}
+
+TEST_CASE("a body that just fits is whole, and one a byte longer is cut") {
+  const Status error = upshot::NotFound("%s", std::string(300, 'x'));
+  const std::string whole = to_problem_json(error);
+  CHECK(to_problem_json(error, {.max_bytes = whole.size()}) == whole);
+  const std::string cut = to_problem_json(error, {.max_bytes = whole.size() - 1});
+  CHECK(cut.size() == whole.size() - 1);
+  CHECK(contains(cut, "x... [cut]"));
+}

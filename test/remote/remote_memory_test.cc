@@ -17,7 +17,7 @@ auto with_each_failure(Convert convert, Check check) {
   std::optional<decltype(convert())> converted;
   const int failed_calls =
       with_each_allocation_failing([&] { converted.emplace(convert()); }, [&] { check(converted.value()); });
-  REQUIRE(failed_calls > 20);
+  REQUIRE(failed_calls > 10);
   return converted.value();
 }
 

@@ -325,3 +325,13 @@ TEST_CASE("the golden bytes are read and written") {
   CHECK(upshot::from_bytes(golden("portable_error.hex")) == golden_error());
   CHECK(upshot::to_bytes(golden_error()) == golden("portable_error.hex"));
 }
+
+TEST_CASE("the size of a nested message takes as many bytes as it needs") {
+  const auto bytes_with_cause = [](std::size_t size) {
+    return upshot::to_bytes(
+        {.code = Code::NotFound, .cause = {{.code = Code::Aborted, .message = std::string(size, 'x')}}});
+  };
+  CHECK(bytes_with_cause(123) == "\x08\x05\x32\x7f\x08\x0a\x12\x7b" + std::string(123, 'x'));
+  CHECK(bytes_with_cause(124) == "\x08\x05\x32\x80\x01\x08\x0a\x12\x7c" + std::string(124, 'x'));
+  CHECK(bytes_with_cause(16379) == "\x08\x05\x32\x80\x80\x01\x08\x0a\x12\xfb\x7f" + std::string(16379, 'x'));
+}

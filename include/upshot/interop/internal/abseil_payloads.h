@@ -11,7 +11,6 @@
 #include <optional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include "upshot/interop/internal/import.h"
 
@@ -89,16 +88,22 @@ Status import_with_places(const PortableError& error, [[maybe_unused]] const Abs
 inline absl::Status export_to_absl(const Status& status) {
   const Code code = canonical(status.code());
   absl::Status out = absl_without_location(static_cast<int>(code), status.message());
+  if (is_code_and_message(status)) {
+    internal::export_places(status, out);
+    return out;
+  }
   PortableError error = to_portable(status);
   const std::optional<std::size_t> itself = std::exchange(error.error_detail, {});
-  std::vector<PortableDetail> details = std::exchange(error.details, {});
-  for (std::size_t i = 0; i < details.size(); ++i) {
-    if (restore_foreign(details[i], out)) continue;
-    if (itself == i) error.error_detail = error.details.size();
-    error.details.push_back(std::move(details[i]));
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < error.details.size(); ++i) {
+    if (restore_foreign(error.details[i], out)) continue;
+    if (itself == i) error.error_detail = kept;
+    if (kept != i) error.details[kept] = std::move(error.details[i]);
+    ++kept;
   }
+  error.details.resize(kept);
   internal::export_places(status, out);
-  if (error == PortableError{.code = code, .message = error.message}) return out;
+  if (kept == 0 && error == PortableError{.code = code, .message = error.message}) return out;
   if (const std::string bytes = to_bytes(error); !bytes.empty()) {
     out.SetPayload(kPayloadUrl, absl::Cord(absl::string_view(bytes)));
   }
@@ -112,6 +117,7 @@ inline void let_outer_win(PortableError& error, Code code, const std::string& me
     error.code = code;
     error.error_detail.reset();
   }
+  if (error.message == message && error.hint.empty()) return;
   // If memory ran out, `inner` may be too short, and it then proves nothing that `message` ends with it.
   const std::string inner = from_portable(error).message();
   if (inner.size() >= error.message.size() && message.ends_with(inner)) {

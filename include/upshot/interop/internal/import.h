@@ -18,6 +18,9 @@ UPSHOT_INTERNAL_CONTAINER_API Status import_at(const PortableError& error, const
 // Gives `take` the origin, if it is known, and then each hop.
 UPSHOT_INTERNAL_API void for_each_place(const Status& error, Callback<std::source_location> take);
 
+// Whether a canonical code and the message are sure to be all that to_portable(error) would hold.
+UPSHOT_INTERNAL_API bool is_code_and_message(const Status& error) noexcept;
+
 // Runs f, and says whether it finished. The library catches a failed allocation, so that a caller that was
 // built without exceptions survives it too.
 UPSHOT_INTERNAL_API bool runs_to_completion(Callback<> f) noexcept;

@@ -1,6 +1,6 @@
-// The part of interop/http.h that needs no JSON library. The caller's library parses the text and quotes
-// strings. Upshot builds the document itself, because an nlohmann::json allocates in its destructor, which
-// would end a process that has run out of memory.
+// The part of interop/http.h that needs no JSON library. The caller's library parses the text, and quotes
+// the strings that have control characters. Upshot builds the document itself, because an nlohmann::json
+// allocates in its destructor, which would end a process that has run out of memory.
 #pragma once
 
 #include <string>

@@ -3,6 +3,7 @@
 
 #include <pybind11/pybind11.h>
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -64,7 +65,7 @@ inline py::object to_str(std::string_view text) {
 // under this key, and forgets it when an embedded interpreter ends.
 inline std::string classes_key() {
   static char anchor;
-  return upshot::format("upshot classes %p", static_cast<void*>(&anchor));
+  return upshot::format("upshot classes %d", reinterpret_cast<std::uintptr_t>(&anchor));
 }
 inline py::handle classes() { return static_cast<PyObject*>(py::get_shared_data(classes_key())); }
 
