@@ -323,3 +323,52 @@ TEST_CASE("a zero byte does not cut what()") {
   }
   CHECK(what == "NotFoundError: no a\\x00b here (a.cc:1)");
 }
+
+namespace bases {
+
+struct Tagged {
+  virtual ~Tagged() = default;
+  int tag = 7;
+};
+struct Second : Tagged, std::out_of_range {
+  Second() : std::out_of_range("second") {}
+};
+struct Hidden : private std::out_of_range {
+  Hidden() : std::out_of_range("hidden") {}
+};
+struct Twice : std::range_error, std::length_error {
+  Twice() : std::range_error("range"), std::length_error("length") {}
+};
+
+}  // namespace bases
+
+TEST_CASE("an exception matches what a handler would catch") {
+  const auto message_for = [](auto thrown) { return upshot::catching([&] { throw thrown; }).message(); };
+  char text[] = "text";
+  CHECK(message_for(bases::Second()) == "bases::Second: second");
+  CHECK(message_for(bases::Hidden()) == "bases::Hidden");
+  CHECK(message_for(bases::Twice()) == "bases::Twice");
+  CHECK(message_for(text) == "char*: text");
+  CHECK(message_for(&text) == "char (*) [5]");
+}
+
+TEST_CASE("an arm gets the base that it names") {
+  const auto f = [] { throw bases::Second(); };
+  const auto by_tag = [](const bases::Tagged& e) { return upshot::Aborted("%d", e.tag); };
+  const auto by_text = [](const std::exception& e) { return upshot::Aborted("%s", e.what()); };
+  CHECK(upshot::catching(f, by_tag, by_text).message() == "7");
+  CHECK(upshot::catching(f, by_text, by_tag).message() == "second");
+}
+
+TEST_CASE("an exception that is not the current one keeps its name, and is current inside an arm") {
+  const std::exception_ptr stored = std::make_exception_ptr(bases::Second());
+  const auto arm = [&](const bases::Tagged& /*e*/) {
+    return upshot::Aborted("%s", upshot::from_exception(std::current_exception()).message());
+  };
+  try {
+    throw std::runtime_error("another");
+  } catch (const std::exception&) {
+    CHECK(upshot::from_exception(stored).message() == "bases::Second: second");
+    CHECK(upshot::from_exception(stored, arm).message() == "bases::Second: second");
+  }
+}

@@ -17,12 +17,20 @@ bool offer_to(const void* arm, const std::exception_ptr& exception, Status& erro
   static_assert(
       !kIsCallPattern<Taken> && std::is_invocable_v<Arm&, const Taken&>,
       "an arm takes one exception by const reference, and names its type: [](const Timeout& e) { ... }");
+  Arm& f = *reinterpret_cast<Arm*>(const_cast<void*>(arm));
+  static_assert(std::is_convertible_v<decltype(f(std::declval<const Taken&>())), Status>,
+                "an arm must return a Status or a typed error");
+#ifdef __cpp_rtti
+  if constexpr (std::is_class_v<Taken>) {
+    if (const void* taken = nullptr; find_in_exception(typeid(Taken), exception, taken)) {
+      if (taken != nullptr) error = f(*static_cast<const Taken*>(taken));
+      return taken != nullptr;
+    }
+  }
+#endif
   try {
     std::rethrow_exception(exception);
   } catch (const Taken& taken) {
-    Arm& f = *reinterpret_cast<Arm*>(const_cast<void*>(arm));
-    static_assert(std::is_convertible_v<decltype(f(taken)), Status>,
-                  "an arm must return a Status or a typed error");
     error = f(taken);
     return true;
   } catch (...) {

@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <source_location>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 #include "upshot/internal/flow/check.h"
@@ -32,6 +33,11 @@ struct ExceptionArm {
 };
 
 using ExceptionArms = std::initializer_list<ExceptionArm>;
+
+// Sets `object` to what a handler for the class `type` would catch, or to null if it would not catch the
+// exception. Returns false if this runtime can tell only by throwing the exception again.
+UPSHOT_INTERNAL_API bool find_in_exception(const std::type_info& type, const std::exception_ptr& exception,
+                                           const void*& object) noexcept;
 
 UPSHOT_INTERNAL_API Status error_for(const std::exception_ptr& exception, ExceptionArms arms,
                                      std::source_location origin) noexcept;
