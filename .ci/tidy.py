@@ -65,6 +65,7 @@ def main() -> int:
     ported = [path for path in paths if any(map(path.parent.match, ["lib/port", "lib/trace", "test/ports"]))]
     jobs += merged([(path, windows) for path in ported], build / "tidy-windows")
     jobs += [(path, ["-stdlib=libc++", *PLAIN]) for path in ported if "_LIBCPP_" in path.read_text()]
+    jobs += [(path, ["-DUPSHOT_HAVE_ABSEIL", *PLAIN]) for path in ported if "_ABSEIL" in path.read_text()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         clean = list(pool.map(tidy, jobs))
     print(f"clang-tidy: {sum(clean)} of {len(clean)} clean")

@@ -25,7 +25,23 @@ foreach name : system_libraries
   private_dependencies += cpp.find_library(name)
 endforeach
 
+# GCC keeps libbacktrace's header in its own directory, where Clang does not look.
+backtrace_option = get_option('libbacktrace').require(system != 'windows', error_message: 'Windows has DbgHelp')
+backtrace = cpp.find_library('backtrace', static: true, required: backtrace_option)
+has_libbacktrace = false
+if backtrace.found()
+  header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: false).stdout().strip()
+  header_args = ['-idirafter', import('fs').parent(header)]
+  if cpp.check_header('backtrace.h', args: header_args, required: backtrace_option)
+    library_args += header_args + ['-DUPSHOT_HAVE_LIBBACKTRACE']
+    private_dependencies += backtrace
+    has_libbacktrace = true
+  endif
+endif
+
+# Abseil brings seven libraries or more, and names no function that libbacktrace does not.
 abseil_option = get_option('abseil').require(system == 'linux', error_message: 'Abseil is used only on Linux')
+abseil_option = abseil_option.disable_auto_if(has_libbacktrace)
 abseil = dependency('absl_symbolize', required: abseil_option, include_type: 'system')
 if abseil_option.auto() and abseil.found() and abseil.type_name() != 'internal'
   # An installed Abseil may be for another processor or standard library, or unfit for a shared library.
@@ -42,21 +58,18 @@ if abseil.found()
   private_dependencies += abseil
 endif
 
-# GCC keeps libbacktrace's header in its own directory, where Clang does not look.
-backtrace_option = get_option('libbacktrace').require(system != 'windows', error_message: 'Windows has DbgHelp')
-backtrace = cpp.find_library('backtrace', static: true, required: backtrace_option)
-has_libbacktrace = false
-if backtrace.found()
-  header = run_command(cpp.cmd_array(), '-print-file-name=include/backtrace.h', check: false).stdout().strip()
-  header_args = ['-idirafter', import('fs').parent(header)]
-  if cpp.check_header('backtrace.h', args: header_args, required: backtrace_option)
-    library_args += header_args + ['-DUPSHOT_HAVE_LIBBACKTRACE']
-    private_dependencies += backtrace
-    has_libbacktrace = true
+# Each unit includes the sources that programs tend to link together, so that the headers are parsed seven times and not
+# eighty. With the tests, each source is compiled alone, so that an edit is quick to build.
+library_sources = []
+foreach unit : import('fs').read('sources.txt').split()
+  if not build_tests
+    library_sources += files(unit)
+    continue
   endif
-endif
-
-library_sources = files(import('fs').read('sources.txt').split())
+  foreach line : import('fs').read(unit).split('\n')
+    library_sources += line.startswith('#include "') ? files(line.split('"')[1]) : []
+  endforeach
+endforeach
 library_include = [include, include_directories('.')]
 
 link_args = []
@@ -75,6 +88,8 @@ if cpp.get_define('__ELF__') != ''
   endif
   # Without -fno-gnu-unique, a plugin that links this statically could never be unloaded.
   tuning_args += cpp.get_supported_arguments('-fno-semantic-interposition', '-fno-plt', '-fno-gnu-unique')
+  # These let a user's --gc-sections drop the rest of a unit.
+  tuning_args += ['-ffunction-sections', '-fdata-sections']
 endif
 if get_option('default_library') == 'shared' and not is_static
   tuning_args += '-DUPSHOT_OWN_MODULE'

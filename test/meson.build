@@ -77,6 +77,9 @@ script_tests = [
   'trace/process',
   'trace/stack_trace',
 ]
+if host_machine.cpu_family() == 'x86_64'
+  script_tests += 'trace/unwinder'
+endif
 
 golden_directory = '-DGOLDEN_DIRECTORY="@0@"'.format(meson.current_source_dir() / 'remote/golden')
 python_env = {'PYTHONPATH': meson.current_source_dir() / 'support', 'PYTHONDONTWRITEBYTECODE': '1'}

@@ -216,19 +216,15 @@ void add_named(Status& error, Source source, const NamedTexts& detail, bool is_t
   });
 }
 
-void inherit_request(Status& error, const Status& from) noexcept {
-  attempt([&] {
-    std::optional<Request> request = copy_of_detail<Request>(StatusAccess::rep(from), Search::kOwn);
-    if (!request) return;
-    unsigned flags = kHasRequest;
-    for (const Node& node : Chain(StatusAccess::rep(from))) {
-      if (!is_detail(node) || !is_request(node)) continue;
-      flags |= node.head.flags() & kOutsideText;
-      break;
-    }
-    error = StatusAccess::adopt(add_object(StatusAccess::take(error), Head(Role::kDetail, flags),
-                                           Descriptor<Request>::kType, &*request, true));
-  });
+void inherit_request(Status& error, const Status& from, const DetailType& type, void* request) noexcept {
+  unsigned flags = kHasRequest;
+  for (const Node& node : Chain(StatusAccess::rep(from))) {
+    if (!is_detail(node) || !is_request(node)) continue;
+    flags |= node.head.flags() & kOutsideText;
+    break;
+  }
+  error = StatusAccess::adopt(
+      add_object(StatusAccess::take(error), Head(Role::kDetail, flags), type, request, true));
 }
 
 void set_cause(Status& error, const Status& cause) noexcept {

@@ -63,8 +63,9 @@ void add_context(Status& error, Source source, std::string_view text) noexcept;
 void add_hint(Status& error, Source source, std::string_view text) noexcept;
 void add_note(Status& error, Source source, std::string_view line) noexcept;
 void add_named(Status& error, Source source, const NamedTexts& detail, bool is_the_error) noexcept;
-// Attaches a copy of the Request of `from` itself, not of its members. A peer's Request stays marked as such.
-void inherit_request(Status& error, const Status& from) noexcept;
+// Attaches `request`, which is the Request of `from` and may be moved from. A peer's Request stays marked as
+// such.
+void inherit_request(Status& error, const Status& from, const DetailType& type, void* request) noexcept;
 void add_hop(Status& error, const Location& hop) noexcept;
 void add_also(Status& error, const Status& other) noexcept;
 void set_origin(Status& error, const Location& origin) noexcept;

@@ -8,17 +8,22 @@
 #include <atomic>
 #include <string_view>
 
-#include "upshot/status.h"
+#include "record/view.h"
 
 namespace upshot::internal::v2 {
 
 UPSHOT_INTERNAL_HIDDEN extern constinit std::atomic<bool> marks_are_kept;
 
-// Every function of the library through which a user reads an error calls this.
+// Every function of the library through which a user reads an error calls one of these two.
 inline void note_reading(const Status& error) noexcept {
   if (marks_are_kept.load(std::memory_order_relaxed)) [[unlikely]] {
     mark_read(StatusAccess::rep(error));
   }
+}
+
+inline View reading(const Status& error) noexcept {
+  note_reading(error);
+  return View(error);
 }
 
 // Whether dropping this reference destroys an error that nobody has read. An error in a field of a typed

@@ -9,12 +9,12 @@ namespace upshot::internal::v2 {
 
 constinit std::atomic<Capture> capture_mode = Capture::kAskTheEnvironment;
 
-Rep StackAccess::store(Rep inner, const StackTrace& trace) noexcept {
-  if (trace.empty()) return inner;
-  const Argument addresses =
-      pointer_argument(Kind::kText, static_cast<const void*>(trace.addresses_), trace.size_ * sizeof(void*));
-  const Argument arguments[] = {to_argument(trace.cut_), addresses, to_argument(trace.loads_)};
-  return new_node(inner, Head(Role::kStack, kHasStack), nullptr, arguments);
+Rep add_stack_layer(Rep inner, const Unwinding& stack) noexcept {
+  if (stack.size == 0) return inner;
+  const Argument addresses = pointer_argument(Kind::kText, static_cast<const void*>(stack.addresses.data()),
+                                              stack.size * sizeof(void*));
+  return layer_with(inner, Head(Role::kStack, kHasStack), nullptr, nullptr, nullptr, to_argument(stack.cut),
+                    addresses, to_argument(stack.loads));
 }
 
 StackTrace StackAccess::load(const Node& node) noexcept {

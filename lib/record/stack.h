@@ -4,7 +4,6 @@
 #include <atomic>
 #include <span>
 
-#include "trace/symbols.h"
 #include "trace/unwind.h"
 #include "upshot/stack_trace.h"
 #include "upshot/status.h"
@@ -12,25 +11,29 @@
 namespace upshot::internal::v2 {
 
 struct StackAccess {
+  static constexpr std::size_t kMaxFrames = StackTrace::kMaxFrames;
+
   // Captures the stack, starting at the function that the return address `first` points into.
   UPSHOT_INTERNAL_INLINE static void fill(StackTrace& trace, const void* first) noexcept {
     Unwinding unwinding{trace.addresses_, first};
     unwind(unwinding);
     trace.size_ = unwinding.size;
     trace.cut_ = unwinding.cut;
-    trace.loads_ = loads_so_far();
+    trace.loads_ = unwinding.loads;
   }
 
-  // Adds the trace to `inner` as a layer, and takes over the reference in `inner`.
-  static Rep store(Rep inner, const StackTrace& trace) noexcept;
   static StackTrace load(const Node& node) noexcept;
 };
 
+// Adds the stack to `inner` as a layer, and takes over the reference in `inner`.
+Rep add_stack_layer(Rep inner, const Unwinding& stack) noexcept;
+
 // Adds a stack trace that starts at `caller` to an error that has none. Takes over the reference in `error`.
 UPSHOT_INTERNAL_INLINE Rep with_stack(Rep error, const void* caller) noexcept {
-  StackTrace trace;
-  StackAccess::fill(trace, caller);
-  return StackAccess::store(error, trace);
+  const void* addresses[StackAccess::kMaxFrames];
+  Unwinding unwinding{addresses, caller};
+  unwind(unwinding);
+  return add_stack_layer(error, unwinding);
 }
 
 enum class Capture : char { kOff, kOn, kAskTheEnvironment };

@@ -1,10 +1,11 @@
-// join() and errors(). A join refers to its members and is flattened only when it is read, so adding one more
-// failure to a join costs the same whatever its size.
+// join(), errors(), and the two members that may make a join. A join refers to its members and is flattened
+// only when it is read, so adding one more failure to a join costs the same whatever its size.
 #include <unordered_set>
 #include <vector>
 
 #include "record/build.h"
 #include "record/marks.h"
+#include "upshot/request.h"
 
 namespace upshot {
 namespace internal::v2 {
@@ -80,6 +81,31 @@ std::vector<Status> Status::errors() const {
   }
   if (left_out != 0) errors.push_back(left_out_mark(code(), left_out));
   return errors;
+}
+
+Status Status::caused_by(const Status& cause) const noexcept {
+  Status error = *this;
+  if (ok() || cause.ok()) return error;
+  if (internal::View(cause).has_own_request() && cause.code() != Code::Fatal &&
+      !internal::View(error).has_own_request()) {
+    internal::attempt([&] {
+      if (auto request = internal::copy_of_detail<Request>(cause.rep_, internal::Search::kOwn))
+        internal::inherit_request(error, cause, internal::Descriptor<Request>::kType, &*request);
+    });
+  }
+  const Status earlier = internal::View(*this).cause().status();
+  const Status both[] = {earlier, cause};
+  const Code code = internal::joined_code(earlier.code(), cause.code());
+  internal::set_cause(error, earlier.ok() ? cause : internal::new_join(code, both, {}));
+  return error;
+}
+
+Status Status::also(const Status& other) const noexcept {
+  if (ok() || other.ok()) return ok() ? other : *this;
+  if (other.code() == Code::Fatal) return join(*this, other);
+  Status error = *this;
+  internal::add_also(error, other);
+  return error;
 }
 
 }  // namespace upshot

@@ -4,21 +4,11 @@
 #include "record/intern.h"
 #include "record/marks.h"
 #include "upshot/internal/flow/check.h"
-#include "upshot/request.h"
 
 namespace upshot {
 
+using internal::reading;
 using internal::View;
-
-namespace {
-
-// Marks the error as read, for the audit, and returns a View of it.
-View reading(const Status& error) noexcept {
-  internal::note_reading(error);
-  return View(error);
-}
-
-}  // namespace
 
 std::string Status::to_string() const noexcept {
   internal::Text text(internal::kMaxReport);
@@ -52,26 +42,6 @@ Status Status::root_cause() const noexcept {
   return root.status();
 }
 
-Status Status::caused_by(const Status& cause) const noexcept {
-  Status error = *this;
-  if (ok() || cause.ok()) return error;
-  if (View(cause).has_own_request() && cause.code() != Code::Fatal && !View(error).has_own_request())
-    internal::inherit_request(error, cause);
-  const Status earlier = View(*this).cause().status();
-  const Status both[] = {earlier, cause};
-  const Code code = internal::joined_code(earlier.code(), cause.code());
-  internal::set_cause(error, earlier.ok() ? cause : internal::new_join(code, both, {}));
-  return error;
-}
-
-Status Status::also(const Status& other) const noexcept {
-  if (ok() || other.ok()) return ok() ? other : *this;
-  if (other.code() == Code::Fatal) return join(*this, other);
-  Status error = *this;
-  internal::add_also(error, other);
-  return error;
-}
-
 Status Status::with_code(Code code) const noexcept {
   Status error = *this;
   if (internal::failure_code(code) != error.code()) internal::set_code(error, internal::failure_code(code));
@@ -93,14 +63,6 @@ Status Status::with_hop(const Location& hop) const noexcept {
   if (!ok()) internal::attempt([&] { internal::add_hop(error, internal::intern(hop)); });
   return error;
 }
-
-Status Status::redacted() const noexcept { return internal::redacted_copy(reading(*this)); }
-
-Status Status::detached() const noexcept { return internal::detached_copy(reading(*this)); }
-
-bool Status::equals(const Status& other) const { return View(*this).equals(View(other)); }
-
-std::size_t Status::hash() const noexcept { return reading(*this).hash(); }
 
 namespace internal::v2 {
 

@@ -4,16 +4,11 @@
 
 #include <fcntl.h>
 #include <link.h>
-#include <pthread.h>
 #include <sys/auxv.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#if __has_include(<sys/single_threaded.h>)
-#include <sys/single_threaded.h>
-#endif
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 #include <cinttypes>
 #include <cstdio>
@@ -23,29 +18,12 @@
 #include <vector>
 
 #include "port/attempt.h"
-#include "port/lock.h"
-#include "trace/symbols.h"
+#include "trace/loader.h"
 
 namespace upshot::internal::v2 {
 namespace {
 
 constexpr const char* kOwnProgram = "/proc/self/exe";
-
-// A child of fork() inherits the loader's lock as it was. If another thread of the parent held the lock,
-// nobody will ever free it, and the child cannot tell. So such a child does not call the loader just to
-// capture a trace.
-constinit std::atomic<bool> parent_had_threads = false;
-constinit std::atomic<bool> loader_may_be_stuck = false;
-constinit std::atomic<std::uint32_t> last_known_loads = 0;
-
-__attribute__((constructor)) void watch_for_fork() {
-#if __has_include(<sys/single_threaded.h>)
-  const auto before = [] { parent_had_threads = __libc_single_threaded == 0; };
-#else
-  const auto before = [] { parent_had_threads = true; };
-#endif
-  pthread_atfork(before, nullptr, [] { loader_may_be_stuck = loader_may_be_stuck || parent_had_threads; });
-}
 
 struct Listing {
   std::vector<Module> modules;
@@ -72,7 +50,7 @@ Listing ask_the_loader() {
     return added ? 0 : 1;
   };
   listing.complete = dl_iterate_phdr(add, &listing) == 0;
-  loader_may_be_stuck = false;
+  note_loader_answered();
   return listing;
 }
 
@@ -160,18 +138,6 @@ std::optional<FileVersion> version_of(const std::string& path) {
   return FileVersion{{static_cast<std::int64_t>(file.st_dev), static_cast<std::int64_t>(file.st_ino),
                       file.st_mtim.tv_sec, file.st_mtim.tv_nsec},
                      static_cast<std::uintptr_t>(file.st_size)};
-}
-
-std::uint32_t loads_so_far() noexcept {
-  // A count that is too low may cost a frame its name, and never gives it a wrong one.
-  if (loader_may_be_stuck) return last_known_loads;
-  const Lock lock(Lock::kLoader);  // Keeps fork() waiting while this thread holds the loader's lock.
-  const auto read = [](dl_phdr_info* info, std::size_t /*size*/, void* /*data*/) {
-    last_known_loads = static_cast<std::uint32_t>(info->dlpi_adds);
-    return 1;
-  };
-  dl_iterate_phdr(read, nullptr);
-  return last_known_loads;
 }
 
 Modules loaded_modules(std::uint32_t loads) {

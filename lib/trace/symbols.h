@@ -9,10 +9,6 @@
 
 namespace upshot::internal::v2 {
 
-// How many libraries have ever been loaded, where the system counts them. A trace keeps the number, so that
-// its addresses are not looked up in a library that came later.
-std::uint32_t loads_so_far() noexcept;
-
 // Returns at least one frame for each address: the calls that were inlined there, then the function itself.
 // Names may be mangled. A field that is not known for certain is left empty.
 std::vector<StackTrace::Frame> look_up(std::span<const void* const> addresses, std::uint32_t loads);

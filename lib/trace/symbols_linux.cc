@@ -8,10 +8,13 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <filesystem>
+#include <unordered_map>
 
 #include "port/attempt.h"
 #include "port/lock.h"
+#include "trace/loader.h"
 #include "trace/modules.h"
 #include "trace/symbols.h"
 
@@ -153,21 +156,28 @@ struct DebugReader {
 class NameReader {
  public:
   std::string name_at(const void* address, const Module& module, std::span<const Module> modules) {
-    if (!module.file || version_of(module.name.starts_with('/') ? module.name : module.path) != module.file) {
-      return "";
-    }
+    // Abseil keeps files open and seeks in them, so processes that share those files would disturb each
+    // other.
+    if (is_forked_child() || !module.file) return "";
     for (const Module& loaded : modules) {
       if (loaded.file && std::ranges::find(seen_, loaded) == seen_.end()) seen_.push_back(loaded);
     }
     const auto was_there = [&](const Module& old) {
       return old.overlaps(module.begin, module.end) && old != module;
     };
+    if (std::ranges::any_of(seen_, was_there)) return "";
+    if (const auto known = names_.find(address); known != names_.end()) return known->second;
+    if (version_of(module.name.starts_with('/') ? module.name : module.path) != module.file) return "";
     char name[1024];
-    return std::ranges::none_of(seen_, was_there) && absl::Symbolize(address, name, sizeof name) ? name : "";
+    errno = 0;
+    if (!absl::Symbolize(address, name, sizeof name)) name[0] = 0;
+    if (!is_shortage(errno)) names_.emplace(address, name);
+    return name;
   }
 
  private:
-  std::vector<Module> seen_;  // Every module that Abseil may have cached.
+  std::vector<Module> seen_;                            // Every module that Abseil may have cached.
+  std::unordered_map<const void*, std::string> names_;  // Abseil does not remember that it found no name.
 };
 
 #else

@@ -10,8 +10,6 @@
 
 namespace upshot::internal::v2 {
 
-std::uint32_t loads_so_far() noexcept { return 0; }
-
 std::vector<StackTrace::Frame> look_up(std::span<const void* const> addresses, std::uint32_t /*loads*/) {
   std::vector<StackTrace::Frame> frames;
   for (const void* const address : addresses) {

@@ -112,8 +112,6 @@ Frame frame_at(const void* pointer) {
 
 }  // namespace
 
-std::uint32_t loads_so_far() noexcept { return 0; }
-
 std::vector<Frame> look_up(std::span<const void* const> addresses, std::uint32_t /*loads*/) {
   SymSetOptions(SymGetOptions() | SYMOPT_LOAD_LINES);
   std::vector<Frame> frames;

@@ -45,12 +45,14 @@ foreach name, contender : contenders
   )
 endforeach
 
+json = dependency('nlohmann_json', required: false, include_type: 'system')
 executable(
   'bench',
   'throwing.cc',
+  json.found() ? 'edges.cc' : [],
   link_whole: rows,
   cpp_args: '-std=c++2b',
-  dependencies: [benchmark, upshot_dep, threads],
+  dependencies: [benchmark, upshot_dep, threads, abseil_status, json],
   override_options: bench_options,
   build_by_default: false,
 )

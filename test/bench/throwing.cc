@@ -43,9 +43,9 @@ void row_on_a_thread(benchmark::State& state) {
 }
 
 BENCHMARK(row_on_a_thread<true>)->Name("throw and catch/Upshot");
-BENCHMARK(row_on_a_thread<false>)->Name("throw and catch/runtime_error");
+BENCHMARK(row_on_a_thread<false>)->Name("throw and catch/by hand");
 BENCHMARK(row<true>)->Name("throw and catch, on a deeper stack/Upshot");
-BENCHMARK(row<false>)->Name("throw and catch, on a deeper stack/runtime_error");
+BENCHMARK(row<false>)->Name("throw and catch, on a deeper stack/by hand");
 
 }  // namespace
 

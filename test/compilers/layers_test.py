@@ -26,7 +26,7 @@ SOURCES = {
     str(path.relative_to(toolchain.ROOT)): path.read_text()
     for folder in (INCLUDE, toolchain.ROOT / "lib")
     for path in folder.rglob("*")
-    if path.suffix in (".h", ".cc")
+    if path.suffix in (".h", ".cc") and path.parent.name != "units"
 }
 
 
@@ -83,6 +83,12 @@ class Headers(unittest.TestCase):
 
 
 class Library(unittest.TestCase):
+    def test_every_source_is_in_one_unit(self):
+        library = toolchain.ROOT / "lib"
+        units = [(library / name).read_text() for name in (library / "sources.txt").read_text().split()]
+        included = [f"lib/{name}" for name in re.findall(r'#include "(.+)"', "".join(units))]
+        self.assertCountEqual(included, [name for name in SOURCES if name.endswith(".cc")])
+
     def test_every_folder_of_the_library_has_a_layer(self):
         self.assertEqual({name.split("/")[1] for name, _ in includes_under("lib/")}, set(LIBRARY_LAYERS))
 

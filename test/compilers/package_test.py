@@ -6,11 +6,12 @@ import platform
 import re
 import shlex
 import shutil
+import sys
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 
 import outcome
-from packages import CMAKE_QUICK, CONSUMER, LIBDIR, MESON_UNITY, ROOT
+from packages import CMAKE_QUICK, CONSUMER, LIBDIR, MESON_QUICK, MESON_UNITY, ROOT
 from packages import bare, clone, installed, new_folder, run, wrapped
 
 PROGRAMS = ROOT / "test" / "compilers" / "programs"
@@ -81,6 +82,7 @@ class FromSource(unittest.TestCase):
             "-DBUILD_SHARED_LIBS=ON",
             "-DCMAKE_SYSTEM_NAME=Linux",
             "-DCMAKE_CXX_COMPILER=arm-linux-gnueabihf-g++",
+            "-DUPSHOT_ABSEIL=ON",
             f"-Dabsl_DIR={host_libdir}/cmake/absl",
         )
         run("cmake", "--build", build)
@@ -88,6 +90,8 @@ class FromSource(unittest.TestCase):
 
     def test_a_parents_own_abseil_is_used_unless_it_would_be_missing_from_the_installation(self):
         build = cmake_consumer(f"-DFROM={clone()}", "-DOWN_ABSEIL=ON")
+        self.assertFalse(uses_abseil(build))
+        run("cmake", build, "-DUPSHOT_LIBBACKTRACE=OFF")
         self.assertTrue(uses_abseil(build))
         for option, expected in [
             ("UPSHOT_INSTALL", False),
@@ -105,14 +109,25 @@ class FromSource(unittest.TestCase):
     def test_meson_leaves_the_abseil_wrap_alone_where_abseil_is_missing(self):
         build = new_folder()
         setup = ["meson", "setup", build, clone(), "-Dtests=false", "--wrap-mode=nodownload"]
+        setup += ["-Dlibbacktrace=disabled"]
         self.assertNotIn("abseil-cpp", run("env", f"PKG_CONFIG_LIBDIR={build}", *setup))
         self.assertFalse(uses_abseil(build))
 
     def test_an_abseil_for_another_standard_library_is_left_out(self):
         build, other = new_folder(), "-D_GLIBCXX_USE_CXX11_ABI=0"
-        run("meson", "setup", build, clone(), "-Dtests=false", f"-Dcpp_args={other}")
+        run("meson", "setup", build, clone(), "-Dtests=false", "-Dlibbacktrace=disabled", f"-Dcpp_args={other}")
         self.assertFalse(uses_abseil(build))
-        self.assertFalse(uses_abseil(cmake_consumer(f"-DFROM={clone()}", f"-DCMAKE_CXX_FLAGS={other}")))
+        build = cmake_consumer(f"-DFROM={clone()}", "-DUPSHOT_ABSEIL=ON", f"-DCMAKE_CXX_FLAGS={other}")
+        self.assertFalse(uses_abseil(build))
+
+    def test_without_libbacktrace_abseil_names_the_frames(self):
+        build = new_folder()
+        run("meson", "setup", build, clone(), *MESON_QUICK, "-Dtests=false", "-Dlibbacktrace=disabled")
+        run("ninja", "-C", build)
+        self.assertTrue(uses_abseil(build))
+        settings = ["UPSHOT_CXX=c++", "UPSHOT_STD=c++20", "UPSHOT_HAS_LIBBACKTRACE=false"]
+        settings += [f"UPSHOT_LIBRARY={build}/lib/libupshot.so"]
+        run("env", *settings, sys.executable, "-B", ROOT / "test" / "trace" / "process_test.py")
 
 
 class Installed(unittest.TestCase):
@@ -206,10 +221,13 @@ class Libraries(unittest.TestCase):
 
     def test_the_shared_library_loads_little(self):
         for tool in TOOLS:
-            loaded = run("ldd", shared_library(tool))
-            self.assertNotRegex(loaded, "protobuf|grpc")
-            self.assertIn(len(re.findall(r"libabsl\S* =>", loaded)), range(1, 13), tool)
-        self.assertNotIn("absl", run("ldd", bare() / "libupshot.so"))
+            self.assertNotRegex(run("ldd", shared_library(tool)), "protobuf|grpc|absl", tool)
+
+    def test_the_core_unit_needs_no_other(self):
+        unit = new_folder() / "core.o"
+        run("c++", "-std=c++20", "-O1", f"-I{clone()}/include", f"-I{clone()}/lib", "-c",
+            clone() / "lib" / "units" / "core.cc", "-o", unit)
+        self.assertNotIn("upshot", run("nm", "--undefined-only", unit))
 
     def test_the_abseil_adapter_works_with_or_without_abseil_in_the_library(self):
         abseil = shlex.split(run("pkg-config", "--cflags", "--libs", "absl_statusor"))

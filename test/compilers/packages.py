@@ -72,14 +72,15 @@ def wrapped() -> Path:
     (folder / "subprojects").mkdir()
     wrap = f"[wrap-git]\nurl = file://{clone()}\nrevision = HEAD\n[provide]\ndependency_names = upshot\n"
     (folder / "subprojects" / "upshot.wrap").write_text(wrap)
-    run("meson", "setup", folder / "build", folder, *meson_options("static"), "--force-fallback-for=upshot")
+    options = [*meson_options("static"), "--force-fallback-for=upshot", "-Dupshot:abseil=enabled"]
+    run("meson", "setup", folder / "build", folder, *options)
     run("ninja", "-C", folder / "build")
     return folder / "build"
 
 
 @once
 def installed(tool: str, kind: str) -> Path:
-    """The prefix where "meson" or "cmake" has installed a "shared" or "static" library, with Abseil."""
+    """The prefix where "meson" or "cmake" has installed a "shared" library, or a "static" one with Abseil."""
     build, prefix = new_folder(), SCRATCH / f"{tool}-{kind}"
     if (tool, kind) == ("meson", "static"):
         run("meson", "install", "-C", wrapped())  # A subproject is installed too, which saves a build.
@@ -88,6 +89,7 @@ def installed(tool: str, kind: str) -> Path:
         run("meson", "install", "-C", build)
     else:
         options = [f"-DCMAKE_INSTALL_LIBDIR={LIBDIR}", f"-DBUILD_SHARED_LIBS={kind == 'shared'}"]
+        options += [f"-DUPSHOT_ABSEIL={kind == 'static'}"]
         run("cmake", "-S", release(), "-B", build, *CMAKE_QUICK, "-DCMAKE_BUILD_TYPE=None", *options)
         run("cmake", "--build", build)
         run("cmake", "--install", build, "--prefix", prefix)

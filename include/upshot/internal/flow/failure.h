@@ -79,7 +79,12 @@ concept Manipulator = std::is_function_v<std::remove_pointer_t<Piece>> ||
 // matches the overload for any Piece better.
 struct LineEnd {
   LineEnd(std::ostream& (*given)(std::ostream&)) noexcept : write(given) {}
-  friend std::ostream& operator<<(std::ostream& out, LineEnd end) { return end.write(out); }
+
+  // This does without to_argument(), which every file would otherwise instantiate.
+  static void print(Text& out, const void* end) {
+    append_streamed(
+        out, end, [](std::ostream& stream, const void* p) { static_cast<const LineEnd*>(p)->write(stream); });
+  }
 
   std::ostream& (*write)(std::ostream&);
 };
@@ -111,7 +116,10 @@ class Failure : FailureTag {
         "a manipulator has no effect on the pieces of a context: write << upshot::format(\"%x\", n)");
     return add(internal::to_argument(piece));
   }
-  Failure&& operator<<(LineEnd end) && noexcept { return add(internal::to_argument(end)); }
+  Failure&& operator<<(LineEnd end) && noexcept {
+    const Custom custom{&end, LineEnd::print};
+    return add(pointer_argument(Kind::kCustom, &custom));
+  }
 
   template <CanReturnAnError<Status> R>
   UPSHOT_INTERNAL_INLINE operator R() && noexcept(kIsResult<R> || OpenError<R>) {

@@ -31,7 +31,8 @@ struct Sink {
   {
     internal::append(out, std::string_view(text.data(), text.size()));
   }
-  void Append(std::size_t count, char c) {
+  // With a `char*`, every file would pay to rule out the constructor of string_view that takes iterators.
+  void Append(std::size_t count, const char c) {
     while (count-- > 0 && internal::append(out, std::string_view(&c, sizeof c))) {
     }
   }

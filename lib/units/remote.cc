@@ -1,0 +1,12 @@
+// gRPC and HTTP.
+#include "remote/foreign_problem.cc"
+#include "remote/google_rpc.cc"
+#include "remote/grpc.cc"
+#include "remote/grpc_reply.cc"
+#include "remote/http_in.cc"
+#include "remote/http_out.cc"
+#include "remote/http_status.cc"
+#include "remote/json.cc"
+#include "remote/portable_json.cc"
+#include "remote/retry_after.cc"
+#include "text/base64.cc"

@@ -1,0 +1,12 @@
+// Reports and aborts, and the names in a stack trace.
+#include "status/report.cc"
+#include "port/crash_note.cc"
+#include "status/abort.cc"
+#include "status/debug_lines.cc"
+#include "status/stack_trace.cc"
+#include "trace/function_names.cc"
+#include "trace/modules.cc"
+#include "trace/symbolize.cc"
+#include "trace/symbols_linux.cc"
+#include "trace/symbols_other.cc"
+#include "trace/symbols_windows.cc"
