@@ -30,9 +30,11 @@ struct LogField {
   std::string value;
 };
 
-// Returns the fields in the order above, as valid UTF-8. Control characters are escaped as in report(), so
-// only the stack trace has several lines. In a NAME, each space and each punctuation mark except '-' becomes
-// '_'. A key whose value would be empty is left out, and success gives no fields.
+// Returns the fields in the order above, as valid UTF-8. If any text in the error came from outside the
+// program, such as from a peer, control characters are escaped as in report(), so only the stack trace has
+// several lines. Otherwise the values are as the program gave them. In a NAME, each space and each
+// punctuation mark except '-' becomes '_'. A key whose value would be empty is left out, and success gives no
+// fields.
 //
 // To keep arguments and fields out of a log, pass status.redacted().
 [[nodiscard]] UPSHOT_INTERNAL_CONTAINER_API std::vector<LogField> log_fields(const Status& status);

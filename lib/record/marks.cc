@@ -53,4 +53,9 @@ bool holds_named(const Status& error, std::string_view domain, std::string_view 
   return !walk(StatusAccess::rep(error), arrive, [](const Node& /*node*/) {});
 }
 
+bool holds_outside_text(const Status& error) {
+  const auto arrive = [](Rep rep) { return has_flag(rep, kOutsideText) ? Visit::kStop : Visit::kEnter; };
+  return !walk(StatusAccess::rep(error), arrive, [](const Node& /*node*/) {});
+}
+
 }  // namespace upshot::internal::v2

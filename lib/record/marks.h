@@ -30,8 +30,9 @@ inline View reading(const Status& error) noexcept {
 // error does not count when that typed error is destroyed, since only the outer one has to be read.
 bool ends_unread(Rep node) noexcept;
 
-// These two search the whole error, including its causes, its members and the errors that also() added.
+// These three search the whole error, including its causes, its members and the errors that also() added.
 const void* find_foreign(const Status& error, const ObjectType& type) noexcept;
 bool holds_named(const Status& error, std::string_view domain, std::string_view reason);
+bool holds_outside_text(const Status& error);
 
 }  // namespace upshot::internal::v2

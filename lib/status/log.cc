@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "record/marks.h"
 #include "status/debug_lines.h"
 #include "text/ascii.h"
 #include "trace/function_names.h"
@@ -16,7 +17,6 @@ namespace {
 constexpr std::size_t kFixedLogKeys = 9;
 
 void put_on_one_line(std::string& text) {
-  if (unescaped_prefix(text) == text.size()) return;
   make_valid_utf8(text);
   Text out(SIZE_MAX);
   append_escaped(out, text);
@@ -25,7 +25,7 @@ void put_on_one_line(std::string& text) {
 
 // A peer chooses the names of its fields, and a space, a quote or an equals sign would end a key.
 std::string one_word(std::string name) {
-  put_on_one_line(name);
+  if (unescaped_prefix(name) != name.size()) put_on_one_line(name);
   const auto ends_a_key = [](char c) {
     return static_cast<unsigned char>(c) < 0x80 && !ascii::is_alphanumeric(c) && c != '-';
   };
@@ -78,7 +78,8 @@ std::vector<LogField> log_fields(const Status& status) {
     if (!value.empty()) fields.push_back({std::string(key), std::move(value)});
   };
   const auto add = [&](std::string_view key, std::string&& value) {
-    put_on_one_line(value);
+    if (unescaped_prefix(value) != value.size())
+      holds_outside_text(status) ? put_on_one_line(value) : make_valid_utf8(value);
     add_lines(key, std::move(value));
   };
 

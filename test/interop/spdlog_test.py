@@ -28,7 +28,7 @@ int main() {
 }
 """
 LOGGED = (
-    r'[error] failed "error.type"="NotFoundError" "exception.message"="NotFoundError: no tensor x\\n"'
+    r'[error] failed "error.type"="NotFoundError" "exception.message"="NotFoundError: no tensor x\n"'
     ' "exception.stacktrace"="at   src/model.cc:12 in load" "code.file.path"="src/model.cc"'
     ' "code.line.number"="12" "code.function.name"="load" "upshot.code"="NotFoundError"'
     ' "upshot.fingerprint"="6787d4c54e76fe74"'

@@ -108,6 +108,13 @@ TEST_CASE("a peer's text breaks neither a line nor a key") {
   CHECK(field(error, "upshot.request_id") == "f\\n");
 }
 
+TEST_CASE("the program's own text is logged as it is, unless text from outside is in the same error") {
+  const Status own = upshot::Aborted("a\nb");
+  CHECK(field(own, "exception.message") == "AbortedError: a\nb");
+  CHECK(field(own.caused_by(upshot::from_portable({.message = "\n"})), "exception.message") ==
+        "AbortedError: a\\nb; caused by Error: \\n");
+}
+
 TEST_CASE("the logged function is the qualified name, however the compiler spells its signature") {
   const auto name_in = [](const char* signature) {
     return field(upshot::Aborted("x").with_origin({"a.cc", 1, signature}), "code.function.name");
@@ -146,7 +153,8 @@ TEST_CASE("a log field is mended and escaped wherever the need is") {
                                                         {"\xc2\x85", "\\u0085"}};
   for (const auto& [given, shown] : kCases) {
     for (std::size_t at = 0; at <= 20; ++at) {
-      const Status error = upshot::NotFound("x").context(std::string(20, 'x').insert(at, given));
+      const Status error = upshot::from_portable({upshot::Code::NotFound, "x"})
+                               .context(std::string(20, 'x').insert(at, given));
       CHECK(upshot::log_fields(error)[1].value ==
             "NotFoundError: " + std::string(20, 'x').insert(at, shown) + ": x");
     }
