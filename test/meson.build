@@ -57,8 +57,13 @@ core_tests = [
 allocation_tests = ['interop/c', 'interop/system', 'record/memory', 'record/sharing']
 wire_tests = ['wire/lists', 'wire/portable', 'wire/sending']
 audit_tests = ['audit/steps', 'audit/unread']
+if host_machine.system() not in ['windows', 'emscripten']
+  audit_tests += 'audit/judging'
+endif
 # These are Python scripts, which compile programs of their own against the library.
 script_tests = [
+  'audit/file_calls',
+  'audit/process_end',
   'compile_fail/compile_fail',
   'compilers/clang',
   'compilers/exports',

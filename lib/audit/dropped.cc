@@ -11,19 +11,9 @@ namespace {
 
 constinit thread_local const void* dropping_for = nullptr;
 
-bool is_library_frame(const StackTrace::Frame& frame) {
-  const std::string name = short_name(frame.function);
-  const auto in_name = [&](std::string_view start) { return name.starts_with(start); };
-  const auto in_file = [&](std::string_view part) { return frame.file.find(part) != std::string::npos; };
-  const auto in_module = [&](std::string_view start) {
-    return std::string_view(frame.module).substr(frame.module.find_last_of("/\\") + 1).starts_with(start);
-  };
-  constexpr std::string_view kNames[] = {"upshot::", "std::", "__", "_Unwind_"};
-  constexpr std::string_view kFiles[] = {"include/upshot/", "include/c++/"};
-  constexpr std::string_view kModules[] = {"libupshot", "libstdc++", "libc++",
-                                           "libgcc",    "libunwind", "libc.so"};
-  return std::ranges::any_of(kNames, in_name) || std::ranges::any_of(kFiles, in_file) ||
-         std::ranges::any_of(kModules, in_module);
+// Whether the function only destroys or overwrites the members of an object, as far as its name tells.
+bool ends_members(const std::string& function) {
+  return function.find('~') != std::string::npos || function.ends_with("operator=");
 }
 
 }  // namespace
@@ -39,14 +29,40 @@ UPSHOT_INTERNAL_NOINLINE StackTrace Dropping::stack() noexcept {
   return trace;
 }
 
-Dropper dropper_in(const StackTrace& stack) {
+bool is_library_frame(const StackTrace::Frame& frame) {
+  const std::string name = short_name(frame.function);
+  const auto in_name = [&](std::string_view start) { return name.starts_with(start); };
+  const auto in_file = [&](std::string_view part) { return frame.file.find(part) != std::string::npos; };
+  const auto in_module = [&](std::string_view start) {
+    return std::string_view(frame.module).substr(frame.module.find_last_of("/\\") + 1).starts_with(start);
+  };
+  constexpr std::string_view kNames[] = {"upshot::", "std::", "__", "_Unwind_"};
+  constexpr std::string_view kFiles[] = {"include/upshot/", "include/c++/"};
+  constexpr std::string_view kModules[] = {"libupshot", "libstdc++", "libc++",
+                                           "libgcc",    "libunwind", "libc.so"};
+  return std::ranges::any_of(kNames, in_name) || std::ranges::any_of(kFiles, in_file) ||
+         std::ranges::any_of(kModules, in_module);
+}
+
+std::string function_of(const StackTrace::Frame& frame) {
+  std::string name = short_name(frame.function);
+  // The number of a lambda changes when another is added. g++ and clang spell it in these ways.
+  name.resize(std::min({name.size(), name.find("::{lambda"), name.find("::$_"), name.find("::'lambda")}));
+  return name;
+}
+
+Dropper dropper_in(const StackTrace& stack, const StackTrace& path) {
   const std::vector<StackTrace::Frame> frames = stack.frames();
-  const auto frame = std::ranges::find_if_not(frames, is_library_frame);
+  const std::vector<StackTrace::Frame> leading_there = path.frames();
+  const auto frame = std::ranges::find_if(frames, [&](const StackTrace::Frame& each) {
+    if (is_library_frame(each)) return false;
+    const std::string function = function_of(each);
+    return path.empty() || !ends_members(function) ||
+           std::ranges::find(leading_there, function, function_of) != leading_there.end();
+  });
   if (frame == frames.end()) return {};
-  // A lambda counts as the function that it is in.
-  const std::string name = short_name(frame->function);
-  return {name.empty() ? upshot::format("%s+%#x", frame->module, frame->offset)
-                       : fitted_name(name.substr(0, name.find("::{lambda"))),
+  const std::string name = function_of(*frame);
+  return {name.empty() ? upshot::format("%s+%#x", frame->module, frame->offset) : fitted_name(name),
           frame->file.empty() ? "" : upshot::format("%s:%d", frame->file, frame->line)};
 }
 

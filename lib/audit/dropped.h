@@ -23,12 +23,21 @@ class Dropping {
   const void* outer_;
 };
 
-// The first frame of a stack that belongs neither to Upshot nor to the standard library. Both strings are
-// empty if there is no such frame.
+// Whether the frame belongs to Upshot or to the standard library.
+bool is_library_frame(const StackTrace::Frame& frame);
+
+// The short name of the frame's function. A lambda counts as the function that it is in.
+std::string function_of(const StackTrace::Frame& frame);
+
+// Both strings are empty if the function is not known.
 struct Dropper {
   std::string function;  // The function's name, or its module and offset if the name is unknown.
   std::string place;     // "file:line", if that is known.
 };
-Dropper dropper_in(const StackTrace& stack);
+
+// The first frame of `stack` that is the user's own. `path` led to the error's origin, and may be empty. A
+// destructor that is not on that path only held the error in a member, so the function that called it is to
+// blame.
+Dropper dropper_in(const StackTrace& stack, const StackTrace& path);
 
 }  // namespace upshot::internal::v2

@@ -1,5 +1,4 @@
 // Makes one run of the audit in a child process, which sends back its findings in protobuf's wire format.
-#include <cstring>
 #include <type_traits>
 
 #include "audit/run.h"
@@ -16,73 +15,80 @@ namespace {
 
 using testing::Fate;
 
-enum RunField : std::uint8_t { kFate = 1, kOutcome, kDropped, kPlace, kUnread };
-enum PlaceField : std::uint8_t { kFile = 1, kLine, kFunction, kColumn, kText };
-
-std::string encode(const StepPlace& place) {
-  std::string out;
-  wire::put_text(out, kFile, place.where.file());
-  wire::put_number(out, kLine, static_cast<std::uint64_t>(place.where.line()));
-  wire::put_text(out, kFunction, place.where.function());
-  wire::put_number(out, kColumn, place.column);
-  wire::put_text(out, kText, place.text);
-  return out;
+// A forked child has its code at the same addresses as its parent, so those are sent as they are.
+template <class T>
+std::string_view bytes_of(const T& plain) {
+  static_assert(std::is_trivially_copyable_v<T>);
+  return {reinterpret_cast<const char*>(&plain), sizeof plain};
 }
 
-StepPlace decode_place(std::string_view bytes) {
-  const char* file = "";
-  const char* function = "";
-  int line = 0;
-  StepPlace place;
-  wire::Reader reader(bytes);
-  for (wire::Field field; reader.next(field);) {
-    if (field.id == kFile) file = intern(field.bytes);
-    if (field.id == kLine) line = field.int32();
-    if (field.id == kFunction) function = intern(field.bytes);
-    if (field.id == kColumn) place.column = static_cast<unsigned>(field.number);
-    if (field.id == kText) place.text = field.bytes;
+// An answer is a list of fields that the parent reads in the order written, so they need no numbers of their
+// own.
+class Writer {
+ public:
+  void put(std::string_view text) { wire::put_bytes(out, 1, text); }
+  void put_plain(const auto& plain) { put(bytes_of(plain)); }
+  void put(const Location& where) { put(where.file()), put_plain(where.line()), put(where.function()); }
+  void put(const Status& error) { put(error.origin()), put(to_bytes(to_portable(error))); }
+
+  std::string out;
+};
+
+class Reader {
+ public:
+  explicit Reader(std::string_view bytes) : fields_(bytes) {}
+
+  std::string_view text() {
+    wire::Field field;
+    return fields_.next(field) ? field.bytes : "";
   }
-  place.where = {file, line, function};
-  return place;
+  template <class T>
+  T plain() {
+    T value{};
+    text().copy(reinterpret_cast<char*>(&value), sizeof value);
+    return value;
+  }
+  Location place() { return Location{intern(text()), plain<int>(), intern(text())}; }
+  Status error() {
+    const Location origin = place();
+    return import_at(from_bytes(text()).value_or(PortableError()), origin);
+  }
+
+ private:
+  wire::Reader fields_;
+};
+
+std::string answer(const std::function<Run()>& work) {
+  const UnreadList* const list = start_collecting();  // Never stopped, since the child is about to exit.
+  const Run run = work();
+  Writer out;
+  out.put_plain(run.fate), out.put(run.outcome), out.put_plain(run.dropped);
+  out.put_plain(run.routes.size());
+  for (const auto& [place, key, times, path, first_file, last_file] : run.routes) {
+    out.put(place.where), out.put_plain(place.column), out.put(place.text), out.put_plain(place.file_caller);
+    out.put_plain(key), out.put_plain(times), out.put_plain(path), out.put(first_file), out.put(last_file);
+  }
+  const auto unread = collected_in(*list);
+  out.put_plain(unread.size());
+  for (const auto& [error, dropped] : unread) out.put(error), out.put_plain(dropped);
+  return std::move(out.out);
 }
 
-// An error is sent as a StepPlace, with its origin as the place and its portable bytes as the text.
-std::string encode(const Status& error) {
-  const std::string bytes = to_bytes(to_portable(error));
-  return encode({error.origin(), 0, bytes});
-}
-
-Status decode_error(std::string_view bytes) {
-  const StepPlace place = decode_place(bytes);
-  return import_at(from_bytes(place.text).value_or(PortableError()), place.where);
-}
-
-std::string answer(const AuditPlan& plan, const StepPlace* target) {
-  const UnreadList* const unread = start_collecting();  // Never stopped, since the child is about to exit.
-  const Run run = run_here(plan, target);
-  std::string out;
-  wire::put_number(out, kFate, static_cast<std::uint64_t>(run.step.fate));
-  wire::put_bytes(out, kOutcome, encode(run.step.outcome));
-  // A forked child has its code at the same addresses as its parent, so the parent can use this stack trace.
-  wire::put_bytes(out, kDropped, {reinterpret_cast<const char*>(&run.step.dropped), sizeof(StackTrace)});
-  for (const StepPlace& place : run.places) wire::put_bytes(out, kPlace, encode(place));
-  for_each_collected(*unread, [&](const Status& error) { wire::put_bytes(out, kUnread, encode(error)); });
-  return out;
-}
-
+// What stands between braces is evaluated in order.
 Run take_answer(std::string_view bytes) {
-  static_assert(std::is_trivially_copyable_v<StackTrace>);
-  Run run;
-  wire::Reader reader(bytes);
-  for (wire::Field field; reader.next(field);) {
-    if (field.id == kFate) run.step.fate = static_cast<Fate>(field.number);
-    if (field.id == kOutcome) run.step.outcome = decode_error(field.bytes);
-    if (field.id == kDropped)
-      std::memcpy(static_cast<void*>(&run.step.dropped), field.bytes.data(), sizeof(StackTrace));
-    if (field.id == kUnread) report_unread(decode_error(field.bytes), {});
-    if (field.id != kPlace) continue;
-    StepPlace& place = run.places.emplace_back(decode_place(field.bytes));
-    place.text = intern(place.text);
+  Reader in(bytes);
+  Run run{in.plain<Fate>(), in.error(), in.plain<StackTrace>()};
+  for (auto count = in.plain<std::size_t>(); count > 0; --count) {
+    run.routes.push_back({{in.place(), in.plain<unsigned>(), intern(in.text()), in.plain<const void*>()},
+                          in.plain<std::uint64_t>(),
+                          in.plain<std::uint64_t>(),
+                          in.plain<StackTrace>(),
+                          std::string(in.text()),
+                          std::string(in.text())});
+  }
+  for (auto count = in.plain<std::size_t>(); count > 0; --count) {
+    const Status error = in.error();
+    report_unread(error, in.plain<StackTrace>());
   }
   return run;
 }
@@ -90,13 +96,11 @@ Run take_answer(std::string_view bytes) {
 }  // namespace
 }  // namespace forked
 
-Run run_forked(const AuditPlan& plan, const StepPlace* target) {
+Run run_forked(const AuditPlan& plan, const std::function<Run()>& work) {
   using testing::Fate;
   const std::chrono::milliseconds limit(plan.limit_in_milliseconds);
-  const ChildEnd end = run_in_child([&] { return forked::answer(plan, target); }, limit);
-  const auto ended = [](Fate fate, const Status& outcome) {
-    return Run{{{}, fate, outcome.with_origin({})}, {}};
-  };
+  const ChildEnd end = run_in_child([&] { return forked::answer(work); }, plan.save_coverage, limit);
+  const auto ended = [](Fate fate, const Status& outcome) { return Run{fate, outcome.with_origin({})}; };
   switch (end.how) {
     case ChildEnd::kAnswered:
       return forked::take_answer(end.answer);

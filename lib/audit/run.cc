@@ -1,16 +1,20 @@
 #include "audit/run.h"
 
 #include <atomic>
+#include <map>
 #include <optional>
-#include <set>
 #include <tuple>
 
+#include "audit/call_path.h"
 #include "audit/dropped.h"
 #include "port/crash_note.h"
+#include "port/files.h"
 #include "port/lock.h"
+#include "port/saved_errno.h"
 #include "record/build.h"
 #include "record/intern.h"
 #include "record/marks.h"
+#include "trace/symbolize.h"
 #include "upshot/internal/flow/steps.h"
 
 namespace upshot::internal::v2 {
@@ -18,34 +22,50 @@ namespace {
 
 using testing::Fate;
 
-// The injected error is the one with which the audit fails a step. It has a detail of this domain, whose
+// The injected error is the one with which the audit fails a macro. It has a detail of this domain, whose
 // reason holds the number of its run. So it is still recognised after detached(), redacted() or a trip
 // through another library, though not once it has been reduced to text.
 constexpr const char* kAuditDomain = "upshot.audit";
 
 auto key_of(const StepPlace& place) {
-  return std::tuple(place.where.line(), place.column, place.text, std::string_view(place.where.file()));
+  return std::tuple(place.where.line(), place.column, reinterpret_cast<std::uintptr_t>(place.file_caller),
+                    place.text, std::string_view(place.where.file()));
 }
 
 struct Running {
   unsigned number;
-  const StepPlace* target;
+  const Target* target;
   Code code;
   Run run = {};
-  std::set<decltype(key_of({}))> found = {};
-  bool has_injected = false;
+  // For each place, the index in run.routes of each path to it.
+  std::map<decltype(key_of({})), std::map<std::uint64_t, std::size_t>> found = {};
+  std::uint64_t times = 0;  // How often this run has come the target's way.
+  bool has_lost_sight = false;
+
+  bool has_failed() const { return target != nullptr && times >= target->time; }
 };
 
 constinit Running* running = nullptr;  // Lock::kAudit guards it, and what it points to.
 constinit std::atomic<unsigned> running_number = 0;
 constinit std::atomic<unsigned> last_number = 0;
+constinit thread_local bool does_own_work = false;
+
+// Calls f with the state of run `number`, under the lock. Returns false if that run is over, and else what f
+// does.
+template <class F>
+bool in_run(unsigned number, F f) {
+  const OwnWork own;
+  const Lock lock(Lock::kAudit);
+  return running != nullptr && running->number == number && f(*running);
+}
 
 // Records where the injected error of run `number` was dropped, unless that is known already.
 void note_drop(unsigned number) {
   const StackTrace stack = Dropping::stack();
-  const Lock lock(Lock::kAudit);
-  if (running != nullptr && running->number == number && running->run.step.dropped.empty())
-    running->run.step.dropped = stack;
+  in_run(number, [&](Running& state) {
+    if (state.run.dropped.empty()) state.run.dropped = stack;
+    return true;
+  });
 }
 
 // The injected error also holds its run's number as an object of this type. The object is destroyed with the
@@ -63,6 +83,61 @@ Status injected_error(unsigned number, Code code, std::source_location where, co
   attempt([&] { add_named(error, Source::kProgram, {kAuditDomain, reason_for(number), {}}, false); });
   add_foreign(error, kWitness, &number);
   return error;
+}
+
+// Whether the run needs to know the path to this place. If not, it never will.
+bool is_wanted(unsigned number, const StepPlace& place) {
+  return in_run(number, [&](const Running& state) {
+    return state.target == nullptr ||
+           (!state.has_failed() && key_of(place) == key_of(state.target->route->place));
+  });
+}
+
+void record_route(Running& state, StepPlace place, const CallPath& path, std::string_view file) {
+  auto paths = state.found.find(key_of(place));
+  if (paths == state.found.end()) {
+    place = {intern(place.where), place.column, intern(place.text), place.file_caller};
+    paths = state.found.try_emplace(key_of(place)).first;
+  } else {
+    place = state.run.routes[paths->second.begin()->second].place;
+  }
+  const std::uint64_t key = path.key();
+  auto known = paths->second.find(key);
+  if (known == paths->second.end()) {
+    if (paths->second.size() > kMostPaths) return;
+    state.run.routes.push_back({place, key, 0, path.trace(), std::string(file)});
+    known = paths->second.emplace(key, state.run.routes.size() - 1).first;
+    if (paths->second.size() > kMostPaths) return;
+  } else if (state.run.routes[known->second].times == 0) {
+    return;
+  }
+  Route& route = state.run.routes[known->second];
+  ++route.times;
+  route.last_file = file;
+}
+
+// Takes note of a step that is_wanted(), and returns whether to fail it.
+bool arrive_at(unsigned number, const StepPlace& place, const void* caller, std::string_view file) noexcept {
+  bool stops_a_debugger = false;
+  const auto decide = [&] {
+    const CallPath path(caller);  // This takes the loader's lock, and so is done outside the audit's.
+    return in_run(number, [&](Running& state) {
+      if (state.target == nullptr) return record_route(state, place, path, file), false;
+      if (path.key() != state.target->route->key || ++state.times != state.target->time) return false;
+      stops_a_debugger = state.target->stops_a_debugger;
+      state.has_lost_sight = place.file_caller != nullptr;
+      return true;
+    });
+  };
+  const bool fails = attempt(decide, false);
+  if (stops_a_debugger) stop_in_debugger();
+  return fails;
+}
+
+// The number of the run in which this thread's steps count, or 0.
+unsigned current_run() noexcept {
+  const unsigned number = running_number.load(std::memory_order_relaxed);
+  return number == 0 || OwnWork::is_under_way() || is_reading_a_trace() ? 0 : number;
 }
 
 // While an Entered lives, every step reports to its run.
@@ -91,29 +166,55 @@ class Entered {
 
 }  // namespace
 
+UPSHOT_INTERNAL_NOINLINE OwnWork::OwnWork() noexcept : outer_(std::exchange(does_own_work, true)) {}
+UPSHOT_INTERNAL_NOINLINE OwnWork::~OwnWork() { does_own_work = outer_; }
+UPSHOT_INTERNAL_NOINLINE bool OwnWork::is_under_way() noexcept { return does_own_work; }
+
 UPSHOT_INTERNAL_NOINLINE Rep reach_step(StepState& state, std::source_location where,
                                         const char* text) noexcept {
-  const unsigned number = running_number.load(std::memory_order_relaxed);
-  const std::atomic_ref last_run(state.last_run);
-  if (number == 0 || last_run.load(std::memory_order_relaxed) == number) return 0;
-  Code code = Code::Ok;
-  {
-    const Lock lock(Lock::kAudit);
-    if (running == nullptr || running->number != number) return 0;
-    last_run.store(number, std::memory_order_relaxed);
-    const StepPlace place{where, where.column(), text};
-    if (running->target == nullptr) {
-      attempt([&] {
-        const StepPlace kept{intern(place.where), place.column, intern(text)};
-        if (running->found.insert(key_of(kept)).second) running->run.places.push_back(kept);
-      });
-      return 0;
-    }
-    if (key_of(place) != key_of(*running->target) || std::exchange(running->has_injected, true)) return 0;
-    code = running->code;
+  const std::atomic_ref idle_in_run(state.idle_in_run);
+  if (idle_in_run.load(std::memory_order_relaxed) == running_number.load(std::memory_order_relaxed)) return 0;
+  const unsigned number = current_run();
+  if (number == 0) return 0;
+  const OwnWork own;
+  const SavedErrno saved;
+  const StepPlace place{where, where.column(), text};
+  if (!is_wanted(number, place)) {
+    idle_in_run.store(number, std::memory_order_relaxed);
+    return 0;
   }
+  if (!arrive_at(number, place, UPSHOT_INTERNAL_CALLER, "")) return 0;
+  Code code = Code::Internal;
+  in_run(number, [&](const Running& run) { return code = run.code, true; });
   Status error = injected_error(number, code, where, UPSHOT_INTERNAL_CALLER);
   return StatusAccess::take(error);
+}
+
+bool reach_file_call(const char* name, const char* path, int descriptor, const void* caller) noexcept {
+  const unsigned number = path != nullptr || descriptor > 2 ? current_run() : 0;
+  if (number == 0) return false;
+  const OwnWork own;
+  const SavedErrno saved;
+  const StepPlace place{.text = name, .file_caller = caller};
+  if (!is_wanted(number, place)) return false;
+  std::optional<std::string> file;
+  attempt([&] { file = path != nullptr ? path : file_behind(descriptor); });
+  return file && arrive_at(number, place, caller, *file);
+}
+
+ThroughAdapter::ThroughAdapter(Rep error) noexcept {
+  const OwnWork own;
+  if (const void* const number = find_foreign(View(error).status(), kWitness))
+    run_ = *static_cast<const unsigned*>(number);
+}
+
+// If the conversion has dropped the error, that says nothing of who ignored it.
+ThroughAdapter::~ThroughAdapter() {
+  in_run(run_, [](Running& state) {
+    state.has_lost_sight = true;
+    state.run.dropped = {};
+    return true;
+  });
 }
 
 void note_unread_drop(const Status& error) noexcept {
@@ -121,43 +222,26 @@ void note_unread_drop(const Status& error) noexcept {
     note_drop(*static_cast<const unsigned*>(number));
 }
 
-Run run_here(const AuditPlan& plan, const StepPlace* target) {
+Run run_here(const AuditPlan& plan, const Target* target) {
   Running state{++last_number, target, failure_code(plan.code)};
   Status outcome;
   {
-    const Entered entered(state);
     std::optional<CrashNote> note;
-    if (target != nullptr && !plan.forks) {
-      note.emplace(
-          upshot::format("upshot: the audit had failed the step at %s:%d in this run. To go on after a "
-                         "crash, use fail_each_step_forked.\n",
-                         target->where.file(), target->where.line()));
+    const Entered entered(state);
+    if (!plan.forks) {
+      const OwnWork own;
+      note.emplace(target != nullptr ? target->words : "upshot: this was the clean run of an audit.\n");
     }
-    plan.run(outcome);
+    call_at_end_of_paths(plan.run, outcome);
   }
-  testing::Step& step = state.run.step;
-  step.outcome = outcome;
-  if (!state.has_injected) return std::move(state.run);
-  step.fate = outcome.ok()                                                   ? Fate::Swallowed
-              : holds_named(outcome, kAuditDomain, reason_for(state.number)) ? Fate::Returned
-                                                                             : Fate::Replaced;
-  if (step.fate == Fate::Returned) step.dropped = {};
-  return std::move(state.run);
-}
-
-Status run_audit(const AuditPlan& plan, Callback<const testing::Step&> take) {
-  const auto run = [&](const StepPlace* target) {
-    Run done = plan.forks ? run_forked(plan, target) : run_here(plan, target);
-    mark_read(StatusAccess::rep(done.step.outcome));
-    return done;
-  };
-  const Run first = run(nullptr);
-  for (const StepPlace& place : first.places) {
-    testing::Step step = run(&place).step;
-    step.where = place.where;
-    take(step);
-  }
-  return first.step.outcome;
+  Run& run = state.run;
+  run.outcome = outcome;
+  if (!state.has_failed()) return std::move(run);
+  const bool is_returned =
+      state.has_lost_sight || holds_named(outcome, kAuditDomain, reason_for(state.number));
+  run.fate = outcome.ok() ? Fate::Swallowed : is_returned ? Fate::Returned : Fate::Replaced;
+  if (run.fate == Fate::Returned) run.dropped = {};
+  return std::move(run);
 }
 
 }  // namespace upshot::internal::v2

@@ -12,7 +12,7 @@
 namespace upshot::internal::v2 {
 
 struct UnreadList {
-  std::vector<Status> errors;
+  std::vector<std::pair<Status, StackTrace>> errors;  // Each with the place where it ended.
   UnreadList* older = nullptr;
 };
 
@@ -20,14 +20,14 @@ namespace {
 
 constinit UnreadList* newest_list = nullptr;  // Lock::kAudit guards this pointer and every list.
 
-bool collect(const Status& error) {
+bool collect(const Status& error, const StackTrace& dropped) {
   const Lock lock(Lock::kAudit);
-  if (newest_list != nullptr) newest_list->errors.push_back(error);
+  if (newest_list != nullptr) newest_list->errors.emplace_back(error, dropped);
   return newest_list != nullptr;
 }
 
 void print_unread(const Status& error, const StackTrace& dropped) {
-  const Dropper dropper = dropper_in(dropped);
+  const Dropper dropper = dropper_in(dropped, {});
   Text text(SIZE_MAX);
   text.append("upshot: nobody read this error");
   if (!dropper.function.empty()) append_escaped(text, ", which ended in " + dropper.function);
@@ -41,8 +41,9 @@ void print_unread(const Status& error, const StackTrace& dropped) {
 
 void report_unread(const Status& error, const StackTrace& dropped) noexcept {
   mark_read(StatusAccess::rep(error));
+  const OwnWork own;
   attempt([&] {
-    if (!collect(error)) print_unread(error, dropped);
+    if (!collect(error, dropped)) print_unread(error, dropped);
   });
 }
 
@@ -71,13 +72,14 @@ void stop_collecting(UnreadList* list) noexcept {
   delete list;
 }
 
+std::vector<std::pair<Status, StackTrace>> collected_in(const UnreadList& list) {
+  const OwnWork own;
+  const Lock lock(Lock::kAudit);
+  return list.errors;
+}
+
 void for_each_collected(const UnreadList& list, Callback<const Status&> take) {
-  std::vector<Status> errors;
-  {
-    const Lock lock(Lock::kAudit);
-    errors = list.errors;
-  }
-  for (const Status& error : errors) take(error);
+  for (const auto& each : collected_in(list)) take(each.first);
 }
 
 }  // namespace upshot::internal::v2

@@ -16,7 +16,12 @@ struct ChildEnd {
 };
 
 // Calls `work` in a child process, and says how the child ended. If `work` finished, `answer` is what it
-// returned. The child is killed once it has run for `limit`.
-ChildEnd run_in_child(const std::function<std::string()>& work, std::chrono::milliseconds limit);
+// returned. The child calls `at_end` last, even if `work` calls exit(), and destroys none of the program's
+// statics. It is killed once it has run for `limit`, or when this process ends.
+ChildEnd run_in_child(const std::function<std::string()>& work, void (*at_end)(),
+                      std::chrono::milliseconds limit);
+
+// Whether the program has LeakSanitizer, and that finds a leak now.
+bool has_leaked();
 
 }  // namespace upshot::internal::v2

@@ -3,10 +3,12 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <iterator>
 #include <utility>
 
+#include "port/win32.h"
 #include "upshot/internal/attributes.h"
 
 #if UPSHOT_INTERNAL_HAS_FORK
@@ -79,6 +81,30 @@ CrashNote::CrashNote(std::string words) : words_(std::move(words)) {
 CrashNote::~CrashNote() {
   stop_noting();
   crash_words = nullptr;
+}
+
+void CrashNote::watch_exit() noexcept {
+  std::atexit([] {
+    const char* const words = take();
+    if (*words == 0) return;
+    std::fprintf(stderr, "upshot: the program called exit().\n%s", words);
+    std::fflush(nullptr);
+    std::_Exit(1);
+  });
+}
+
+void stop_in_debugger() noexcept {
+#if UPSHOT_INTERNAL_HAS_FORK
+  // A debugger sees even a signal that is ignored.
+  struct sigaction ignore = {};
+  struct sigaction before = {};
+  ignore.sa_handler = SIG_IGN;
+  sigaction(SIGTRAP, &ignore, &before);
+  std::raise(SIGTRAP);
+  sigaction(SIGTRAP, &before, nullptr);
+#elif defined(_WIN32)
+  if (IsDebuggerPresent() != 0) DebugBreak();
+#endif
 }
 
 const char* CrashNote::take() noexcept {

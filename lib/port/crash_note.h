@@ -1,4 +1,4 @@
-// For the audit: printing a note if the process crashes.
+// For the audit: printing a note if the process crashes, and stopping a debugger.
 #pragma once
 
 #include <string>
@@ -13,6 +13,10 @@ class CrashNote {
   CrashNote& operator=(const CrashNote&) = delete;
   ~CrashNote();
 
+  // From now on, a call of exit() while a CrashNote exists prints it too, and ends the process with the
+  // status 1.
+  static void watch_exit() noexcept;
+
   // Removes and returns the words, for a caller that is about to abort and prints them itself. Returns "" if
   // there are none.
   static const char* take() noexcept;
@@ -20,5 +24,8 @@ class CrashNote {
  private:
   std::string words_;
 };
+
+// Stops a debugger here, if one is attached.
+void stop_in_debugger() noexcept;
 
 }  // namespace upshot::internal::v2

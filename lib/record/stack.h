@@ -1,6 +1,7 @@
 // Capturing a stack, and keeping it in an error.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <span>
 
@@ -20,6 +21,16 @@ struct StackAccess {
     trace.size_ = unwinding.size;
     trace.cut_ = unwinding.cut;
     trace.loads_ = unwinding.loads;
+  }
+
+  // Of more than kMaxFrames addresses, the innermost are kept.
+  static StackTrace of(std::span<const void* const> addresses, std::uint32_t loads) noexcept {
+    StackTrace trace;
+    trace.size_ = std::min(addresses.size(), kMaxFrames);
+    trace.cut_ = addresses.size() > kMaxFrames;
+    trace.loads_ = loads;
+    std::copy_n(addresses.begin(), trace.size_, trace.addresses_);
+    return trace;
   }
 
   static StackTrace load(const Node& node) noexcept;

@@ -13,4 +13,7 @@ namespace upshot::internal::v2 {
 // loads_so_far() returned when the addresses were captured.
 std::vector<StackTrace::Frame> symbolize(std::span<const void* const> addresses, std::uint32_t loads);
 
+// Whether this thread is inside symbolize(), whose file calls are not steps for the audit.
+bool is_reading_a_trace() noexcept;
+
 }  // namespace upshot::internal::v2

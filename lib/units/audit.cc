@@ -1,7 +1,12 @@
 // The audit, which only a test program links.
+#include "audit/audit.cc"
+#include "audit/accepted.cc"
+#include "audit/call_path.cc"
 #include "audit/dropped.cc"
 #include "audit/forked.cc"
 #include "audit/run.cc"
+#include "audit/step_names.cc"
 #include "audit/table.cc"
 #include "audit/unread.cc"
 #include "port/child.cc"
+#include "port/files.cc"

@@ -2,6 +2,7 @@
 #include <atomic>
 #include <coroutine>
 #include <optional>
+#include <regex>
 #include <thread>
 
 #include "death.h"
@@ -166,18 +167,76 @@ TEST_CASE("a function with C linkage has steps too") {
   CHECK(fates_in(fail_each_step([] { steps_in_a_c_function(); })) == Fates{Swallowed});
 }
 
-TEST_CASE("a place costs one run, however often a loop or the instances of a template pass it") {
-  int runs = 0;
-  const Audit audit = fail_each_step([&]() -> Status {
-    ++runs;
-    for (int i = 0; i < 1000; ++i) {
-      const Status outcome =
-          upshot::join(in_a_template(closed_one()), in_a_template(one()), in_a_template(fine()));
-      if (!outcome.ok()) return i == 0 && outcome.errors().size() == 1 ? outcome : Status();
+TEST_CASE("a loop's step is failed the first time and the last") {
+  std::vector<int> failed_at;
+  static const volatile int passes = 1000;
+  const Audit audit = fail_each_step([&] {
+    for (int i = 0; i < passes; ++i) {
+      if (!one_step().ok()) failed_at.push_back(i);
     }
-    return {};
   });
-  CHECK((runs == 2 && fates_in(audit) == Fates{Returned}));
+  CHECK(failed_at == std::vector{0, 999});
+  CHECK((!audit.steps.at(0).is_last_time && audit.steps.at(1).is_last_time &&
+         audit.steps[0].id != audit.steps[1].id));
+}
+
+#ifndef __wasm__  // There is no stack to tell paths apart by.
+[[gnu::noinline]] void recurse(int depth) {
+  depth == 0 ? one_step().ignore() : recurse(depth - 1);
+  ++evaluated;
+}
+
+[[gnu::noinline]] void recurse_twice() {
+  recurse(200);
+  recurse(300);
+  ++evaluated;
+}
+
+template <int N>
+[[gnu::noinline]] void caller_number() {
+  one_step().ignore();
+  evaluated += N + 1;
+}
+
+TEST_CASE("each caller of a function makes a step, and a recursion is one path at any depth") {
+  const Audit audit = fail_each_step([] { return swallow_both(), two_steps(); });
+  CHECK(fates_in(audit) == Fates{Swallowed, Swallowed, Returned, Returned});
+  CHECK(!audit.steps[0].path.empty());
+  // These two paths differ only far below the 128 frames of a StackTrace.
+  const Audit deep = fail_each_step(recurse_twice);
+  CHECK((deep.steps.size() == 2 && !deep.steps[1].is_last_time));
+  static const volatile int depths = 9;
+  CHECK(fail_each_step([] {
+          for (int depth = 4; depth < depths; depth += 4) recurse(depth);
+        })
+            .steps.at(1)
+            .is_last_time);
+}
+
+TEST_CASE("paths past the limit are left out, and the audit does not pass") {
+  const Audit audit = fail_each_step([] {
+    []<int... N>(std::integer_sequence<int, N...>) {
+      for (const auto caller : {caller_number<N>...}) caller();
+    }(std::make_integer_sequence<int, 260>());
+  });
+  CHECK(audit.steps.size() == 256);
+  CHECK(contains(table_of(audit), "Only 256 paths were tested to "));
+  CHECK(!audit.passed());
+}
+#endif
+
+TEST_CASE("after an Adapter a failed run is Returned, and one that succeeds is Swallowed") {
+  const auto as_code = []() -> std::error_code {
+    UPSHOT_RETURN_IF_ERROR(fine());
+    return {};
+  };
+  CHECK(fates_in(fail_each_step([&] { return as_code() ? upshot::Aborted("other") : Status(); })) ==
+        Fates{Returned});
+  const Audit dropped = fail_each_step([&] { static_cast<void>(as_code()); });
+  CHECK((fates_in(dropped) == Fates{Swallowed} && dropped.steps[0].dropped.empty()));
+}
+
+TEST_CASE("macros inside one another are separate steps") {
   const auto nested = []() -> Result<int> { return UPSHOT_TRY(Result<int>(UPSHOT_TRY(one()))); };
   CHECK(fates_in(fail_each_step(nested)) == Fates{Returned, Returned});
 }
@@ -227,7 +286,7 @@ TEST_CASE("a run that takes another way does not reach its step, and an old erro
   CHECK(fates_in(audit) == Fates{Returned, Replaced});
 }
 
-TEST_CASE("steps are found on any thread, and one place fails once", "[threads]") {
+TEST_CASE("steps are found on any thread, and each run fails one", "[threads]") {
   int failures = 0;
   const Audit audit = fail_each_step([&] {
     std::vector<Status> outcomes(8);
@@ -243,7 +302,7 @@ TEST_CASE("steps are found on any thread, and one place fails once", "[threads]"
     for (const Status& outcome : outcomes) failures += outcome.ok() ? 0 : 1;
     return upshot::join(outcomes);
   });
-  CHECK((fates_in(audit) == Fates{Returned, Returned} && failures == 2));
+  CHECK((fates_in(audit) == Fates(4, Returned) && failures == 4));
 }
 
 TEST_CASE("steps in a coroutine fail before their co_await") {
@@ -278,21 +337,65 @@ TEST_CASE("a thrown error counts as in catching") {
 TEST_CASE("the table has the worst first, and the steps that one function drops as one finding", "[lines]") {
   const Audit audit = fail_each_step(with_mistakes);
   REQUIRE(fates_in(audit) == Fates{Returned, Replaced, Swallowed, Swallowed});
-  const auto at = [&](std::size_t step) {
-    return upshot::format("%s:%d", audit.steps[step].where.file(), audit.steps[step].where.line());
+  // Folders may be left out to fit a line, and the test's own frames end each path.
+  const std::string table = std::regex_replace(
+      table_of(audit), std::regex("[^ ]*/steps_test.cc:|( < | +from )(C_A_T|CATCH).*"), "");
+  const auto step = [&](std::size_t i) {
+    return upshot::format("  %-14s  %d", audit.steps[i].id, audit.steps[i].where.line());
   };
-  const std::string file = audit.steps[2].dropped.frames().at(0).file;
   const int last = audit.steps[3].where.line();
-  CHECK(file.ends_with("steps_test.cc"));
-  CHECK(table_of(audit) ==
-        upshot::format("4 steps: 2 Swallowed, 1 Replaced, 1 Returned\n"
-                       "Swallowed   dropped by steps::swallow_both at %s:%d\n"
-                       "              %s in steps::two_steps\n"
-                       "              %s in steps::two_steps\n"
-                       "Replaced    dropped by steps::replace at %s:%d\n"
-                       "              %s in steps::one_step, giving NotFoundError: other\\n\n"
-                       "Returned    %s in steps::with_mistakes\n",
-                       file, last + 3, at(2), at(3), file, last + 4, at(1), at(0)));
+  CHECK(
+      table.starts_with(upshot::format("4 steps: 2 Swallowed, 1 Replaced, 1 Returned\n"
+                                       "Swallowed   dropped by steps::swallow_both at %d\n"
+                                       "%s in steps::two_steps\n"
+                                       "                  from steps::swallow_both < steps::with_mistakes\n"
+                                       "%s in steps::two_steps\n"
+                                       "                  from steps::swallow_both < steps::with_mistakes\n"
+                                       "Replaced    dropped by steps::replace at %d\n"
+                                       "%s in steps::one_step\n"
+                                       "                  from steps::replace < steps::with_mistakes\n"
+                                       "                  giving NotFoundError: other\\n\n"
+                                       "Returned    the run failed, as it should\n"
+                                       "%s in steps::with_mistakes\n"
+                                       "To debug one step",
+                                       last + 3, step(2), step(3), last + 4, step(1), step(0))));
+}
+
+TEST_CASE("a finding shows its first few steps, in lines that fit a screen", "[lines]") {
+  const Audit audit = fail_each_step([] {
+    const Status all = upshot::join(two_steps(), two_steps(), two_steps());
+    return all.ok() ? all : upshot::Aborted(std::string(500, 'x'));
+  });
+  const std::string table = table_of(audit);
+  CHECK(contains(table, "\n  and 3 more, 6 in all\n"));
+  CHECK(!std::regex_search(table, std::regex(".{121}")));
+}
+
+struct Wrapper {
+  [[gnu::noinline]] ~Wrapper() { status.ignore(); }
+  Status status;
+};
+struct File {
+  [[gnu::noinline]] ~File() { one_step().ignore(), ++evaluated; }
+};
+[[gnu::noinline]] void hold_in_a_wrapper() {
+  {
+    const Wrapper wrapper{one_step()};
+  }
+  ++evaluated;
+}
+[[gnu::noinline]] Lazy drop_in_a_coroutine() {
+  one_step().ignore();
+  co_return 0;
+}
+
+TEST_CASE("a wrapper's destructor is not blamed, but one that made the call is, and so is a coroutine",
+          "[lines]") {
+  CHECK(contains(table_of(fail_each_step(hold_in_a_wrapper)), "dropped by steps::hold_in_a_wrapper at"));
+  CHECK(contains(table_of(fail_each_step([] { const File file; })), "dropped by steps::File::~File at"));
+  const std::string table = table_of(fail_each_step([] { return drop_in_a_coroutine().await_resume(); }));
+  CAPTURE(table);
+  CHECK((contains(table, "drop_in_a_coroutine at") && !contains(table, "_ZN")));
 }
 
 TEST_CASE("the dropping function is the user's, also for an unread error that is collected", "[lines]") {
@@ -309,17 +412,17 @@ TEST_CASE("the table says when the first run failed, and when an error was kept"
   kept.ignore();
   CHECK(
       table_of(audit).starts_with("1 step: 1 Replaced\n"
-                                  "Even with no step failed, the outcome was AbortedError: always\n"
-                                  "Replaced    the error outlived the run"));
+                                  "With no step failed, the outcome was AbortedError: always\n"
+                                  "Replaced    the error left through an Adapter, outlived the run"));
 }
 
 TEST_CASE("the last words of a run that aborts name its step", "[fork]") {
   const auto words_of = [](void (*work)()) {
     return last_words([&] { static_cast<void>(fail_each_step(work)); });
   };
-  const std::string note =
-      upshot::format("steps_test.cc:%d in this run. To go on after a crash, use fail_each_step_forked.\n",
-                     fail_each_step(one_step).steps.at(0).where.line());
+  const std::string note = upshot::format(
+      "steps_test.cc:%d in steps::one_step in this run. To go on after a crash, use fail_each_step_forked.\n",
+      fail_each_step(one_step).steps.at(0).where.line());
   const std::string checked = words_of([] { UPSHOT_CHECK_OK(one_step()); });
   CHECK((checked.starts_with("upshot: UPSHOT_CHECK_OK(") && checked.ends_with(note)));
   CHECK(checked.find("upshot: the audit") == checked.rfind("upshot: the audit"));

@@ -14,7 +14,7 @@ LAYERS = [
     ["exception.h", "tool.h"],
     ["interop/portable.h"],
     [f"interop/{name}.h" for name in "abseil system boost expected fmt c cuda pybind11 grpc http".split()],
-    ["testing/catch2.h", "testing/gtest.h", "testing/audit.h"],
+    ["testing/catch2.h", "testing/gtest.h", "testing/audit.h", "testing/audit_io.h"],
 ]
 LAYER_OF = {name: number for number, layer in enumerate(LAYERS) for name in layer}
 CORE = LAYERS[0] + LAYERS[1] + LAYERS[2]

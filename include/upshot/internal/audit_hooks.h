@@ -17,6 +17,18 @@ UPSHOT_INTERNAL_API void mark_read(Rep node) noexcept;
 // Like release(), but first reports the error if this is its last copy and nobody has read it.
 UPSHOT_INTERNAL_API void release_audited(Rep node) noexcept;
 
+// While one of these lives, a macro gives `error` to an Adapter, after which the audit may not recognise it.
+class ThroughAdapter {
+ public:
+  UPSHOT_INTERNAL_API explicit ThroughAdapter(Rep error) noexcept;
+  ThroughAdapter(const ThroughAdapter&) = delete;
+  ThroughAdapter& operator=(const ThroughAdapter&) = delete;
+  UPSHOT_INTERNAL_API ~ThroughAdapter();
+
+ private:
+  unsigned run_ = 0;  // The run that injected the error, or 0.
+};
+
 }  // namespace upshot::internal::v2
 
 #if defined(UPSHOT_AUDIT) && !UPSHOT_INTERNAL_ON_DEVICE

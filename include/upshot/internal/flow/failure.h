@@ -127,7 +127,7 @@ class Failure : FailureTag {
   }
 
   template <class R>
-  UPSHOT_INTERNAL_INLINE R to() {
+  UPSHOT_INTERNAL_AUDITED UPSHOT_INTERNAL_INLINE R to() {
     if constexpr (!OpenError<ErrorTypeFor<R, Status>>) {
       return CannotPropagate<Lacking<Status, ErrorTypeFor<R, Status>>>{};
     } else if constexpr (kIsResult<R>) {
@@ -135,6 +135,9 @@ class Failure : FailureTag {
     } else if constexpr (OpenError<R>) {
       return StatusAccess::adopt(take());
     } else {
+#if UPSHOT_INTERNAL_AUDITS
+      const ThroughAdapter leaving(StatusAccess::rep(error_));
+#endif
       return Adapter<R>::from_status(StatusAccess::adopt(take()));
     }
   }

@@ -12,9 +12,9 @@ namespace upshot::internal::v2 {
 // The audit's state for one use of a macro, in one instantiation of the enclosing function.
 struct StepState {
   bool is_open;  // Whether the macro's error is open. If it is closed, the macro is not a step.
-  // The number of the last audit run that reached this step. A second visit in the same run returns without
+  // The number of the last audit run that will not fail this macro. A later visit in that run returns without
   // taking the lock.
-  unsigned last_run;
+  unsigned idle_in_run;
 };
 
 // Returns the error that the step must fail with, or 0 if the step is to run as usual. `text` tells apart
