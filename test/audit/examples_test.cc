@@ -1,6 +1,10 @@
 // The audit of the examples. Each is included whole, with another name for its main().
 #include "support.h"
 #include "upshot/testing/audit.h"
+#if defined(__linux__) && defined(__GLIBC__)
+#include "upshot/testing/audit_io.h"
+#define AUDITS_FILE_CALLS
+#endif
 
 // Only main() may end without a return.
 #pragma GCC diagnostic ignored "-Wreturn-type"
@@ -26,7 +30,7 @@ std::size_t check_every_step_is_returned(F f) {
   const upshot::testing::UnreadErrors unread;
   const upshot::testing::Audit audit = upshot::testing::fail_each_step_forked(f, std::chrono::minutes(1));
   INFO(upshot::format("%v", audit));
-  CHECK(audit.clean.ok());
+  CHECK(audit.passed());
   CHECK(audit.count(Fate::Returned) == audit.steps.size());
   CHECK(upshot::format("%v", unread.errors()) == "[]");
   return audit.steps.size();
@@ -40,6 +44,29 @@ TEST_CASE("the file checker returns every error") {
           npy::require_input(in);
         }) == 10);
 }
+
+#ifdef AUDITS_FILE_CALLS
+namespace {
+
+// A step's id comes from the names on its path, and the function of a TEST_CASE has a name that moves.
+upshot::testing::Audit audit_check_file(const std::string& path) {
+  return upshot::testing::fail_each_step_forked(
+      [&] { return npy::check_file(path); }, std::chrono::minutes(1), {.accepted = ACCEPTED_FOR_CHECK_NPY});
+}
+
+}  // namespace
+
+TEST_CASE("the file checker returns every error of a real file, but for the accepted one", "[lines]") {
+  const std::string path = std::filesystem::temp_directory_path() / upshot::format("upshot-%d.npy", getpid());
+  std::ofstream(path, std::ios::binary) << sample("<f4", "(1, 3, 224, 224)", npy::kDataBytes).str();
+  const upshot::testing::Audit audit = audit_check_file(path);
+  std::filesystem::remove(path);
+  INFO(upshot::format("%v", audit));
+  CHECK(audit.passed());
+  CHECK(std::ranges::count(audit.steps, true, &upshot::testing::Step::accepted) == 1);
+  CHECK(std::ranges::count(audit.steps, "read", &upshot::testing::Step::call) > 0);
+}
+#endif
 
 // The model's own errors are closed, and so are not steps. The work here has one in their place.
 TEST_CASE("the runtime's pool hands a worker's error to the caller") {
@@ -66,6 +93,6 @@ TEST_CASE("the Asio client and server each return every error") {
                    });
           io.run();
           return outcome;
-        }) == 6);
+        }) == 8);
 }
 #endif

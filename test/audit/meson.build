@@ -10,7 +10,16 @@ if not has_libbacktrace
   skipped += {'audit/steps+lines': 'libbacktrace'}
 endif
 if not sanitized
-  catch2_groups += {'names': ['audit/examples'], 'cpp_args': audit_args}
+  accepted = '-DACCEPTED_FOR_CHECK_NPY="@0@"'.format(meson.current_source_dir() / 'check_npy.audit')
+  catch2_groups += {
+    'names': ['audit/examples'],
+    # The ids in an accepted file need the names of functions.
+    'cpp_args': audit_args + ['-g1', accepted],
+    'args': has_libbacktrace ? [] : ['~[lines]'],
+  }
+  if not has_libbacktrace
+    skipped += {'audit/examples+lines': 'libbacktrace'}
+  endif
 endif
 
 without_exceptions = executable(
