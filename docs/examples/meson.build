@@ -16,6 +16,21 @@ if host_machine.system() not in ['windows', 'emscripten']
   example_programs += {'audit_store': program}
 endif
 
+# File calls are steps only on Linux with glibc. LevelDB has no pkg-config file.
+if host_machine.system() == 'linux' and cpp.get_define('__GLIBC__', prefix: '#include <cstdio>') != ''
+  leveldb = cpp.find_library('leveldb', has_headers: 'leveldb/db.h', required: get_option('adapter_tests'))
+  if leveldb.found()
+    program = executable(
+      'audit_leveldb',
+      'audit_leveldb.cc',
+      dependencies: [upshot_dep, leveldb],
+      cpp_args: '-DUPSHOT_AUDIT',
+      override_options: ['debug=true', 'optimization=0'],
+    )
+    example_programs += {'audit_leveldb': program}
+  endif
+endif
+
 # This example uses only Boost's headers, so there is no library to link.
 if cpp.has_header('boost/asio/co_spawn.hpp', required: get_option('adapter_tests'))
   program = executable(

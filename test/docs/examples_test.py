@@ -143,7 +143,24 @@ class Examples(toolchain.Case):
         self.assertRegex(table, r"Crashed .*\n.* in store::backup_name\n")
         if os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true":
             self.assertIn(table, (toolchain.ROOT / "docs/audit.md").read_text())
-            self.assertIn(table[:table.index("Returned  ")], (toolchain.ROOT / "README.md").read_text())
+            shown = toolchain.code_blocks(toolchain.ROOT / "README.md", "text")
+            [excerpt] = [block for block in shown if " steps: " in block]
+            self.assertIn(excerpt.removesuffix("...\n"), table)
+
+    @unittest.skipUnless("audit_leveldb" in PROGRAMS, "LevelDB is not installed")
+    def test_the_audit_finds_the_writes_that_leveldb_loses_as_the_manual_shows(self):
+        done = toolchain.run("env", f"TMPDIR={self.scratch}", PROGRAMS["audit_leveldb"])
+        table = re.sub(r"\S*/db/", "db/", self.succeeds(done))
+        self.assertEqual(list(self.scratch.iterdir()), [])
+        self.assertRegex(table, r"^\d+ steps: .* Returned\n")
+        if toolchain.run("sh", "-c", "dpkg-query -W libleveldb-dev").stdout.split()[1:] != ["1.23-4"]:
+            self.skipTest("the manual shows what Debian's LevelDB 1.23-4 does")
+        shown = toolchain.code_blocks(toolchain.ROOT / "docs/audit.md", "text")
+        [excerpt] = [block for block in shown if "leveldb::" in block]
+        # Under AddressSanitizer some other steps are Leaked, which changes the rest of the totals.
+        self.assertEqual(table.split(",")[0], excerpt.split(",")[0])
+        if os.environ["UPSHOT_HAS_LIBBACKTRACE"] == "true":
+            self.assertIn(excerpt[excerpt.index("\n"):].removesuffix("...\n"), table)
 
     @unittest.skipUnless("asio_lookup" in PROGRAMS, "Boost is not installed")
     def test_the_asio_client_meets_each_outcome(self):
