@@ -48,7 +48,11 @@ std::string function_of(const StackTrace::Frame& frame) {
   std::string name = short_name(frame.function);
   // The number of a lambda changes when another is added. g++ and clang spell it in these ways.
   name.resize(std::min({name.size(), name.find("::{lambda"), name.find("::$_"), name.find("::'lambda")}));
-  return name;
+  // So does the number of a test case in Catch2 and doctest.
+  for (const std::string_view numbered : {"C_A_T_C_H_T_E_S_T_", "CATCH2_INTERNAL_TEST_", "DOCTEST_ANON_"}) {
+    if (name.find(numbered) != std::string::npos) return "TEST_CASE";
+  }
+  return name.substr(0, name.find("[abi:"));
 }
 
 Dropper dropper_in(const StackTrace& stack, const StackTrace& path) {

@@ -97,8 +97,11 @@ class Table {
     }
     for (const Finding& finding : findings) {
       write_line(upshot::format("%-10s  %s", fate, finding.heading));
-      for (const Step* step : std::span(finding.steps).first(std::min(finding.steps.size(), kStepsShown)))
+      for (const Step* step : std::span(finding.steps).first(std::min(finding.steps.size(), kStepsShown))) {
         write_step(*step);
+        if (step->fate == Fate::Damaged && step->damage.to_string() != finding.heading)
+          write_line(upshot::format("%18sleaving %s", "", step->damage));
+      }
       if (finding.steps.size() > kStepsShown)
         write_line(upshot::format("  and %d more, %d in all", finding.steps.size() - kStepsShown,
                                   finding.steps.size()));
@@ -184,8 +187,7 @@ std::ostream& print_audit(std::ostream& out, std::span<const Step> steps, const 
   if (std::ranges::any_of(steps, [&](const Step& step) { return is_new_finding(step, notes); })) {
     table.write_line("To debug one step, run the test with UPSHOT_AUDIT_ONLY set to its id.");
     table.write_line(
-        "To accept these findings, give the audit an accepted file, and run the test with "
-        "UPSHOT_AUDIT_ACCEPT=1.");
+        "To write these findings to the audit's accepted file, run it with UPSHOT_AUDIT_ACCEPT=1.");
   }
   return out;
 }

@@ -46,20 +46,11 @@ TEST_CASE("the file checker returns every error") {
 }
 
 #ifdef AUDITS_FILE_CALLS
-namespace {
-
-// A step's id comes from the names on its path, and the function of a TEST_CASE has a name that moves.
-upshot::testing::Audit audit_check_file(const std::string& path) {
-  return upshot::testing::fail_each_step_forked(
-      [&] { return npy::check_file(path); }, std::chrono::minutes(1), {.accepted = ACCEPTED_FOR_CHECK_NPY});
-}
-
-}  // namespace
-
 TEST_CASE("the file checker returns every error of a real file, but for the accepted one", "[lines]") {
   const std::string path = std::filesystem::temp_directory_path() / upshot::format("upshot-%d.npy", getpid());
   std::ofstream(path, std::ios::binary) << sample("<f4", "(1, 3, 224, 224)", npy::kDataBytes).str();
-  const upshot::testing::Audit audit = audit_check_file(path);
+  const upshot::testing::Audit audit = upshot::testing::fail_each_step_forked(
+      [&] { return npy::check_file(path); }, std::chrono::minutes(1), {.accepted = ACCEPTED_FOR_CHECK_NPY});
   std::filesystem::remove(path);
   INFO(upshot::format("%v", audit));
   CHECK(audit.passed());

@@ -92,6 +92,15 @@ TEST_CASE("a run whose check fails is Damaged, whatever it returned") {
   CHECK(!audit.passed());
 }
 
+TEST_CASE("a step shows its own damage if the heading of its finding has another") {
+  int checks = 0;
+  const auto check = [&] { return checks++ == 0 ? Status() : upshot::DataLoss("check %d", checks); };
+  const std::string table = table_of(fail_each_step([] { return save(1); }, {.check = check}));
+  CHECK(contains(table, "Damaged     DataLossError: check 2\n"));
+  CHECK(contains(table, "  leaving DataLossError: check 3\n"));
+  CHECK(!contains(table, "leaving DataLossError: check 2"));
+}
+
 TEST_CASE("if set_up fails, or the clean run's check, no step is failed") {
   const Audit unprepared = fail_each_step(write_block, {.set_up = [] { throw std::out_of_range("9"); }});
   CHECK(unprepared.clean.message() == "setting up: std::out_of_range: 9");

@@ -1,4 +1,4 @@
-"""How the runs of an audit end: by exit, by a signal, with coverage, under gdb, and when the test is killed."""
+"""How an audit's runs end: by exit, by a signal, with coverage, under gdb, and when the test is killed."""
 
 import os
 import re

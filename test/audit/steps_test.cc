@@ -338,8 +338,8 @@ TEST_CASE("the table has the worst first, and the steps that one function drops 
   const Audit audit = fail_each_step(with_mistakes);
   REQUIRE(fates_in(audit) == Fates{Returned, Replaced, Swallowed, Swallowed});
   // Folders may be left out to fit a line, and the test's own frames end each path.
-  const std::string table = std::regex_replace(
-      table_of(audit), std::regex("[^ ]*/steps_test.cc:|( < | +from )(C_A_T|CATCH).*"), "");
+  const std::string table =
+      std::regex_replace(table_of(audit), std::regex("[^ ]*/steps_test.cc:|( < | +from )TEST_CASE.*"), "");
   const auto step = [&](std::size_t i) {
     return upshot::format("  %-14s  %d", audit.steps[i].id, audit.steps[i].where.line());
   };

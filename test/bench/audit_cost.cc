@@ -22,7 +22,7 @@ template <int kDepth>
 }
 
 double least_nanoseconds(int input) {
-  constexpr int kCalls = 100'000;
+  constexpr int kCalls = 10'000;
   double least = 1e9;
   for (int round = 0; round < 50; ++round) {
     const auto start = std::chrono::steady_clock::now();

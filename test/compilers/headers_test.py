@@ -36,6 +36,11 @@ class Headers(toolchain.Case):
         done = toolchain.check_syntax(toolchain.CXX, "#include <upshot/testing/audit.h>\n")
         self.assertIn("needs -DUPSHOT_AUDIT", "\n".join(done.stderr.splitlines()[:3]))
 
+    def test_the_file_calls_say_that_they_need_linux(self):
+        source = "#include <cstdio>\n#undef __GLIBC__\n#include <upshot/testing/audit_io.h>\n"
+        done = toolchain.check_syntax(toolchain.CXX, source, "-DUPSHOT_AUDIT")
+        self.assertIn("needs Linux with glibc", "\n".join(done.stderr.splitlines()[:3]))
+
     def test_the_core_works_without_exceptions_or_rtti_among_hostile_macros(self):
         def build_and_run(job):
             number, (compiler, order) = job

@@ -115,7 +115,8 @@ class FromSource(unittest.TestCase):
 
     def test_an_abseil_for_another_standard_library_is_left_out(self):
         build, other = new_folder(), "-D_GLIBCXX_USE_CXX11_ABI=0"
-        run("meson", "setup", build, clone(), "-Dtests=false", "-Dlibbacktrace=disabled", f"-Dcpp_args={other}")
+        options = ["-Dtests=false", "-Dlibbacktrace=disabled", f"-Dcpp_args={other}"]
+        run("meson", "setup", build, clone(), *options)
         self.assertFalse(uses_abseil(build))
         build = cmake_consumer(f"-DFROM={clone()}", "-DUPSHOT_ABSEIL=ON", f"-DCMAKE_CXX_FLAGS={other}")
         self.assertFalse(uses_abseil(build))
