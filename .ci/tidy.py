@@ -59,7 +59,9 @@ def main() -> int:
     build = Path(sys.argv[1]).resolve()
     known = flags_by_file(build)
     paths = [Path(name).resolve() for name in sys.argv[2:]]
-    jobs = merged([(path, flags) for path in paths for flags in known.get(path, [PLAIN])], build / "tidy")
+    audited = [path for path in paths if path not in known and path.parent.match("test/audit")]
+    jobs = [(path, flags) for path in paths if path not in audited for flags in known.get(path, [PLAIN])]
+    jobs = merged(jobs, build / "tidy") + [(path, ["-DUPSHOT_AUDIT", *PLAIN]) for path in audited]
     # Code that only another platform compiles.
     windows = ["--target=x86_64-w64-mingw32", *PLAIN, "-Itest", "-idirafter", "/usr/include"]
     ported = [path for path in paths if any(map(path.parent.match, ["lib/port", "lib/trace", "test/ports"]))]

@@ -16,6 +16,7 @@
 #include <iostream>
 #include <memory>
 #include <set>
+#include <tuple>
 
 namespace {
 
@@ -56,12 +57,14 @@ Status every_call() {
 
   static FILE* stream = nullptr;  // These two stay reachable, and so are not leaks.
   static DIR* folder = nullptr;
-  MUST((stream = fopen("work/b", "r+")) != nullptr);
+  stream = fopen("work/b", "r+");
+  MUST(stream != nullptr);
   MUST((fwrite(bytes, 1, four, stream) == 4 || !ferror(stream)) && fflush(stream) == 0);
-  rewind(stream);
+  MUST(fseek(stream, 0, SEEK_SET) == 0);
   MUST((fread(bytes, 1, four, stream) == 4 || !ferror(stream)) && fclose(stream) == 0);
-  MUST((folder = opendir("work")) != nullptr && readdir(folder) != nullptr &&
-       closedir(folder) == 0);  // NOLINT(concurrency-mt-unsafe)
+  folder = opendir("work");
+  MUST(folder != nullptr && readdir(folder) != nullptr);  // NOLINT(concurrency-mt-unsafe)
+  MUST(closedir(folder) == 0);
   MUST(unlink("work/b") == 0 && rmdir("work") == 0);
   return {};
 }
@@ -136,7 +139,7 @@ Status a_failed_close_releases_and_discards() {
 }
 
 Status with_a_check_only_a_swallowed_sync_is_a_finding() {
-  const auto peek = [] { static_cast<void>(access(".", R_OK)); };
+  const auto peek = [] { std::ignore = access(".", R_OK); };
   const auto sync = [file = open(".", O_RDONLY)] { fsync(file); };
   const upshot::testing::AuditOptions checked{.check = [] {}};
   UPSHOT_ENSURE(!upshot::testing::fail_each_step(peek).passed());

@@ -161,9 +161,10 @@ TEST_CASE("an accepted file is read however it was saved", "[lines]") {
   const Audit audit = file.audit(2);
   const std::string one = "Swallowed " + audit.steps[1].id;
   const std::string two = "Swallowed\t" + audit.steps[2].id + "  a path # why";
-  for (const std::string& text :
-       {"\xef\xbb\xbf" + one + "\r\n\r\n" + two + "\r\n", "# A note.\n  " + two + "\n\n" + one,
-        one + "\r" + two, one + "\n" + two + "\n" + one + "\n"}) {
+  const std::string saved[] = {"\xef\xbb\xbf" + one + "\r\n\r\n" + two + "\r\n",
+                               "# A note.\n  " + two + "\n\n" + one, one + "\r" + two,
+                               one + "\n" + two + "\n" + one + "\n"};
+  for (const std::string& text : saved) {
     CAPTURE(text);
     file.write(text);
     const Audit read = file.audit(2);

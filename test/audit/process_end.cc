@@ -29,7 +29,7 @@ bool counts_allocations = false;
 
 void work() {
   if (reserve(1).ok()) return;
-  std::cout << "undoing " << getpid() << std::endl;                 // Only a failed run reaches this line.
+  std::cout << "undoing " << getpid() << '\n' << std::flush;        // Only a failed run reaches this line.
   if (scene.ends_with("exit")) std::exit(scene == "exit" ? 0 : 3);  // NOLINT(concurrency-mt-unsafe)
   if (scene.ends_with("abort")) std::abort();
   if (scene.ends_with("hang")) pause();

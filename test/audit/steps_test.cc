@@ -232,7 +232,7 @@ TEST_CASE("after an Adapter a failed run is Returned, and one that succeeds is S
   };
   CHECK(fates_in(fail_each_step([&] { return as_code() ? upshot::Aborted("other") : Status(); })) ==
         Fates{Returned});
-  const Audit dropped = fail_each_step([&] { static_cast<void>(as_code()); });
+  const Audit dropped = fail_each_step([&] { std::ignore = as_code(); });
   CHECK((fates_in(dropped) == Fates{Swallowed} && dropped.steps[0].dropped.empty()));
 }
 

@@ -81,7 +81,7 @@ TEST_CASE("with no error, or an OK one, an empty operand is an Internal error") 
 }
 
 TEST_CASE("it nests with itself and with UPSHOT_TRY") {
-  const auto unwrap = [](Result<std::optional<const int*>> found) -> Result<int> {
+  const auto unwrap = [](const Result<std::optional<const int*>>& found) -> Result<int> {
     return *UPSHOT_ENSURE_VALUE(UPSHOT_ENSURE_VALUE(UPSHOT_TRY(found), upshot::NotFound("empty")),
                                 upshot::Aborted("null"));
   };
