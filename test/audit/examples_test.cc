@@ -1,4 +1,6 @@
 // The audit of the examples. Each is included whole, with another name for its main().
+#include <algorithm>
+
 #include "support.h"
 #include "upshot/testing/audit.h"
 #if defined(__linux__) && defined(__GLIBC__)

@@ -49,13 +49,14 @@ class ProcessEnd(toolchain.Case):
             program.communicate(timeout=30)  # The pipe closes only when the run has ended.
 
     def test_gcov_counts_a_line_that_only_a_child_ran(self):
-        if toolchain.is_clang(tuple(toolchain.CXX)) or not shutil.which("gcov"):
+        gcov = re.sub(r"[cg]\+\+", "gcov", Path(toolchain.CXX[-1]).name)  # Each g++ has a gcov of its own.
+        if toolchain.is_clang(tuple(toolchain.CXX)) or not shutil.which(gcov):
             self.skipTest("needs g++ and its gcov")
         for scene in ("forked", "forked exit"):
             for counts in self.folder.glob("*.gcda"):
                 counts.unlink()
             self.table(scene)
-            lines = self.succeeds(toolchain.run("gcov", "--stdout", *self.folder.glob("*.gcda")))
+            lines = self.succeeds(toolchain.run(gcov, "--stdout", *self.folder.glob("*.gcda")))
             self.assertRegex(lines, r"\n +1: +\d+: +std::cout << \"undoing")
             self.assertRegex(lines, r"\n +1: +\d+: +scene = words")
 
