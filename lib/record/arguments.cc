@@ -1,4 +1,4 @@
-// Writes arguments of any kind into a new node. The inline code in upshot/internal/record.h handles only the
+// Writes arguments of any kind into a new node. The inline code in upshot/internal/makers.h handles only the
 // simple kinds.
 #include <algorithm>
 #include <cstring>

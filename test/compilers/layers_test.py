@@ -111,8 +111,8 @@ class Library(unittest.TestCase):
             if re.search(r"\b(Node|Head|Role|node_of)\b", toolchain.code_in(text))
         ]
         self.assertEqual(
-            [name for name in naming if not name.startswith("lib/record/")],
-            ["include/upshot/internal/record.h"],
+            sorted(name for name in naming if not name.startswith("lib/record/")),
+            ["include/upshot/internal/makers.h", "include/upshot/internal/record.h"],
         )
 
     def test_only_the_record_reaches_its_private_headers(self):

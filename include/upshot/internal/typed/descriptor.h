@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "upshot/internal/callback.h"
-#include "upshot/internal/record.h"
+#include "upshot/internal/makers.h"
 #include "upshot/internal/typed/field_values.h"
 
 namespace upshot::internal::v2 {
