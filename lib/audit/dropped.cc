@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "port/library_headers.h"
 #include "record/stack.h"
 #include "trace/function_names.h"
 
@@ -32,15 +33,13 @@ UPSHOT_INTERNAL_NOINLINE StackTrace Dropping::stack() noexcept {
 bool is_library_frame(const StackTrace::Frame& frame) {
   const std::string name = short_name(frame.function);
   const auto in_name = [&](std::string_view start) { return name.starts_with(start); };
-  const auto in_file = [&](std::string_view part) { return frame.file.find(part) != std::string::npos; };
   const auto in_module = [&](std::string_view start) {
     return std::string_view(frame.module).substr(frame.module.find_last_of("/\\") + 1).starts_with(start);
   };
   constexpr std::string_view kNames[] = {"upshot::", "std::", "__", "_Unwind_"};
-  constexpr std::string_view kFiles[] = {"include/upshot/", "include/c++/"};
   constexpr std::string_view kModules[] = {"libupshot", "libstdc++", "libc++",
                                            "libgcc",    "libunwind", "libc.so"};
-  return std::ranges::any_of(kNames, in_name) || std::ranges::any_of(kFiles, in_file) ||
+  return std::ranges::any_of(kNames, in_name) || is_library_header(frame.file) ||
          std::ranges::any_of(kModules, in_module);
 }
 
