@@ -16,8 +16,9 @@ namespace upshot::internal::v2 {
 
 #ifdef _WIN32
 
-// MinGW frees a thread's thread_local variables before any function that could be registered here runs.
-bool at_thread_exit(void (* /*clean_up*/)()) noexcept { return false; }
+// MinGW frees a thread's thread_local variables before any function that could be registered here runs, so
+// that function could not touch one.
+bool at_thread_exit(void (* /*clean_up*/)(void*), void* /*data*/) noexcept { return false; }
 
 #else
 
@@ -27,26 +28,23 @@ namespace {
 // thread is ending.
 pthread_key_t exit_key;
 constinit std::atomic<bool> exit_key_is_live = false;
-constinit std::atomic<void (*)()> exit_function = nullptr;
-
-void call_exit_function(void* /*value*/) {
-  if (const auto clean_up = exit_function.load()) clean_up();
-}
+constinit std::atomic<void (*)(void*)> exit_function = nullptr;
 
 // exit() does not run the key's destructor, so the function is called here. The key is then deleted, because
 // after dlclose its destructor would jump into unloaded code.
 __attribute__((destructor)) void on_unload() {
-  call_exit_function(nullptr);
-  if (exit_key_is_live.exchange(false)) pthread_key_delete(exit_key);
+  if (!exit_key_is_live.exchange(false)) return;
+  if (void* const data = pthread_getspecific(exit_key)) exit_function.load()(data);
+  pthread_key_delete(exit_key);
 }
 
 }  // namespace
 
-bool at_thread_exit(void (*clean_up)()) noexcept {
+bool at_thread_exit(void (*clean_up)(void*), void* data) noexcept {
   exit_function = clean_up;
   static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, [] { exit_key_is_live = pthread_key_create(&exit_key, call_exit_function) == 0; });
-  return exit_key_is_live && pthread_setspecific(exit_key, &exit_key) == 0;
+  pthread_once(&once, [] { exit_key_is_live = pthread_key_create(&exit_key, exit_function) == 0; });
+  return exit_key_is_live && pthread_setspecific(exit_key, data) == 0;
 }
 
 #endif

@@ -18,9 +18,10 @@
 
 namespace upshot::internal::v2 {
 
-// Arranges for `clean_up` to run when this thread ends, and on the thread that unloads the library or ends
-// the process. Returns false if it cannot. Every call must pass the same function.
-bool at_thread_exit(void (*clean_up)()) noexcept;
+// Arranges for clean_up(data) to run when this thread ends, unloads the library or ends the process. Returns
+// false if it cannot. Every call must pass the same function. By the time it runs, the thread's thread_local
+// variables may be back at their first values.
+bool at_thread_exit(void (*clean_up)(void*), void* data) noexcept;
 
 // Whether any part of the program was built with AddressSanitizer.
 bool is_address_sanitized() noexcept;

@@ -43,7 +43,7 @@ UPSHOT_INTERNAL_INLINE KeptMessage* keep(std::atomic_ref<KeptMessage*> list, std
     for (KeptMessage* kept = newest; kept != nullptr; kept = kept->older) {
       if (kept->text == text) return delete added, kept;
     }
-    if (added == nullptr) added = std::exchange(node_cache.spare_message, nullptr);
+    if (added == nullptr && node_cache->spare_message != nullptr) std::swap(added, node_cache->spare_message);
     if (added == nullptr) added = new (std::nothrow) KeptMessage;
     if (added == nullptr || (added->text.empty() && !attempt([&] { added->text.append(text); }))) {
       return delete added, nullptr;
@@ -78,11 +78,11 @@ UPSHOT_INTERNAL_NOINLINE const std::string& kept_message(Rep error) noexcept {
 UPSHOT_INTERNAL_NOINLINE void free_messages(KeptMessage* newest) noexcept {
   while (KeptMessage* const kept = newest) {
     newest = kept->older;
-    if (node_cache.spare_message == nullptr && is_cache_open() &&
+    if (node_cache->spare_message == nullptr && is_cache_open() &&
         kept->text.capacity() <= kLargestSpareMessage) {
       kept->text.clear();
       kept->is_final.store(false, std::memory_order_relaxed);
-      node_cache.spare_message = kept;
+      node_cache->spare_message = kept;
     } else {
       delete kept;
     }

@@ -18,7 +18,7 @@ constexpr unsigned kInherited = kHasStack | kHasRequest | kHasCause | kExtended 
 static_assert(sizeof(Node) % alignof(Argument) == 0 && kNodeSize < kOwner);
 
 UPSHOT_INTERNAL_INLINE bool can_reuse(Extent extent) {
-  return extent.size <= kSmallEnd && node_cache.free != nullptr;
+  return extent.size <= kSmallEnd && node_cache->free != nullptr;
 }
 
 UPSHOT_INTERNAL_INLINE Started set_up(Node* node, Head head, const char* format, Extent extent, bool large) {
@@ -178,7 +178,7 @@ void retain(Rep node) noexcept {
 UPSHOT_INTERNAL_NOINLINE void release(Rep node) noexcept {
   while (drop(node)) {
     Node* const dead = node_of(node);
-    if (dead->head.has(kOwns | kLarge) || dead->messages != nullptr || node_cache.room == 0)
+    if (dead->head.has(kOwns | kLarge) || dead->messages != nullptr || node_cache->room == 0)
       return destroy(dead);
     node = dead->inner;
     cache_node(dead);

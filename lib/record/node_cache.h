@@ -13,29 +13,33 @@
 namespace upshot::internal::v2 {
 
 struct NodeCache {
-  Node* free;        // Linked through `inner`.
-  std::size_t room;  // Free slots. 0 until a node is first freed, and after the thread has ended.
-  bool opened;
+  Node* free;                  // Linked through `inner`.
+  std::size_t room;            // Free slots.
   KeptMessage* spare_message;  // Empty, and kept to reuse its string's capacity. May be null.
 };
 
-UPSHOT_INTERNAL_HIDDEN extern constinit thread_local NodeCache node_cache UPSHOT_QUICK_TLS;
+// The cache itself is on the heap, because where thread_local is emulated, a thread's variables are freed
+// before the cache could be emptied. Until the thread first frees a node, and again once it is ending, this
+// points to a cache that all such threads share. That one is empty and has no room, so nobody writes to it.
+UPSHOT_INTERNAL_HIDDEN extern constinit thread_local NodeCache* node_cache UPSHOT_QUICK_TLS;
 
-inline bool is_cache_open() noexcept { return node_cache.free != nullptr || node_cache.room != 0; }
+inline bool is_cache_open() noexcept { return node_cache->free != nullptr || node_cache->room != 0; }
 
 // The cache must not be empty.
 inline Node* pop_cached_node() noexcept {
-  Node* const node = node_cache.free;
-  node_cache.free = node_of(node->inner);
-  ++node_cache.room;
+  NodeCache& cache = *node_cache;
+  Node* const node = cache.free;
+  cache.free = node_of(node->inner);
+  ++cache.room;
   return node;
 }
 
 // The cache must have room.
 inline void cache_node(Node* node) noexcept {
-  node->inner = reinterpret_cast<Rep>(node_cache.free);
-  node_cache.free = node;
-  --node_cache.room;
+  NodeCache& cache = *node_cache;
+  node->inner = reinterpret_cast<Rep>(cache.free);
+  cache.free = node;
+  --cache.room;
 }
 
 // Puts a dead node in the cache, or frees it if it is large or the cache has no room.

@@ -1,4 +1,4 @@
-"""What only clang can check: references that outlive their owner, and header units."""
+"""What only clang can check: references that outlive their owner, header units and emulated TLS."""
 
 import unittest
 
@@ -53,6 +53,13 @@ class Clang(toolchain.Case):
         source = "".join(f'import "{self.scratch}/{name}.h";\n' for name in names) + "auto x = shared(1);\n"
         units = [f"-fmodule-file={self.scratch}/{name}.h.pcm" for name in names]
         self.succeeds(toolchain.check_syntax(CLANG, source, *units))
+
+    def test_a_thread_leaves_nothing_behind_where_tls_is_emulated(self):
+        lib, program = toolchain.ROOT / "lib", self.scratch / "threads"
+        sources = [lib / "units" / "core.cc", toolchain.PROGRAMS / "ending_threads.cc"]
+        flags = ["-femulated-tls", "-pthread", "-I", lib, "-o", program]
+        self.succeeds(toolchain.compile_with(CLANG, *sources, *flags))
+        self.assertEqual(self.succeeds(toolchain.run(program)), "0\n")
 
 
 if __name__ == "__main__":

@@ -195,7 +195,7 @@ TEST_CASE("a thread keeps a bounded number of nodes, and frees them when it ends
 #elif defined(_WIN32)
   CHECK((kept == 0 && reused == 0));  // See at_thread_exit().
 #else
-  CHECK((kept == 32 && reused == 1));
+  CHECK((kept == 33 && reused == 1));  // The cache and its 32 nodes.
 #endif
 }
 
