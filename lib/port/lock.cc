@@ -4,7 +4,10 @@
 #include "port/win32.h"
 #else
 #include <pthread.h>
+#include <sched.h>
 #endif
+
+#include <atomic>
 
 namespace upshot::internal::v2 {
 
@@ -17,6 +20,9 @@ SRWLOCK locks[Lock::kCount] = {};
 Lock::Lock(Of which) noexcept : which_(which) { AcquireSRWLockExclusive(&locks[which_]); }
 Lock::~Lock() { ReleaseSRWLockExclusive(&locks[which_]); }
 
+NoFork::NoFork() noexcept = default;
+NoFork::~NoFork() = default;
+
 #else
 
 namespace {
@@ -24,8 +30,11 @@ namespace {
 pthread_mutex_t locks[Lock::kCount] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX_INITIALIZER,
                                        PTHREAD_MUTEX_INITIALIZER};
 
+constinit std::atomic<int> no_forks = 0;
+
 void take_all_locks() {
   for (pthread_mutex_t& lock : locks) pthread_mutex_lock(&lock);
+  while (no_forks != 0) sched_yield();
 }
 
 void free_all_locks() {
@@ -41,6 +50,12 @@ __attribute__((constructor)) void guard_locks_from_fork() {
 
 Lock::Lock(Of which) noexcept : which_(which) { pthread_mutex_lock(&locks[which_]); }
 Lock::~Lock() { pthread_mutex_unlock(&locks[which_]); }
+
+NoFork::NoFork() noexcept {
+  const Lock lock(Lock::kLoader);  // Waits for a fork that is under way.
+  ++no_forks;
+}
+NoFork::~NoFork() { --no_forks; }
 
 #endif
 

@@ -18,4 +18,14 @@ class Lock {
   Of which_;
 };
 
+// Keeps fork() waiting for a scope, in which the thread takes no Lock. Unlike a Lock, it does not keep other
+// threads waiting.
+class NoFork {
+ public:
+  NoFork() noexcept;
+  NoFork(const NoFork&) = delete;
+  NoFork& operator=(const NoFork&) = delete;
+  ~NoFork();
+};
+
 }  // namespace upshot::internal::v2

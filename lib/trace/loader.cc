@@ -51,7 +51,6 @@ Loads loads_so_far() noexcept {
 }
 
 bool is_loaded_code(std::uintptr_t address) noexcept {
-  const Lock lock(Lock::kLoader);
   const auto holds = [](dl_phdr_info* info, std::size_t /*size*/, void* sought) {
     const std::uintptr_t place = *static_cast<std::uintptr_t*>(sought) - info->dlpi_addr;
     for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {

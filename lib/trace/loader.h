@@ -15,7 +15,7 @@ struct Loads {
 Loads loads_so_far() noexcept;
 
 // Whether the address is in the code of the program or of a loaded library. Call this only after a current
-// count.
+// count, and under a NoFork.
 bool is_loaded_code(std::uintptr_t address) noexcept;
 
 bool is_forked_child() noexcept;

@@ -1,5 +1,6 @@
 #include "trace/unwind.h"
 
+#include "port/lock.h"
 #include "trace/loader.h"
 #include "trace/quick_unwind.h"
 
@@ -25,6 +26,7 @@ UPSHOT_INTERNAL_INLINE void walk_by_system(Unwinding& unwinding, See see) noexce
     return address == 0 || unwinding.record(address, was_interrupted != 0) ? _URC_NO_REASON
                                                                            : _URC_END_OF_STACK;
   };
+  const NoFork no_fork;  // A libgcc that was built for glibc before 2.35 takes the loader's lock.
   _Unwind_Backtrace(
       [](_Unwind_Context* context, void* f) { return (*static_cast<decltype(take)*>(f))(context); }, &take);
 }

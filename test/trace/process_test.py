@@ -53,6 +53,9 @@ class Processes(toolchain.Case):
         self.assertEqual(self.output("host print fork")[-1], "0 failed")
 
     def test_a_child_that_inherits_the_loaders_lock_can_throw(self):
+        libgcc = self.succeeds(toolchain.run(*toolchain.CXX, "-print-file-name=libgcc_s.so.1")).strip()
+        if b"_dl_find_object" not in Path(libgcc).read_bytes():
+            self.skipTest("this libgcc takes the loader's lock for any throw")
         self.assertEqual(self.output("fork_in_loader"), ["0"])
 
     def test_a_shortage_of_descriptors_is_not_remembered(self):

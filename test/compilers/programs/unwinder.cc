@@ -14,6 +14,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <mutex>
 #include <random>
 #include <span>
 #include <thread>
@@ -106,6 +107,8 @@ namespace {
 std::atomic<int> differed = 0;
 std::atomic<int> quick = 0;
 thread_local int system_walks = 0;
+// This program's own walks may take the loader's lock, so it does not fork during one.
+std::mutex own_walk;
 const auto real_backtrace =
     reinterpret_cast<decltype(&_Unwind_Backtrace)>(dlsym(RTLD_NEXT, "_Unwind_Backtrace"));
 
@@ -123,7 +126,9 @@ void keep(const void* pointer) { asm volatile("" : : "r"(pointer) : "memory"); }
     if (address != nullptr) walk.addresses[walk.size++] = interrupted != 0 ? address : address - 1;
     return walk.size < std::size(walk.addresses) ? _URC_NO_REASON : _URC_END_OF_STACK;
   };
+  own_walk.lock();
   real_backtrace(note, &system);
+  own_walk.unlock();
   const int walks_before = system_walks;
   const upshot::StackTrace trace = upshot::StackTrace::capture();
   quick += system_walks == walks_before ? 1 : 0;
@@ -217,7 +222,10 @@ const void* through_plugin(const char* path) {
 }
 
 bool succeeds_in_a_child(void (*work)(char**), char** words) {
-  if (fork() == 0) {
+  own_walk.lock();
+  const bool is_child = fork() == 0;
+  own_walk.unlock();
+  if (is_child) {
     alarm(20);
     work(words);
     _exit(differed != 0 ? 1 : 0);
