@@ -1,14 +1,17 @@
 // An error as keys and values, for any structured logger.
 //
-//   for (const auto& [key, value] : upshot::log_fields(status)) record.set_attribute(key, value);
+//   for (const auto& [key, value] : upshot::log_fields(status)) {
+//     key == "code.line.number" ? record.set(key, std::stoi(value)) : record.set(key, value);
+//   }
 //
-// The first six keys are OpenTelemetry's:
+// The first seven keys are OpenTelemetry's:
 //
 //   error.type            the typed error's reason, else its type's qualified name, else error_name(code)
 //   exception.message     to_string()
+//   exception.type        the same as error.type
 //   exception.stacktrace  the lines of report() that have the origin, the return trace and the stack
 //   code.file.path        the origin's file,
-//   code.line.number      its line,
+//   code.line.number      its line, which OpenTelemetry wants as an integer,
 //   code.function.name    and its function, without the return type and parameters
 //   upshot.code           error_name(code)
 //   upshot.fingerprint    fingerprint(), as 16 lower-case hex digits

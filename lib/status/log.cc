@@ -14,7 +14,7 @@ namespace upshot {
 namespace internal::v2 {
 namespace {
 
-constexpr std::size_t kFixedLogKeys = 9;
+constexpr std::size_t kFixedLogKeys = 10;
 
 void put_on_one_line(std::string& text) {
   make_valid_utf8(text);
@@ -87,6 +87,7 @@ std::vector<LogField> log_fields(const Status& status) {
   fields.reserve(kFixedLogKeys + type.fields.size());
   add("error.type", std::move(type.reason));
   add("exception.message", status.to_string());
+  add_lines("exception.type", std::string(fields.front().value));
   add_lines("exception.stacktrace", trace_for_log(View(status)));
   const Location origin = status.origin();
   add("code.file.path", origin.file());

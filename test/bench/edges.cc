@@ -90,6 +90,7 @@ void add_conversions() {
     return std::vector<std::pair<std::string, std::string>>{
         {"error.type", "NotFoundError"},
         {"exception.message", "NotFoundError: " + make_text()},
+        {"exception.type", "NotFoundError"},
         {"exception.stacktrace", absl::StrFormat("at   %s:%d in %s", __FILE__, __LINE__, "make_error")},
         {"code.file.path", __FILE__},
         {"code.line.number", std::to_string(__LINE__)},

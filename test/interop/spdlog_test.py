@@ -29,6 +29,7 @@ int main() {
 """
 LOGGED = (
     r'[error] failed "error.type"="NotFoundError" "exception.message"="NotFoundError: no tensor x\n"'
+    ' "exception.type"="NotFoundError"'
     ' "exception.stacktrace"="at   src/model.cc:12 in load" "code.file.path"="src/model.cc"'
     ' "code.line.number"="12" "code.function.name"="load" "upshot.code"="NotFoundError"'
     ' "upshot.fingerprint"="6787d4c54e76fe74"'

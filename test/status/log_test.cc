@@ -36,6 +36,7 @@ TEST_CASE("log_fields gives every key in order") {
   CHECK(all_fields(error) ==
         "error.type=WRONG_BYTE_COUNT|"
         "exception.message=InvalidArgumentError: loading: got 3 bytes, need 64|"
+        "exception.type=WRONG_BYTE_COUNT|"
         "exception.stacktrace=at   src/model.cc:12 in acme::load\nvia  src/main.cc:40 in main|"
         "code.file.path=src/model.cc|code.line.number=12|code.function.name=acme::load|"
         "upshot.code=InvalidArgumentError|upshot.fingerprint=2095b46d6d54b419|upshot.request_id=7|"
@@ -48,6 +49,7 @@ TEST_CASE("log_fields leaves out keys that have nothing to say") {
       {.code = upshot::Code::InvalidArgument, .message = "bad", .debug_lines = {"a note"}});
   CHECK(all_fields(received.attach(upshot::Request{})) ==
         "error.type=InvalidArgumentError|exception.message=InvalidArgumentError: bad|"
+        "exception.type=InvalidArgumentError|"
         "upshot.code=InvalidArgumentError|upshot.fingerprint=653cb6aa74bc99e4|");
 }
 
