@@ -1,6 +1,7 @@
 #include "upshot/testing/catch2.h"
 
 #if __has_include(<catch2/catch_test_macros.hpp>)
+#include <catch2/matchers/catch_matchers_predicate.hpp>
 #include <catch2/matchers/catch_matchers_string.hpp>
 #endif
 
@@ -59,6 +60,14 @@ TEST_CASE("HasCode takes a message, and HasError a type") {
   CHECK_THAT(inner(), HasCode(Code::NotFound, Catch::Matchers::StartsWith("no")) &&
                           !HasCode(Code::Aborted, "no tensor x"));
   CHECK_THAT(Both(WrongByteCount{3, 64}), HasError<WrongByteCount>() && !HasError<NotReady>());
+}
+
+TEST_CASE("HasCode takes a matcher for the code") {
+  const auto missing =
+      Catch::Matchers::Predicate<Code>([](Code code) { return code == Code::NotFound; }, "missing");
+  CHECK_THAT(inner(), HasCode(missing) && HasCode(missing, "no tensor x") && !HasCode(missing, "no"));
+  CHECK_THAT(upshot::Aborted("no tensor x"), !HasCode(missing) && !HasCode(missing, "no tensor x"));
+  CHECK(HasCode(missing).describe() == "is a status with a code that matches predicate: \"missing\"");
 }
 
 TEST_CASE("the macros pass on success") {

@@ -61,6 +61,17 @@ TEST(Matchers, HasCodeTakesAMessageAndHasErrorAType) {
   EXPECT_THAT(Both(WrongByteCount{3, 64}), AllOf(HasError<WrongByteCount>(), Not(HasError<NotReady>())));
 }
 
+TEST(Matchers, HasCodeTakesAMatcherForTheCode) {
+  using ::testing::_, ::testing::AnyOf, ::testing::Ne;
+  EXPECT_THAT(inner(), HasCode(AnyOf(Code::Aborted, Code::NotFound)));
+  EXPECT_THAT(inner(), Not(HasCode(Ne(Code::NotFound))));
+  EXPECT_THAT(Status(), HasCode(_));
+  EXPECT_THAT(inner(),
+              AllOf(HasCode(_, "no tensor x"), Not(HasCode(_, "no")), Not(HasCode(Ne(Code::NotFound), _))));
+  EXPECT_EQ(::testing::DescribeMatcher<Status>(HasCode(Ne(Code::Aborted), "x")),
+            "is a status with a code that isn't equal to AbortedError and a message that is equal to \"x\"");
+}
+
 TEST(Macros, PassOnSuccess) {
   UPSHOT_ASSERT_OK(Result<int, Both>(1)) << "never shown";
   UPSHOT_EXPECT_OK(std::error_code());

@@ -44,18 +44,22 @@ auto IsOkAndHolds(T expected) {
   return internal::CatchMatcher(std::move(test), std::move(description));
 }
 
-inline auto HasCode(Code code) { return internal::catch_matcher(internal::CodeCheck{code}); }
+// `code` is a Code, or a matcher for one, such as Catch2's Predicate<Code>.
+template <class CodeOrMatcher>
+auto HasCode(const CodeOrMatcher& code) {
+  return internal::catch_matcher(internal::catch_code_check(code));
+}
 
 // `message` is the whole message, or one of Catch2's string matchers.
-template <class T>
-auto HasCode(Code code, const T& message) {
+template <class CodeOrMatcher, class T>
+auto HasCode(const CodeOrMatcher& code, const T& message) {
+  const internal::CodeCheck check = internal::catch_code_check(code);
   if constexpr (std::is_base_of_v<internal::AnyCatchMatcher, T>) {
-    auto matches = [wanted = message](const std::string& text) { return wanted.match(text); };
-    return internal::catch_matcher(internal::MessageCheck{code, std::move(matches), message.toString()});
+    const auto matches = [message](const std::string& text) { return message.match(text); };
+    return internal::catch_matcher(check.and_message_that(matches, message.toString()));
   } else {
-    auto matches = [wanted = std::string(message)](const std::string& text) { return text == wanted; };
-    return internal::catch_matcher(
-        internal::MessageCheck{code, std::move(matches), upshot::format("is \"%s\"", message)});
+    const auto matches = [wanted = std::string(message)](const std::string& text) { return text == wanted; };
+    return internal::catch_matcher(check.and_message_that(matches, upshot::format("is \"%s\"", message)));
   }
 }
 

@@ -27,14 +27,18 @@ auto IsOkAndHolds(T expected) {
   return internal::GtestHolds<T>{std::move(expected)};
 }
 
-inline auto HasCode(Code code) { return internal::GtestMatcher<internal::CodeCheck>{{code}}; }
+// `code` is a Code, or a matcher for one, such as AnyOf(Code::NotFound, Code::Unavailable).
+inline auto HasCode(Code code) { return internal::GtestMatcher{internal::CodeCheck::equal_to(code)}; }
+inline auto HasCode(const ::testing::Matcher<Code>& code) {
+  return internal::GtestMatcher{
+      internal::CodeCheck::code_that(::testing::Matches(code), ::testing::DescribeMatcher<Code>(code))};
+}
 
 // `message` is the whole message, or one of gmock's string matchers.
-inline auto HasCode(Code code, const ::testing::Matcher<const std::string&>& message) {
-  const auto matches = [message](const std::string& text) { return message.Matches(text); };
-  using Check = internal::MessageCheck<decltype(matches)>;
-  return internal::GtestMatcher<Check>{
-      {code, matches, ::testing::DescribeMatcher<const std::string&>(message)}};
+template <class CodeOrMatcher>
+auto HasCode(const CodeOrMatcher& code, const ::testing::Matcher<const std::string&>& message) {
+  return internal::GtestMatcher{internal_gtest::HasCode(code).check.and_message_that(
+      ::testing::Matches(message), ::testing::DescribeMatcher<const std::string&>(message))};
 }
 
 // Matches an error for which is<E>() is true, whatever the fields of the E.

@@ -8,6 +8,7 @@
 #include <catch2/catch.hpp>
 #endif
 
+#include <concepts>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -77,6 +78,12 @@ namespace upshot::internal::v2 {
 template <class Check>
 auto catch_matcher(const Check& check) {
   return CatchMatcher(OnStatus<Check>{check}, "is " + check.describe());
+}
+
+inline CodeCheck catch_code_check(Code code) { return CodeCheck::equal_to(code); }
+template <std::derived_from<AnyCatchMatcher> Matcher>
+CodeCheck catch_code_check(const Matcher& matcher) {
+  return CodeCheck::code_that([matcher](Code code) { return matcher.match(code); }, matcher.toString());
 }
 
 }  // namespace upshot::internal::v2

@@ -62,6 +62,9 @@ struct GtestMatcher {
   Check check;
 };
 
+template <class Check>
+GtestMatcher(Check) -> GtestMatcher<Check>;
+
 // The inner matcher can describe itself only once the type of the value is known.
 template <class T>
 class GtestValueMatcher final : public ::testing::MatcherInterface<const T&> {

@@ -1,8 +1,10 @@
 // What the matchers of every test framework have in common.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <type_traits>
 
 #include "upshot/upshot.h"
@@ -53,27 +55,26 @@ struct OkCheck {
 };
 
 struct CodeCheck {
-  Code code;
-
-  bool operator()(const Status& status) const { return status.code() == code; }
-  std::string describe() const {
-    return code == Code::Ok ? "OK" : upshot::format("an error with the code %s", code);
-  }
-};
-
-// `Matches` is a predicate of the message, which `words` describe.
-template <class Matches>
-struct MessageCheck {
-  Code code;
-  Matches matches;
+  std::function<bool(const Status&)> matches;
   std::string words;
 
-  bool operator()(const Status& status) const { return status.code() == code && matches(status.message()); }
-  std::string describe() const { return CodeCheck{code}.describe() + " and a message that " + words; }
-};
+  bool operator()(const Status& status) const { return matches(status); }
+  const std::string& describe() const { return words; }
 
-template <class Matches>
-MessageCheck(Code, Matches, std::string) -> MessageCheck<Matches>;
+  static CodeCheck equal_to(Code code) {
+    return {[code](const Status& status) { return status.code() == code; },
+            code == Code::Ok ? "OK" : upshot::format("an error with the code %s", code)};
+  }
+  // In the next two, `test` is a predicate, and `wanted` is how its matcher describes it.
+  static CodeCheck code_that(auto test, std::string_view wanted) {
+    return {[test](const Status& status) { return test(status.code()); },
+            upshot::format("a status with a code that %s", wanted)};
+  }
+  CodeCheck and_message_that(auto test, std::string_view wanted) const {
+    return {[test, code = matches](const Status& status) { return code(status) && test(status.message()); },
+            upshot::format("%s and a message that %s", words, wanted)};
+  }
+};
 
 template <class E>
 struct TypeCheck {
