@@ -12,7 +12,8 @@
 //   static T from_status(upshot::Status);   // Lets the macros return from a function that returns a T.
 //
 // to_status and from_status are called only with failures, and value only with successes. T must be a class
-// or an enum, so wrap a bare int in a struct.
+// or an enum, so wrap a bare int in a struct. The macros copy or move what value returns, unless
+// T::value_type is a reference and value returns that type.
 #pragma once
 
 #include "upshot/internal/attributes.h"

@@ -353,3 +353,47 @@ TEST_CASE("only an error with more than a canonical code and a message gets a pa
   CHECK(has_payload(text.caused_by(text).context("outer")));
   CHECK(has_payload(upshot::join(text, text)));
 }
+
+// An Abseil that has the builder has StatusOr<T&> too.
+#if __has_include(<absl/status/status_builder.h>)
+TEST_CASE("a builder is an operand, and gives its code, its text and its payloads") {
+  const auto pass_up = [](auto&& builder) -> Result<int> {
+    UPSHOT_RETURN_IF_ERROR_WITH(std::forward<decltype(builder)>(builder), "loading");
+    return 1;
+  };
+  CHECK_THAT(pass_up(absl::StatusBuilder(absl::OkStatus()) << "unused"), IsOkAndHolds(1));
+
+  absl::StatusBuilder builder(with_payload(absl::AbortedError("locked"), "acme.com/Owner", "ann"));
+  builder << "row " << 3;
+  const Status error = pass_up(builder).status();
+  CHECK_THAT(error, HasCode(Code::Aborted, "loading: locked; row 3"));
+  CHECK(to_absl(error).GetPayload("acme.com/Owner") == "ann");
+  CHECK(pass_up(std::move(builder)).status() == error);
+}
+
+TEST_CASE("a builder is never a value") {
+  STATIC_REQUIRE(!std::is_constructible_v<Result<std::any>, absl::StatusBuilder>);
+  STATIC_REQUIRE(!std::is_constructible_v<Result<std::any>, const absl::StatusBuilder&>);
+  STATIC_REQUIRE(!std::is_constructible_v<Result<absl::Status>, absl::StatusBuilder>);
+}
+
+TEST_CASE("the reference in a StatusOr stays a reference") {
+  auto owner = std::make_unique<int>(1);
+  const auto find = [&]() -> absl::StatusOr<std::unique_ptr<int>&> { return owner; };
+  const auto use = [&]() -> Status {
+    const auto held = find();
+    const auto& from_temporary = UPSHOT_TRY(find());
+    const auto& from_variable = UPSHOT_TRY_WITH(held, "finding");
+    UPSHOT_ASSIGN_OR_RETURN(auto& assigned, find());
+    CHECK((&from_temporary == &owner && &from_variable == &owner && &assigned == &owner));
+    return {};
+  };
+  CHECK(use().ok());
+  UPSHOT_REQUIRE_OK_AND_ASSIGN(const auto& required, find());
+  CHECK(&required == &owner);
+  CHECK(&upshot::value_or_throw(find()) == &owner);
+  CHECK(&*upshot::catching(find) == &owner);
+  CHECK(&*to_absl(from_absl(find())) == &owner);
+  CHECK(*owner == 1);
+}
+#endif

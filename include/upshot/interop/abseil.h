@@ -7,14 +7,20 @@
 //     return Model(bytes);
 //   }
 //
-// Link with absl_status, and with absl_statusor if you use it. If memory runs out during a conversion, the
-// error keeps the code that Abseil sees, and has less detail.
+// Where Abseil has them, an absl::StatusBuilder is an operand too, and the macros give the reference in an
+// absl::StatusOr<T&>.
+//
+// Link with absl_status, and with absl_statusor or absl_status_builder if you use those. If memory runs out
+// during a conversion, the error keeps the code that Abseil sees, and has less detail.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
+#if __has_include(<absl/status/status_builder.h>)
+#include <absl/status/status_builder.h>
+#endif
 
 #include <source_location>
 #include <type_traits>
@@ -84,6 +90,16 @@ struct Adapter<absl::StatusOr<T>> {
   static const T& value(const absl::StatusOr<T>& status_or) { return *status_or; }
   static absl::StatusOr<T> from_status(const Status& status) { return absl::StatusOr<T>(to_absl(status)); }
 };
+
+#if __has_include(<absl/status/status_builder.h>)
+// ABSL_RETURN_IF_ERROR returns a builder. Because that has an Adapter, it never becomes the value of a
+// Result.
+template <>
+struct Adapter<absl::StatusBuilder> {
+  static bool ok(const absl::StatusBuilder& builder) noexcept { return builder.ok(); }
+  static Status to_status(const absl::StatusBuilder& builder) { return from_absl(absl::Status(builder), {}); }
+};
+#endif
 
 }  // namespace upshot
 

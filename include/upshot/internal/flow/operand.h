@@ -79,7 +79,7 @@ UPSHOT_INTERNAL_INLINE constexpr decltype(auto) value_in([[maybe_unused]] T&& op
 }
 
 // The type in which the caller receives an operand's value: the value, void, or the reference in a
-// Result<T&>.
+// Result<T&> or an absl::StatusOr<T&>.
 template <class T>
 struct KeptValue {
   using Type = std::remove_cvref_t<decltype(internal::value_in(std::declval<T>()))>;
@@ -87,6 +87,12 @@ struct KeptValue {
 template <class T, class E>
 struct KeptValue<Result<T, E>> {
   using Type = std::remove_cv_t<T>;
+};
+template <Foreign T>
+  requires std::is_lvalue_reference_v<typename T::value_type> &&
+           std::is_same_v<typename T::value_type, decltype(Adapter<T>::value(std::declval<T>()))>
+struct KeptValue<T> {
+  using Type = typename T::value_type;
 };
 template <class T>
 using Kept = typename KeptValue<std::remove_cvref_t<T>>::Type;
