@@ -106,6 +106,7 @@ namespace upshot {
 // `throw e` makes. E must be copyable, and not final.
 template <class E>
 [[noreturn]] UPSHOT_INTERNAL_ALWAYS_INLINE void throw_error(Status error) {
+  static_assert(internal::CheckException<E>::kValid);
   internal::throw_rep_as<E>(internal::StatusAccess::take(error));
 }
 
@@ -121,6 +122,7 @@ template <class E>
 template <class E = void, class X>
 UPSHOT_INTERNAL_ALWAYS_INLINE void throw_if_error(
     const X& x, std::source_location where = std::source_location::current()) {
+  static_assert(internal::CheckException<E>::kValid);
   if (internal::failed(x)) [[unlikely]] {
     internal::throw_rep_as<E>(internal::error_with_hop(x, where));
   }
@@ -130,6 +132,7 @@ UPSHOT_INTERNAL_ALWAYS_INLINE void throw_if_error(
 template <class E = void, class X>
 UPSHOT_INTERNAL_NO_DANGLING UPSHOT_INTERNAL_ALWAYS_INLINE internal::Kept<X> value_or_throw(
     X&& result, std::source_location where = std::source_location::current()) {
+  static_assert(internal::CheckException<E>::kValid);
   upshot::throw_if_error<E>(result, where);
   return internal::value_in(std::forward<X>(result));
 }

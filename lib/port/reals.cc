@@ -1,14 +1,11 @@
 #include "port/reals.h"
 
-#include <algorithm>
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
-#include <limits>
 #include <string>
 
-#include "port/attempt.h"
 #include "port/saved_errno.h"
 
 namespace upshot::internal::v2 {
@@ -93,35 +90,5 @@ char* print_real(char* begin, char* limit, char letter, bool alternate, int prec
 char* print_real(char* begin, char* limit, char letter, bool alternate, int precision, long double number) {
   return print_with("L", begin, limit, letter, alternate, precision, number);
 }
-
-#ifdef _LIBCPP_VERSION
-
-char* real_to_chars(char* begin, char* limit, long double number, std::chars_format style, int precision) {
-  const char letter = style == std::chars_format::fixed        ? 'f'
-                      : style == std::chars_format::scientific ? 'e'
-                                                               : 'g';
-  return print_real(begin, limit, letter, false, precision, number);
-}
-
-char* real_to_chars(char* begin, char* limit, long double number) {
-  char* end = begin;
-  for (int precision = 0; precision < std::numeric_limits<long double>::max_digits10; ++precision) {
-    end = print_real(begin, limit, 'e', false, precision, number);
-    long double read = 0;
-    if (attempt([&] { return read_real({begin, end}, read); }, false) && read == number) break;
-  }
-  char* const mark = std::find(begin, end, 'e');
-  if (mark == end) return end;
-  int exponent = 0;
-  std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
-  const auto digits = static_cast<int>(std::count_if(begin, mark, [](char c) { return c >= '0'; }));
-  const int decimals = std::max(digits - 1 - exponent, 0);
-  const int fixed_size =
-      (*begin == '-' ? 1 : 0) + std::max(exponent + 1, 1) + (decimals > 0 ? decimals + 1 : 0);
-  return fixed_size <= end - begin ? real_to_chars(begin, limit, number, std::chars_format::fixed, decimals)
-                                   : end;
-}
-
-#endif
 
 }  // namespace upshot::internal::v2

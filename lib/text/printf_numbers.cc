@@ -116,7 +116,7 @@ void write_real(Text& out, const Conversion& conversion, long double number) {
 
 void write_bare_real(Text& out, char letter, int precision, double number) {
   char room[std::numeric_limits<double>::max_exponent10 + 16];
-  out.append({room, std::to_chars(room, std::end(room), number, style_for(letter), precision).ptr});
+  out.append({room, real_to_chars(room, std::end(room), number, style_for(letter), precision)});
 }
 
 void write_padded(Text& out, const Conversion& conversion, std::string_view text) {

@@ -102,7 +102,8 @@ Frame frame_at(const void* pointer) {
   frame.module = utf8_of(path);
   frame.offset = reinterpret_cast<std::uintptr_t>(pointer) - reinterpret_cast<std::uintptr_t>(module);
 
-  const Lock lock(Lock::kSymbols);  // DbgHelp is not thread-safe.
+  const Lock lock(Lock::kSymbols);  // No function of DbgHelp is thread-safe.
+  SymSetOptions(SymGetOptions() | SYMOPT_LOAD_LINES);
   IMAGEHLP_MODULE64 known = {};
   if (session() != nullptr && read_module(reinterpret_cast<DWORD64>(pointer), module, path, known)) {
     add_name_and_line(frame, known.LoadedPdbName[0] != 0);
@@ -113,7 +114,6 @@ Frame frame_at(const void* pointer) {
 }  // namespace
 
 std::vector<Frame> look_up(std::span<const void* const> addresses, std::uint32_t /*loads*/) {
-  SymSetOptions(SymGetOptions() | SYMOPT_LOAD_LINES);
   std::vector<Frame> frames;
   for (const void* const address : addresses) frames.push_back(frame_at(address));
   return frames;

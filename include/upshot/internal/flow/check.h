@@ -26,7 +26,7 @@ concept FunctionLike = std::is_function_v<T> || (std::is_class_v<T> && requires(
                          requires std::is_function_v<std::remove_pointer_t<decltype(+lambda)>>;
                        });
 
-template <class T>
+template <class T, bool kIsPointer = false>
 struct CheckSubject {
   static_assert(
       !std::is_array_v<T>,
@@ -38,12 +38,9 @@ struct CheckSubject {
   static_assert(
       !std::is_enum_v<T> || StatusLike<T>,
       "an enum's 0 often means success: pass it to UPSHOT_RETURN_IF_ERROR, or compare it, as in flags != 0");
+  static_assert(!kIsPointer || !kIsOptional<T>,
+                "an empty optional is not null: check has_value(), and then the pointer");
   using Type = void;
-};
-
-template <class T>
-struct CheckPointer : CheckSubject<T> {
-  static_assert(!kIsOptional<T>, "an empty optional is not null: check has_value(), and then the pointer");
 };
 
 // These two functions are never called. A check names one of them, so that the static_asserts above see the
@@ -51,7 +48,7 @@ struct CheckPointer : CheckSubject<T> {
 template <class T>
 constexpr typename CheckSubject<std::remove_cv_t<T>>::Type is_a_condition(const T& /*condition*/) {}
 template <class T>
-constexpr typename CheckPointer<std::remove_cv_t<T>>::Type is_a_pointer(const T& /*pointer*/) {}
+constexpr typename CheckSubject<std::remove_cv_t<T>, true>::Type is_a_pointer(const T& /*pointer*/) {}
 
 // Whether a macro's argument closes its braces. If not, the preprocessor has cut it at a comma between them.
 // A brace after a quote may be part of a literal, so it is not taken to open anything.
@@ -162,10 +159,12 @@ struct CheckSite {
                            UPSHOT_INTERNAL_UNLESS(text, (pointer) != nullptr, is_a_pointer((pointer))), \
                            ::upshot::internal::FalseCondition(), text " != nullptr", __VA_ARGS__)
 
+// The call of check() stands on one line, because g++ prints all of a call before it says what is wrong.
+#define UPSHOT_INTERNAL_QUOTED(text) UPSHOT_INTERNAL_WHOLE(text) && text[0] == '"'
 #define UPSHOT_INTERNAL_COMPARE(action, relation, a, b, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,         /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
-                           (auto UPSHOT_INTERNAL_LOCAL = ::upshot::internal::check<::upshot::internal::Relation::relation, \
-                                UPSHOT_INTERNAL_WHOLE(#a) && #a[0] == '"', UPSHOT_INTERNAL_WHOLE(#b) && #b[0] == '"'>( \
-                                ::upshot::internal::operand((a)), ::upshot::internal::operand((b))); !UPSHOT_INTERNAL_LOCAL.holds;), \
+                           (auto UPSHOT_INTERNAL_LOCAL =           \
+                                ::upshot::internal::check<::upshot::internal::Relation::relation, UPSHOT_INTERNAL_QUOTED(#a), UPSHOT_INTERNAL_QUOTED(#b)>(::upshot::internal::operand((a)), ::upshot::internal::operand((b))); \
+                            !UPSHOT_INTERNAL_LOCAL.holds;),        \
                            UPSHOT_INTERNAL_LOCAL, text, __VA_ARGS__)
 // clang-format on

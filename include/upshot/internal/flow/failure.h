@@ -75,6 +75,13 @@ concept Manipulator = std::is_function_v<std::remove_pointer_t<Piece>> ||
                         };
                       });
 
+template <class Piece>
+struct CheckPiece {
+  static_assert(!Manipulator<Piece>,
+                "a manipulator has no effect on the pieces of a context: write << upshot::format(\"%x\", n)");
+  static constexpr bool kValid = true;
+};
+
 // Lets a function template such as std::endl be a piece. A plain function never becomes a LineEnd, since it
 // matches the overload for any Piece better.
 struct LineEnd {
@@ -111,9 +118,7 @@ class Failure : FailureTag {
 
   template <class Piece>
   UPSHOT_INTERNAL_INLINE Failure&& operator<<(const Piece& piece) && noexcept {
-    static_assert(
-        !Manipulator<Piece>,
-        "a manipulator has no effect on the pieces of a context: write << upshot::format(\"%x\", n)");
+    static_assert(CheckPiece<Piece>::kValid);
     return add(internal::to_argument(piece));
   }
   Failure&& operator<<(LineEnd end) && noexcept {
@@ -183,6 +188,7 @@ class ClosedFailure : FailureTag {
 
   template <class Piece>
   UPSHOT_INTERNAL_INLINE Failure operator<<(const Piece& piece) && noexcept {
+    static_assert(CheckPiece<Piece>::kValid);
     return Failure(take(), piece);
   }
   Failure operator<<(LineEnd end) && noexcept { return {take(), end}; }

@@ -60,6 +60,13 @@ struct upshot::Adapter<upshot::internal::Maybe<X>> {
   }
 };
 
+// The arguments of fail_with(), with or without an error of the user's.
+#define UPSHOT_INTERNAL_NO_VALUE(...)                                                                        \
+  UPSHOT_INTERNAL_FIRST(__VA_OPT__(                                                                          \
+                            ::upshot::internal::NoValue{                                                     \
+                                ::std::source_location::current()}, )::upshot::internal::FalseCondition(), ) \
+  __VA_OPT__(, ) __VA_ARGS__
+
 // The comments inside this macro appear in the diagnostic when it is misused: see UPSHOT_INTERNAL_RETURN.
 // clang-format off
 #define UPSHOT_INTERNAL_ENSURE_VALUE(name, maybe, text, ...)                                                      \
@@ -69,9 +76,7 @@ struct upshot::Adapter<upshot::internal::Maybe<X>> {
     ::upshot::internal::Maybe UPSHOT_INTERNAL_TRIED = {(maybe)}; /* If the value is move-only, write std::move around the operand. */ \
     if (UPSHOT_INTERNAL_TRIED.is_empty()) [[unlikely]] {                                                          \
       UPSHOT_INTERNAL_RETURN_FROM_EXPRESSION(UPSHOT_INTERNAL_STEP_FAILURE(name)( /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. */ \
-          ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(UPSHOT_INTERNAL_FIRST( \
-              __VA_OPT__(::upshot::internal::NoValue{::std::source_location::current()}, )                        \
-              ::upshot::internal::FalseCondition(), ) __VA_OPT__(, ) __VA_ARGS__)));                              \
+          ::upshot::internal::CheckSite(::std::source_location::current(), text).fail_with(UPSHOT_INTERNAL_NO_VALUE(__VA_ARGS__)))); \
     }                                                                                                             \
     ::upshot::internal::carry(UPSHOT_INTERNAL_TRIED);                                                             \
   }))

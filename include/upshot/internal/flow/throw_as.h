@@ -38,6 +38,7 @@ template <class E>
   }
 }
 
+// Each public function names this itself, which keeps the diagnostic short.
 template <class E>
 struct CheckException {
   static_assert(!ErrorType<E>,
@@ -47,6 +48,10 @@ struct CheckException {
   static_assert(std::is_constructible_v<E, const Status&> || std::is_constructible_v<E, const char*> ||
                     std::is_constructible_v<E, std::string>,
                 "give this exception a public constructor that takes an upshot::Status, or a std::string");
+  static constexpr bool kValid = true;
+};
+template <>
+struct CheckException<void> {
   static constexpr bool kValid = true;
 };
 
@@ -61,7 +66,6 @@ template <class E>
   if constexpr (std::is_void_v<E>) {
     internal::throw_rep(error);
   } else {
-    static_assert(CheckException<E>::kValid);
     internal::throw_as<std::remove_cv_t<E>>(internal::carry_error(error));
   }
 }
