@@ -29,6 +29,7 @@ add_project_arguments(cpp.get_supported_arguments('-Wshadow', '-Wconversion'), l
 subdir('lib')
 subdir('tools/cmake')
 subdir('tools/gdb')
+install_data('tools/from_abseil', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
 if build_examples
   subdir('docs/examples')
 endif

@@ -76,6 +76,7 @@ script_tests = [
   'compilers/surroundings',
   'compilers/unloading',
   'docs/docs',
+  'docs/from_abseil',
   'docs/migration',
   'docs/readme',
   'interop/spdlog',
@@ -99,6 +100,7 @@ abseil_status = []
 foreach name : ['absl_hash', 'absl_status', 'absl_statusor', 'absl_str_format', 'absl_synchronization']
   abseil_status += dependency(name, include_type: 'system')
 endforeach
+abseil_status += dependency('absl_status_builder', include_type: 'system', required: false, allow_fallback: false)
 
 allocations = declare_dependency(
   link_whole: static_library('allocations', 'support/allocations.cc', override_options: quick),
@@ -110,6 +112,7 @@ own_args = sanitized ? ['-DSANITIZED'] : []
 catch2_groups = [
   {'names': core_tests, 'pch': 'support/pch/catch2_pch.h'},
   {'names': allocation_tests, 'needs': allocations},
+  {'names': ['text/reals'], 'needs': declare_dependency(include_directories: library_include)},
 ]
 # The name of each test that cannot run here, and what it lacks.
 skipped = {}

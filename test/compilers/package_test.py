@@ -207,6 +207,7 @@ class Installed(unittest.TestCase):
                 self.assertIn(f"share/upshot/upshot_{module}.py", files("cmake", kind))
         for tool in TOOLS:
             prefix = installed(tool, "shared")
+            self.assertIn("usage: from_abseil", run(prefix / "bin/from_abseil", "--help"))
             script = prefix / f"share/gdb/auto-load{shared_library(tool).resolve()}-gdb.py"
             self.assertIn(f'"{prefix}/share/upshot"', script.read_text())
 

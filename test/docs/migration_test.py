@@ -1,12 +1,10 @@
-"""The recipe in docs/from-abseil.md moves a program with no edit by hand, and it behaves as it did."""
+"""tools/from_abseil and the header in docs/from-abseil.md move a program, and it behaves as it did."""
 
-import re
 import shlex
 
 import outcome
 import toolchain
 
-PAGE = (toolchain.ROOT / "docs" / "from-abseil.md").read_text()
 SAMPLE = toolchain.ROOT / "test" / "docs" / "migration" / "store.cc"
 OUTPUT = """\
 14 0 values were read
@@ -18,30 +16,73 @@ OUTPUT = """\
 5 no such key
 1 4
 """
+# What only a recent Abseil has.
+WITH_MACROS = r"""
+#include <absl/status/status_builder.h>
+#include <absl/status/status_macros.h>
+#include <cstdio>
+#include <string>
+constexpr char kFull[] = "100%% full";
+absl::StatusOr<int> Share(int percent) {
+  if (percent < 0) return absl::StatusBuilder(absl::StatusCode::kOutOfRange) << percent << "% is too low";
+  if (percent > 99) return absl::ResourceExhaustedError(kFull);
+  return percent;
+}
+absl::StatusOr<int> Sum(int a, int b, int c) {
+  ABSL_RETURN_IF_ERROR(Share(a).status());
+  ABSL_ASSIGN_OR_RETURN(const int second, Share(b));
+  const auto third = Share(c);
+  if (!third.ok()) return third.status();
+  return a + second + *third;
+}
+int main() {
+  for (const auto& sum : {Sum(1, 2, 3), Sum(-1, 2, 3), Sum(1, 100, 3), Sum(1, 2, -3)}) {
+    const std::string message(sum.status().message());
+    std::printf("%d %d %s\n", sum.value_or(0), static_cast<int>(sum.status().code()), message.c_str());
+    SHOW_HOPS;
+  }
+}
+"""
+MACROS_OUTPUT = ["6 0 ", "0 11 -1% is too low", "0 8 100%% full", "0 11 -3% is too low"]
 
 
-def first_block(language):
-    return re.search(rf"^```{language}\n(.*?)^```", PAGE, re.MULTILINE | re.DOTALL)[1]
+def abseil(*packages):
+    """The flags for these packages, or nothing if one is missing."""
+    return shlex.split(toolchain.run("pkg-config", "--cflags", "--libs", "absl_statusor", *packages).stdout)
 
 
 class Migration(toolchain.Case):
     def output(self, source, *flags):
-        program = self.scratch / "store"
-        self.succeeds(toolchain.compile_with(toolchain.CXX, source, "-o", program, *flags))
+        program = self.scratch / "program"
+        self.succeeds(toolchain.compile_with(toolchain.CXX, source, "-o", program, *flags, *toolchain.LINK))
         return self.succeeds(toolchain.run(program))
 
+    def moved(self, text):
+        path = self.scratch / "moved.cc"
+        path.write_text(text)
+        done = toolchain.run(toolchain.ROOT / "tools" / "from_abseil", path)
+        self.assertEqual(done.stderr, "from_abseil: changed 1 of 1 files, and listed 0 lines\n")
+        self.assertNotIn("absl", path.read_text().lower())
+        return path
+
     def test_on_abseil(self):
-        flags = toolchain.run("pkg-config", "--cflags", "--libs", "absl_statusor", "absl_str_format")
-        if flags.returncode:
+        if not abseil():
             self.skipTest("Abseil is not installed")
-        self.assertEqual(self.output(SAMPLE, *shlex.split(flags.stdout), *toolchain.LINK), OUTPUT)
+        self.assertEqual(self.output(SAMPLE, *abseil("absl_str_format")), OUTPUT)
+        if flags := abseil("absl_status_builder"):
+            (self.scratch / "macros.cc").write_text(WITH_MACROS)
+            output = self.output(self.scratch / "macros.cc", "-DSHOW_HOPS=", *flags)
+            self.assertEqual(output.splitlines(), MACROS_OUTPUT)
 
     def test_moved(self):
-        (self.scratch / "project.h").write_text(first_block("cpp"))
-        moved = self.scratch / SAMPLE.name
-        moved.write_text(self.succeeds(toolchain.run("sed", "-E", first_block("sed"), SAMPLE)))
-        self.assertNotIn("absl", moved.read_text())
-        self.assertEqual(self.output(moved, *toolchain.STRICT, *toolchain.LINK), OUTPUT)
+        header = toolchain.code_blocks(toolchain.ROOT / "docs" / "from-abseil.md")[0]
+        (self.scratch / "project.h").write_text(header)
+        self.assertEqual(self.output(self.moved(SAMPLE.read_text()), *toolchain.STRICT), OUTPUT)
+
+    def test_moved_macros_and_early_returns_give_a_return_trace(self):
+        show = r'-DSHOW_HOPS=std::printf("%zu\n", sum.status().return_trace().size())'
+        lines = self.output(self.moved(WITH_MACROS), show, *toolchain.STRICT).splitlines()
+        self.assertEqual((lines[::2], lines[1::2]), (MACROS_OUTPUT, ["0", "1", "1", "1"]))
 
 
 if __name__ == "__main__":

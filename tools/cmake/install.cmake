@@ -1,4 +1,4 @@
-# Installs what Meson does: the library, its headers, the files for CMake and pkg-config, and the gdb scripts.
+# Installs what Meson does: the library, its headers, the files for CMake and pkg-config, and the tools.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -40,6 +40,7 @@ endif()
 
 install(FILES tools/gdb/upshot_break.py tools/gdb/upshot_gdb.py tools/gdb/upshot_record.py
   DESTINATION "${CMAKE_INSTALL_DATADIR}/upshot")
+install(PROGRAMS tools/from_abseil DESTINATION "${CMAKE_INSTALL_BINDIR}")
 
 configure_file(tools/cmake/install_with_prefix.cmake.in "${written}/install_with_prefix.cmake" @ONLY)
 install(SCRIPT "${written}/install_with_prefix.cmake")
