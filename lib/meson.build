@@ -1,4 +1,4 @@
-# ../CMakeLists.txt builds the same library, so a change here usually belongs there too.
+# ../CMakeLists.txt and ../BUILD.bazel build the same library, so a change here usually belongs there too.
 
 # The first number is also in the soname and in upshot::internal::v2. It changes when users must recompile.
 library_version = '2.0.0'
