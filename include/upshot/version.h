@@ -1,4 +1,4 @@
-// The version of Upshot. Meson and CMake both read it from here.
+// The version of Upshot. Meson and CMake both read it from here, and MODULE.bazel has a copy.
 //
 //   #if UPSHOT_VERSION >= 10203  // 1.2.3 or later
 #pragma once

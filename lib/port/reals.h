@@ -22,24 +22,24 @@ bool read_real(std::string_view text, long double& number);
 char* print_real(char* begin, char* limit, char letter, bool alternate, int precision, double number);
 char* print_real(char* begin, char* limit, char letter, bool alternate, int precision, long double number);
 
-// Whether std::to_chars can write a Real. macOS has it only since 13.3, and libc++ writes a long double as a
-// double.
+// Whether std::to_chars can write a Number. macOS has it for reals only since 13.3, and libc++ writes a long
+// double as a double.
 #if defined(__ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__) && \
     __ENVIRONMENT_MAC_OS_X_VERSION_MIN_REQUIRED__ < 130300
-template <class Real>
-concept HasToChars = false;
+template <class Number>
+concept HasToChars = std::is_integral_v<Number>;
 #elif defined(_LIBCPP_VERSION)
-template <class Real>
-concept HasToChars = !std::is_same_v<Real, long double>;
+template <class Number>
+concept HasToChars = !std::is_same_v<Number, long double>;
 #else
-template <class Real>
+template <class Number>
 concept HasToChars = true;
 #endif
 
 // The overloads of real_to_chars() write what std::to_chars does, and return the end of the text. The buffer
 // must be large enough.
-template <HasToChars Real, class... Style>
-char* real_to_chars(char* begin, char* limit, Real number, Style... style) {
+template <HasToChars Number, class... Style>
+char* real_to_chars(char* begin, char* limit, Number number, Style... style) {
   return std::to_chars(begin, limit, number, style...).ptr;
 }
 
