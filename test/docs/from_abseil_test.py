@@ -37,7 +37,7 @@ class FromAbseil(toolchain.Case):
 
     def test_names(self):
         self.check([
-            ("::absl::StatusOr<absl::StatusCode> a;", "::upshot::Result<upshot::Code> a;"),
+            ("::absl::StatusOr<absl::StatusCode> a = g();", "::upshot::Result<upshot::Code> a = g();"),
             ("case absl::StatusCode::kOk:", "case upshot::Code::Ok:"),
             ("absl::Status t(absl::OkStatus());", "upshot::Status t(upshot::Status{});"),
             ("[] { return absl::OkStatus(); };", "[] { return upshot::Status{}; };"),
@@ -94,6 +94,10 @@ class FromAbseil(toolchain.Case):
                 "g([&]() -> absl::StatusOr<int> { if (!s.ok()) return s; });",
                 f"g([&]() -> upshot::Result<int> {{ {moved}(s); }});",
             ),
+            (
+                "[]() -> Task<absl::Status> { if (!s.ok()) co_return s; };",
+                "[]() -> Task<upshot::Status> { UPSHOT_CO_RETURN_IF_ERROR(s); };",
+            ),
             "if (!s.ok()) return r.status();",
             "if (!s.ok()) { g(); return s; }",
             "if (!s.ok() && b) return s;",
@@ -108,6 +112,7 @@ class FromAbseil(toolchain.Case):
             "template <class T>\nstatic ::absl::StatusOr<std::pair<T, int>> A<T>::f(int n = g(1)) const&",
             "struct A {\n public:\n  [[nodiscard]] absl::Status operator()() noexcept",
             "#include <x>\nauto f() -> absl::Status",
+            "absl::Status f() try",
         ]
         for head in heads:
             text, _ = self.move(head + " {\n  if (!s.ok())\n    return s;\n}" + "}" * head.count("{"))
@@ -153,7 +158,34 @@ class FromAbseil(toolchain.Case):
             "try { g(r.value()); } catch (...) {}",
             "std::string_view tail = s.message().substr(1);",
             'std::string_view text = b ? "" : s.message();',
-            ("absl::StatusOr<A&> a; a.value_or(x);", "upshot::Result<A&> a; a.value_or(x);"),
+            "std::string_view view = h.status().message();",
+            "const char* data = g().message().data();",
+            "[&]() -> std::string_view { return g().message(); };",
+            "auto message = s.message();",
+            ("absl::StatusOr<A&> a = x; a.value_or(x);", "upshot::Result<A&> a = x; a.value_or(x);"),
+            ("absl::StatusOr<int> unset;", "upshot::Result<int> unset;"),
+            "if (!map.try_emplace(1, *std::move(r)).second) g(*r);",
+            "std::string_view value = std::move(r).value();",
+            (
+                "struct A { A() : s_(code, text) {} absl::Status s_; };",
+                "struct A { A() : s_(code, text) {} upshot::Status s_; };",
+            ),
+            (
+                "std::vector<absl::Status> all; all.emplace_back(code, text);",
+                "std::vector<upshot::Status> all; all.emplace_back(code, text);",
+            ),
+        ])
+
+    def test_the_safe_forms_of_those_are_not_listed(self):
+        self.check([
+            "std::string_view a = s.message(), b = r.status().message();",
+            "std::string_view c = r.status().message();",
+            "g(h.status().message(), std::string(g().message()));",
+            (
+                "std::map<int, absl::Status> m; m.emplace(n, s);",
+                "std::map<int, upshot::Status> m; m.emplace(n, s);",
+            ),
+            "return g(*std::move(r));",
         ])
 
     def test_what_is_not_sure_is_left_and_listed(self):
@@ -180,6 +212,9 @@ class FromAbseil(toolchain.Case):
             "[&] { if (!s.ok()) return s; };",
             "#define CHECKED(s) if (!s.ok()) return s;",
             "using namespace absl;",
+            "namespace a = absl;",
+            ("using enum absl::StatusCode;", "using enum upshot::Code;"),
+            "for (auto [n, v] : map) g(n.Update(s));",
         ])
         self.check(["if (!reply.ok()) return reply;"], "left", returns="absl::StatusOr<grpc::Status>")
 
@@ -203,6 +238,12 @@ class FromAbseil(toolchain.Case):
         before = 'Maybe<int> f(Error e) { if (!e.ok()) return e;\nreturn Error(code, ""); }'
         after = 'Maybe<int> f(Error e) { UPSHOT_RETURN_IF_ERROR(e);\nreturn Error(code, ""); }'
         self.assertEqual(self.move(before, "a.h"), (after, ["2: check"]))
+
+    def test_a_header_that_passes_on_abseils_names(self):
+        (self.scratch / "a.h").write_text("namespace util {\nusing absl::OkStatus;\n}\n")
+        self.file.write_text("auto s = OkStatus();")
+        self.assertIn("a.h:2: check: pass this namespace as a --prefix", self.tool("a.cc", "a.h").stderr)
+        self.assertEqual(self.file.read_text(), "auto s = upshot::Status{};")
 
     def test_headers(self):
         status, upshot = '#include "absl/status/status.h"\n', "#include <upshot/upshot.h>\n"

@@ -1,5 +1,6 @@
 """tools/from_abseil and the header in docs/from-abseil.md move a program, and it behaves as it did."""
 
+import re
 import shlex
 
 import outcome
@@ -57,11 +58,11 @@ class Migration(toolchain.Case):
         self.succeeds(toolchain.compile_with(toolchain.CXX, source, "-o", program, *flags, *toolchain.LINK))
         return self.succeeds(toolchain.run(program))
 
-    def moved(self, text):
+    def moved(self, text, listed):
         path = self.scratch / "moved.cc"
         path.write_text(text)
         done = toolchain.run(toolchain.ROOT / "tools" / "from_abseil", path)
-        self.assertEqual(done.stderr, "from_abseil: changed 1 of 1 files, and listed 0 lines\n")
+        self.assertEqual(re.findall(r"moved.cc:(\d+: \w+)", done.stderr), listed)
         self.assertNotIn("absl", path.read_text().lower())
         return path
 
@@ -77,11 +78,12 @@ class Migration(toolchain.Case):
     def test_moved(self):
         header = toolchain.code_blocks(toolchain.ROOT / "docs" / "from-abseil.md")[0]
         (self.scratch / "project.h").write_text(header)
-        self.assertEqual(self.output(self.moved(SAMPLE.read_text()), *toolchain.STRICT), OUTPUT)
+        moved = self.moved(SAMPLE.read_text(), listed=["29: check"])
+        self.assertEqual(self.output(moved, *toolchain.STRICT), OUTPUT)
 
     def test_moved_macros_and_early_returns_give_a_return_trace(self):
         show = r'-DSHOW_HOPS=std::printf("%zu\n", sum.status().return_trace().size())'
-        lines = self.output(self.moved(WITH_MACROS), show, *toolchain.STRICT).splitlines()
+        lines = self.output(self.moved(WITH_MACROS, listed=[]), show, *toolchain.STRICT).splitlines()
         self.assertEqual((lines[::2], lines[1::2]), (MACROS_OUTPUT, ["0", "1", "1", "1"]))
 
 

@@ -55,6 +55,7 @@ TEST(Matchers, MatchTheArgumentsOfAMock) {
 
 TEST(Matchers, HasCodeTakesAMessageAndHasErrorAType) {
   EXPECT_THAT(inner(), HasCode(Code::NotFound, "no tensor x"));
+  EXPECT_THAT(inner(), HasCode(Code::NotFound, std::string_view("no tensor x")));
   EXPECT_THAT(inner(), HasCode(Code::NotFound, ::testing::HasSubstr("tensor")));
   EXPECT_THAT(inner(), AllOf(Not(HasCode(Code::NotFound, std::string("no tensor"))),
                              Not(HasCode(Code::Aborted, "no tensor x"))));

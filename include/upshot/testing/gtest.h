@@ -12,6 +12,8 @@
 #undef Status
 
 #include <string>
+#include <string_view>
+#include <type_traits>
 #include <utility>
 
 #include "upshot/testing/internal/gtest_matcher.h"
@@ -35,10 +37,12 @@ inline auto HasCode(const ::testing::Matcher<Code>& code) {
 }
 
 // `message` is the whole message, or one of gmock's string matchers.
-template <class CodeOrMatcher>
-auto HasCode(const CodeOrMatcher& code, const ::testing::Matcher<const std::string&>& message) {
+template <class CodeOrMatcher, class T>
+auto HasCode(const CodeOrMatcher& code, const T& message) {
+  using Given = std::conditional_t<std::is_convertible_v<T, std::string_view>, std::string, T>;
+  const ::testing::Matcher<const std::string&> wanted = static_cast<Given>(message);
   return internal::GtestMatcher{internal_gtest::HasCode(code).check.and_message_that(
-      ::testing::Matches(message), ::testing::DescribeMatcher<const std::string&>(message))};
+      ::testing::Matches(wanted), ::testing::DescribeMatcher<const std::string&>(wanted))};
 }
 
 // Matches an error for which is<E>() is true, whatever the fields of the E.
