@@ -30,6 +30,7 @@ subdir('lib')
 subdir('tools/cmake')
 subdir('tools/gdb')
 install_data('tools/from_abseil', install_dir: get_option('bindir'), install_mode: 'rwxr-xr-x')
+install_subdir('tools/upshot_move', install_dir: get_option('bindir') / '../share/upshot')
 if build_examples
   subdir('docs/examples')
 endif

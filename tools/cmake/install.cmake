@@ -41,6 +41,7 @@ endif()
 install(FILES tools/gdb/upshot_break.py tools/gdb/upshot_gdb.py tools/gdb/upshot_record.py
   DESTINATION "${CMAKE_INSTALL_DATADIR}/upshot")
 install(PROGRAMS tools/from_abseil DESTINATION "${CMAKE_INSTALL_BINDIR}")
+install(DIRECTORY tools/upshot_move DESTINATION "${CMAKE_INSTALL_BINDIR}/../share/upshot")
 
 configure_file(tools/cmake/install_with_prefix.cmake.in "${written}/install_with_prefix.cmake" @ONLY)
 install(SCRIPT "${written}/install_with_prefix.cmake")
