@@ -2,7 +2,7 @@
 #include "upshot/interop/pybind11.h"
 // It comes first, to show that it stands alone.
 
-#include <pybind11/functional.h>
+#include <pybind11/stl.h>
 
 #include <cstdio>
 #include <functional>
@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include "upshot/interop/system.h"
 
@@ -117,6 +118,25 @@ void bind_calls(py::module_& m) {
   m.def("close", [](Sink& sink) { return sink.close(), sink.shape(); });
 }
 
+template <class Signature>
+py::object hints() {
+  return py::cpp_function(static_cast<Signature*>(nullptr), py::name("f")).attr("__doc__");
+}
+
+// Each pair has the hints of a signature with Upshot's types, and those of the same one without.
+std::vector<std::pair<py::object, py::object>> pairs_of_hints() {
+  using std::function;
+  using Rows = std::vector<double>;
+  return {
+      {hints<Status(Result<Rows>)>(), hints<void(Rows)>()},
+      {hints<Result<Rows, WrongByteCount>(Step)>(), hints<Rows(function<void()>)>()},
+      {hints<Step(function<Result<Rows>(int)>)>(), hints<function<void()>(function<Rows(int)>)>()},
+      {hints<function<Result<int>(Rows)>(function<Result<Counter&>(function<Result<void>(int)>)>)>(),
+       hints<function<int(Rows)>(function<Counter&(function<void(int)>)>)>()},
+      {hints<void(function<void(Result<int>)>)>(), hints<void(function<void(int)>)>()},
+  };
+}
+
 void bind_originals(py::module_& m) {
   m.def("on_thread", [](const Step& step) { return call_from("thread", step); });
   m.def("as_cause",
@@ -153,6 +173,7 @@ PYBIND11_MODULE(errors, m) {
   bind_calls(m);
   bind_originals(m);
 
+  m.def("pairs_of_hints", &pairs_of_hints);
   m.def("status", &make);
   m.def("result", [](int code, const std::string& text) -> Result<std::string> {
     UPSHOT_RETURN_IF_ERROR(make(code, text));

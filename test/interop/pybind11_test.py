@@ -415,7 +415,10 @@ class Calls(unittest.TestCase):
         self.assertEqual((m.is_set(print), m.is_set(None)), (True, False))
         self.assertIs(type(caught(m.is_set, 5)), TypeError)
         self.assertIs(type(caught(m.make_step())), m.InvalidArgumentError)
-        self.assertIn("Callable[[int], int]", m.apply.__doc__)
+
+    def test_type_hints_are_those_of_the_plain_values(self):
+        for hints, plain_hints in m.pairs_of_hints():
+            self.assertEqual(hints, plain_hints)
 
     def test_an_object_casts_to_a_result(self):
         self.assertEqual(m.cast(4), 4)

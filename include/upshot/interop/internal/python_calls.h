@@ -1,6 +1,7 @@
 // Calls from C++ into Python that give a Status or a Result: callbacks, and overrides of virtual functions.
 #pragma once
 
+#include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 
 #include <exception>
@@ -101,9 +102,9 @@ namespace detail {
 template <class Return, class... Args>
   requires upshot::internal::python::OpenOutcome<Return>
 struct type_caster<std::function<Return(Args...)>> {
-  PYBIND11_TYPE_CASTER(std::function<Return(Args...)>,
-                       const_name("Callable[[") + concat(make_caster<Args>::name...) + const_name("], ") +
-                           make_caster<Return>::name + const_name("]"));
+  // Python sees only the value, so the type hint is that of a function which returns the value itself.
+  using PlainCaster = make_caster<std::function<upshot::internal::Kept<Return>(Args...)>>;
+  PYBIND11_TYPE_CASTER(std::function<Return(Args...)>, PlainCaster::name);
 
   bool load(handle source, bool convert) {
     namespace python = upshot::internal::python;
