@@ -164,9 +164,17 @@ void bind_originals(py::module_& m) {
 
 }  // namespace
 
+#ifdef Py_GIL_DISABLED
+PYBIND11_MODULE(errors, m, py::mod_gil_not_used()) {
+#else
 PYBIND11_MODULE(errors, m) {
-  upshot::register_python_errors(m);
-  upshot::register_python_errors(m.def_submodule("inner"));
+#endif
+  m.def("register", &upshot::register_python_errors);
+  // Some tests need a library in which the adapter has not been used yet.
+  if (!py::hasattr(py::module_::import("sys"), "skip_registering")) {
+    upshot::register_python_errors(m);
+    upshot::register_python_errors(m.def_submodule("inner"));
+  }
   py::class_<Counter>(m, "Counter", py::module_local())
       .def(py::init())
       .def_readwrite("count", &Counter::count);

@@ -15,7 +15,9 @@ import socket
 import ssl
 import subprocess
 import sys
+import sysconfig
 import tempfile
+import textwrap
 import time
 import traceback
 import unittest
@@ -73,8 +75,8 @@ def fail_richly():
 
 
 def in_fresh_process(code, given=b""):
-    done = subprocess.run([sys.executable, "-X", "dev", "-c", code], input=given, capture_output=True,
-                          cwd=os.path.dirname(MODULE_FILE), timeout=60)
+    done = subprocess.run([sys.executable, "-X", "dev", "-c", textwrap.dedent(code)], input=given,
+                          capture_output=True, cwd=os.path.dirname(MODULE_FILE), timeout=60)
     return done.returncode, (done.stdout + done.stderr).decode()
 
 
@@ -507,6 +509,56 @@ class Lifetimes(unittest.TestCase):
         code = "import errors; errors.store(lambda: {}['k']); errors.call_at_exit(lambda: None)"
         text = "NotFoundError: KeyError: 'k'\nPreconditionNotMetError: the Python interpreter has ended\n"
         self.assertEqual(in_fresh_process(code), (0, text))
+
+
+class Races(unittest.TestCase):
+    def test_a_free_threaded_python_runs_these_tests_without_a_gil(self):
+        if sysconfig.get_config_var("Py_GIL_DISABLED"):
+            self.assertFalse(sys._is_gil_enabled())
+
+    def test_threads_that_register_at_once_get_the_same_classes(self):
+        self.assertEqual(in_fresh_process("""
+            import concurrent.futures, sys, threading, types
+            sys.skip_registering = True
+            import errors
+            both_began = threading.Barrier(2)
+
+            class Module(types.ModuleType):
+                began = False
+
+                @property
+                def __name__(self):  # The classes are named after the module, so they are being made now.
+                    if not self.began:
+                        self.began = True
+                        both_began.wait()
+                    return "module"
+
+            def register(module):
+                errors.register(module)
+                return module.NotFoundError
+
+            with concurrent.futures.ThreadPoolExecutor(2) as pool:
+                a, b = pool.map(register, [Module("a"), Module("b")])
+            try:
+                errors.status(5, "x")
+            except a:
+                print(a is b)
+            """), (0, "True\n"))
+
+    def test_threads_hand_over_the_first_callbacks_and_errors_at_once(self):
+        self.assertEqual(in_fresh_process("""
+            import concurrent.futures, sys, threading
+            sys.skip_registering = True
+            import errors
+            all_ready = threading.Barrier(8)
+
+            def work(_):
+                all_ready.wait()
+                return {errors.step("thread", lambda: {}["k"]) for _ in range(50)}
+
+            with concurrent.futures.ThreadPoolExecutor(8) as pool:
+                print(*set().union(*pool.map(work, range(8))))
+            """), (0, "NotFoundError: KeyError: 'k'\n"))
 
 
 if __name__ == "__main__":

@@ -63,16 +63,18 @@ inline void register_python_errors(const pybind11::module_& module) {
   if (!python::classes()) {
     pybind11::list classes = python::make_classes(module);
     python::add_methods(classes[0]);
-    pybind11::set_shared_data(python::classes_key(), classes.release().ptr());
+    // The translator comes first, so that a thread which finds the classes can rely on it.
     // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 chooses the signature.
     pybind11::register_local_exception_translator([](std::exception_ptr thrown) {
       try {
         if (thrown != nullptr) std::rethrow_exception(thrown);
       } catch (const Exception&) {
+        if (!python::classes()) throw;
         const pybind11::object exception = python::make_exception(from_exception(thrown, {}));
         PyErr_SetObject(pybind11::type::handle_of(exception).ptr(), exception.ptr());
       }
     });
+    python::offer_classes(std::move(classes));
   }
   for (const pybind11::handle each : python::classes()) module.attr(each.attr("__name__")) = each;
 }

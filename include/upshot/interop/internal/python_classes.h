@@ -3,6 +3,7 @@
 
 #include <pybind11/pybind11.h>
 
+#include <atomic>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -61,13 +62,21 @@ inline py::object to_str(std::string_view text) {
   return checked(PyUnicode_DecodeUTF8(text.data(), static_cast<Py_ssize_t>(text.size()), "backslashreplace"));
 }
 
-// The exception classes are a list indexed by code, with Error in the place of Ok. pybind11 keeps the list
-// under this key, and forgets it when an embedded interpreter ends.
-inline std::string classes_key() {
+// The exception classes are a list indexed by code, with Error in the place of Ok. pybind11 keeps the slot
+// for the list, and forgets it when an embedded interpreter ends. The slot is atomic, because threads may
+// import two modules of one shared library at once.
+inline std::atomic<PyObject*>& classes_slot() {
   static char anchor;
-  return upshot::format("upshot classes %d", reinterpret_cast<std::uintptr_t>(&anchor));
+  return py::get_or_create_shared_data<std::atomic<PyObject*>>(
+      upshot::format("upshot classes %d", reinterpret_cast<std::uintptr_t>(&anchor)));
 }
-inline py::handle classes() { return static_cast<PyObject*>(py::get_shared_data(classes_key())); }
+inline py::handle classes() { return classes_slot().load(); }
+
+// Makes these the classes, for as long as the interpreter lasts, unless another thread was first.
+inline void offer_classes(py::list made) {
+  PyObject* none_yet = nullptr;
+  if (classes_slot().compare_exchange_strong(none_yet, made.ptr())) made.release();
+}
 
 inline std::optional<PortableError> portable_in(py::handle exception) {
   const py::object bytes = py::getattr(exception, kBytes, py::none());

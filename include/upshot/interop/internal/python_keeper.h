@@ -56,6 +56,7 @@ class Keeper {
 
   static PyObject* interpreter_dict() { return PyInterpreterState_GetDict(PyInterpreterState_Get()); }
 
+  // The borrowed reference is safe without a GIL too, because the entry is never replaced.
   static Keeper* find() {
     PyObject* const capsule = PyDict_GetItemString(interpreter_dict(), kKey);
     return capsule != nullptr ? static_cast<Keeper*>(PyCapsule_GetPointer(capsule, nullptr)) : nullptr;
@@ -63,8 +64,9 @@ class Keeper {
 
   static Keeper* start() {
     auto* const keeper = new Keeper;
-    py::handle{interpreter_dict()}[kKey] =
-        py::capsule(keeper, [](void* ending) { static_cast<Keeper*>(ending)->end(); });
+    const py::capsule capsule(keeper, [](void* ending) { static_cast<Keeper*>(ending)->end(); });
+    // Several threads may get here at once, and all must use the Keeper of the first.
+    if (!py::handle(interpreter_dict()).attr("setdefault")(kKey, capsule).is(capsule)) return find();
     // Dropped tokens are also released at each garbage collection, because only the main thread makes pending
     // calls, and it may be waiting for other threads. This is skipped while the interpreter ends, when
     // nothing can be imported.
