@@ -4,6 +4,7 @@
 
 #include <pybind11/stl.h>
 
+#include <atomic>
 #include <cstdio>
 #include <functional>
 #include <memory>
@@ -95,6 +96,44 @@ struct Survivor {
   }
 } survivor;
 
+// A thread that repeats a step until it fails. The destructor waits for that, and prints the error.
+class Worker {
+ public:
+  explicit Worker(const Step& step)
+      : thread_([this, step] {
+          while (error_.ok()) error_ = step();
+        }) {}
+
+  ~Worker() {
+    const py::gil_scoped_release released;
+    thread_.join();
+    std::puts(error_.to_string().c_str());
+  }
+
+ private:
+  Status error_;
+  std::thread thread_;
+};
+
+// The caller keeps the sink alive.
+Step write_to(Sink& sink) {
+  return [&sink] { return sink.write(3); };
+}
+
+void detach(const Step& step) {
+  std::thread([step] { step().ignore(); }).detach();
+}
+
+void bind_workers(py::module_& m) {
+  py::class_<Worker>(m, "Worker", py::module_local())
+      .def(py::init<Step>())
+      .def(py::init([](Sink& sink) { return std::make_unique<Worker>(write_to(sink)); }),
+           py::keep_alive<1, 2>());
+  m.def("detach", &detach);
+  m.def("detach", [](Sink& sink) { detach(write_to(sink)); });
+  m.def("write_at_exit", [](py::handle sink) { survivor.step = write_to(sink.inc_ref().cast<Sink&>()); });
+}
+
 void bind_calls(py::module_& m) {
   m.def("step",
         [](const std::string& where, const Step& step) { return call_from(where, step).to_string(); });
@@ -180,6 +219,7 @@ PYBIND11_MODULE(errors, m) {
       .def_readwrite("count", &Counter::count);
   bind_calls(m);
   bind_originals(m);
+  bind_workers(m);
 
   m.def("pairs_of_hints", &pairs_of_hints);
   m.def("status", &make);

@@ -511,6 +511,137 @@ class Lifetimes(unittest.TestCase):
         self.assertEqual(in_fresh_process(code), (0, text))
 
 
+class Exit(unittest.TestCase):
+    REFUSED = "PreconditionNotMetError: the Python interpreter has ended\n"
+    # A call under way keeps its function's globals alive. So what must be destroyed at exit is put in `sys`.
+    PRELUDE = """
+        import atexit, os, sys, threading, time
+        {before_import}
+        import errors
+        began = threading.Event()
+
+        def as_callback(function):
+            return function
+
+        def as_override(function):
+            global sink
+            sink = type("Sink", (errors.Sink,), dict(write=lambda self, row: function()))()
+            return sink
+
+        def tick():
+            began.set()
+            time.sleep(0.01)
+
+        def until_refused():
+            began.set()
+            while errors.step("thread", lambda: None) == "OK":
+                time.sleep(0.001)
+        """
+
+    def assert_prints(self, text, code, before_import=""):
+        """Runs the code twice, side by side: `given` makes a function a callback, and then an override."""
+        prelude = textwrap.dedent(self.PRELUDE).format(before_import=before_import)
+        code = textwrap.dedent(code)
+        programs = [f"{prelude}\ngiven = as_{way}\n{code}" for way in ("callback", "override")]
+        with concurrent.futures.ThreadPoolExecutor(2) as pool:
+            self.assertEqual(list(pool.map(in_fresh_process, programs)), [(0, text)] * 2)
+
+    def test_a_worker_is_refused_and_can_be_joined(self):
+        self.assert_prints(self.REFUSED, "sys.worker = errors.Worker(given(tick))")
+
+    def test_that_needs_no_registered_errors(self):
+        self.assert_prints(self.REFUSED, "sys.worker = errors.Worker(given(tick)); began.wait()",
+                           before_import="sys.skip_registering = True")
+
+    def test_a_call_under_way_finishes_with_the_calls_that_it_makes(self):
+        self.assert_prints("NotFoundError: KeyError: 'k'\n" + "InvalidArgumentError: ValueError: late\n", """
+            def finish():
+                until_refused()
+                print(errors.describe(lambda: {}["k"]), flush=True)
+                raise ValueError("late" if errors.step("released", lambda: None) == "OK" else "refused")
+
+            sys.worker = errors.Worker(given(finish))
+            began.wait()
+            """)
+
+    def test_a_call_under_way_may_go_through_another_library(self):
+        self.assert_prints("OK\n" + self.REFUSED, """
+            import importlib.util, shutil, tempfile
+            with tempfile.TemporaryDirectory() as directory:
+                copy = shutil.copy(errors.__file__, directory)
+                spec = importlib.util.spec_from_file_location("other.errors", copy)
+                other = importlib.util.module_from_spec(spec)
+                spec.loader.exec_module(other)
+
+            def finish():
+                until_refused()
+                print(other.step("released", lambda: None), flush=True)
+
+            sys.worker = errors.Worker(given(finish))
+            began.wait()
+            """)
+
+    def test_every_atexit_function_can_use_other_threads(self):
+        self.assert_prints("OK\n", "", "atexit.register(lambda: print(errors.step('thread', lambda: None)))")
+
+    def test_an_atexit_function_may_be_the_first_to_start_a_worker(self):
+        self.assert_prints(self.REFUSED, """
+            @atexit.register
+            def start():
+                sys.worker = errors.Worker(given(tick))
+                began.wait()
+            """, before_import="sys.skip_registering = True")
+
+    def test_the_exiting_thread_still_calls(self):
+        for before_import in "", "sys.skip_registering = True":
+            self.assert_prints("OK", """
+                class Last:
+                    def __del__(self, write=os.write, argument=given(lambda: None),
+                                call=errors.step if given is as_callback else errors.write):
+                        write(1, call("released", argument).encode())
+
+                sys.last = Last()
+                """, before_import)
+
+    def test_a_call_that_never_returns_is_left_behind(self):
+        self.assert_prints("", """
+            def forever():
+                while True:
+                    tick()
+
+            class Slow:
+                def __del__(self, sleep=time.sleep):  # The call asks for the GIL while Python finalizes.
+                    sleep(0.1)
+
+            sys.slow = Slow()
+            errors.detach(given(forever))
+            began.wait()
+            """)
+
+    def test_a_forked_child_has_an_exit_of_its_own(self):
+        self.assert_prints(self.REFUSED + "0\n", """
+            import warnings
+            warnings.simplefilter("ignore")  # Python warns of a fork in a process with threads.
+            child_ended = threading.Event()
+            errors.detach(given(lambda: began.set() or child_ended.wait()))
+            began.wait()
+            if os.fork() == 0:
+                sys.worker = errors.Worker(tick)
+            else:
+                print(os.wait()[1])
+                child_ended.set()
+            """)
+
+    def test_clearing_the_atexit_functions_is_not_an_exit(self):
+        code = "import atexit, errors; atexit._clear(); print(errors.step('thread', lambda: None))"
+        self.assertEqual(in_fresh_process(code), (0, "OK\n"))
+
+    def test_an_override_outlives_the_interpreter(self):
+        for before_import in "", "sys.skip_registering = True":
+            code = f"import sys\n{before_import}\nimport errors\nerrors.write_at_exit(errors.Sink())"
+            self.assertEqual(in_fresh_process(code), (0, "OK\n" + self.REFUSED))
+
+
 class Races(unittest.TestCase):
     def test_a_free_threaded_python_runs_these_tests_without_a_gil(self):
         if sysconfig.get_config_var("Py_GIL_DISABLED"):

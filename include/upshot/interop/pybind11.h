@@ -19,6 +19,9 @@
 // Unimplemented. KeyboardInterrupt and SystemExit are rethrown to the thread's Python caller, and give
 // Cancelled if it has none. The value may not be a view, such as std::string_view.
 //
+// When Python exits, it runs atexit's functions, and then waits up to 2 seconds for such calls that are under
+// way. From then on, a new call gives PreconditionNotMet on any thread but the exiting one.
+//
 // Include this header in every file that binds such a function or makes such a call.
 #pragma once
 #pragma push_macro("Status")  // Xlib defines it.
@@ -60,6 +63,7 @@ namespace upshot {
 // The exceptions can be pickled. Further modules in the same shared library get the classes of the first.
 inline void register_python_errors(const pybind11::module_& module) {
   namespace python = internal::python;
+  python::Keeper::current();  // It must be watching for the exit before any thread calls an override.
   if (!python::classes()) {
     pybind11::list classes = python::make_classes(module);
     python::add_methods(classes[0]);
@@ -85,17 +89,20 @@ inline void register_python_errors(const pybind11::module_& module) {
 // give Unknown. A builtin OSError with an errno gets that errno's code and an upshot::SystemError, and an
 // ExceptionGroup becomes a join. __cause__ becomes the cause, and report() shows the traceback.
 //
-// This takes the GIL. The Status keeps the exception alive, yet never needs the GIL or the interpreter.
-// Python's garbage collector cannot see through a Status, so an object that the traceback may lead to should
-// store a detached() copy. Otherwise neither is ever freed.
+// This takes the GIL, or gives PreconditionNotMet where a call into Python would. The Status keeps the
+// exception alive, yet never needs the GIL or the interpreter. Python's garbage collector cannot see through
+// a Status, so an object that the traceback may lead to should store a detached() copy. Otherwise neither is
+// ever freed.
 //
 // This rethrows a Python exception that does not derive from Exception, such as KeyboardInterrupt or
 // SystemExit.
 inline Status from_python(const pybind11::error_already_set& error,
                           std::source_location origin = std::source_location::current()) {
-  const pybind11::gil_scoped_acquire gil;
+  namespace python = internal::python;
+  const python::Visit visit(python::Keeper::main_gate());
+  if (!visit) return python::Visit::refusal();
   if (!error.matches(PyExc_Exception)) throw error;
-  return internal::python::import_raised(error, origin);
+  return python::import_raised(error, origin);
 }
 
 }  // namespace upshot

@@ -4,15 +4,18 @@
 #include <pybind11/functional.h>
 #include <pybind11/pybind11.h>
 
+#include <chrono>
 #include <exception>
 #include <functional>
 #include <memory>
 #include <source_location>
 #include <string>
+#include <thread>
 #include <type_traits>
 #include <utility>
 
 #include "upshot/exception.h"
+#include "upshot/interop/internal/python_gate.h"
 #include "upshot/interop/internal/python_import.h"
 #include "upshot/interop/internal/python_keeper.h"
 
@@ -47,12 +50,11 @@ Outcome outcome_of(py::object&& returned) {
                                                   safe(needed)));
 }
 
-// Converts the exception that a call into Python threw. Call this only inside the catch block.
+// Converts the exception that a call into Python threw. Call this inside the catch block, with the GIL.
 inline Status current_error(std::source_location origin = std::source_location::current()) {
   try {
     throw;
   } catch (const py::error_already_set& raised) {
-    const py::gil_scoped_acquire gil;
     if (raised.matches(PyExc_Exception)) return import_raised(raised, origin);
     // An interrupt or an exit must reach the Python code that called C++. On a thread that has none, throwing
     // it would end the process.
@@ -60,7 +62,6 @@ inline Status current_error(std::source_location origin = std::source_location::
     return import_raised(raised, origin).with_code(Code::Cancelled);
   } catch (...) {
     // pybind11 may leave a TypeError pending when it cannot convert an argument.
-    const py::gil_scoped_acquire gil;
     PyErr_Clear();
     return from_exception(std::current_exception(), origin);
   }
@@ -76,15 +77,42 @@ Return as_return([[maybe_unused]] const Status& error) {
   }
 }
 
+// If the exit gives up on a call that later asks for the GIL, Python 3.14 blocks its thread forever. Older
+// versions end the thread by unwinding its stack, where destructors would use Python without the GIL and
+// crash the process. This object's destructor blocks the thread before any of those runs.
+class BlockIfAbandoned {
+ public:
+  ~BlockIfAbandoned() {
+    while (py::detail::get_thread_state_unchecked() != state_)
+      std::this_thread::sleep_for(std::chrono::hours(1));
+  }
+
+ private:
+  PyThreadState* state_ = PyThreadState_Get();
+};
+
+// Calls a function as py::handle's operator() does, but may be abandoned.
+struct Call {
+  py::handle function;
+
+  template <class... Args>
+  py::object operator()(Args&&... args) const {
+    const auto arguments = py::detail::collect_arguments<py::return_value_policy::automatic_reference>(
+        std::forward<Args>(args)...);
+    const BlockIfAbandoned guard;
+    return arguments.call(function.ptr());
+  }
+};
+
 template <class Outcome, class... Args>
 struct Callable {
   std::shared_ptr<Token> function;
 
   Outcome operator()(Args... args) const {
-    if (function->keeper->has_ended()) return PreconditionNotMet("the Python interpreter has ended");
-    const py::gil_scoped_acquire gil;
+    const Visit visit(function->keeper->gate());
+    if (!visit) return Visit::refusal();
     try {
-      return python::outcome_of<Outcome>(py::handle(function->object)(std::forward<Args>(args)...));
+      return python::outcome_of<Outcome>(Call{function->object}(std::forward<Args>(args)...));
     } catch (const std::exception&) {
       return current_error({});
     }
@@ -120,7 +148,7 @@ struct type_caster<std::function<Return(Args...)>> {
   }
 };
 
-// PYBIND11_OVERRIDE_IMPL calls this to convert what an override returned.
+// The override macros call this to convert what an override returned.
 template <class T>
   requires upshot::internal::python::OpenOutcome<T>
 T cast_safe(object&& returned) {
@@ -133,15 +161,20 @@ T cast_safe(object&& returned) {
 // pybind11 has no hook for what an override raises, so this header redefines the two macros that its other
 // override macros expand to. Unless the return type is a Status or an open Result, they do what pybind11's
 // own do.
-#define UPSHOT_INTERNAL_OVERRIDE(Return, Class, name, ...)                                               \
-  if constexpr (::upshot::internal::python::OpenOutcome<Return>) {                                       \
-    try {                                                                                                \
-      PYBIND11_OVERRIDE_IMPL(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__);            \
-    } catch (const ::std::exception&) {                                                                  \
-      return ::upshot::internal::python::as_return<Return>(::upshot::internal::python::current_error()); \
-    }                                                                                                    \
-  } else {                                                                                               \
-    PYBIND11_OVERRIDE_IMPL(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__);              \
+#define UPSHOT_INTERNAL_OVERRIDE(Return, Class, name, ...)                                                \
+  if constexpr (::upshot::internal::python::OpenOutcome<Return>) {                                        \
+    namespace upshot_python = ::upshot::internal::python;                                                 \
+    const upshot_python::Visit upshot_visit(upshot_python::Keeper::main_gate());                          \
+    if (!upshot_visit) return upshot_python::as_return<Return>(upshot_python::Visit::refusal());          \
+    try {                                                                                                 \
+      if (const auto upshot_override = ::pybind11::get_override(static_cast<const Class*>(this), name)) { \
+        return ::pybind11::detail::cast_safe<Return>(upshot_python::Call{upshot_override}(__VA_ARGS__));  \
+      }                                                                                                   \
+    } catch (const ::std::exception&) {                                                                   \
+      return upshot_python::as_return<Return>(upshot_python::current_error());                            \
+    }                                                                                                     \
+  } else {                                                                                                \
+    PYBIND11_OVERRIDE_IMPL(PYBIND11_TYPE(Return), PYBIND11_TYPE(Class), name, __VA_ARGS__);               \
   }
 
 #undef PYBIND11_OVERRIDE_NAME

@@ -8,17 +8,15 @@
 
 #include <pybind11/pybind11.h>
 
+#include <atomic>
 #include <memory>
-#include <mutex>
-#include <utility>
 
+#include "upshot/interop/internal/python_gate.h"
 #include "upshot/interop/internal/python_record.h"
 
 #pragma GCC visibility push(hidden)
 
 namespace upshot::internal::v2::python {
-
-namespace py = pybind11;
 
 class Keeper;
 
@@ -29,12 +27,19 @@ struct Token {
 };
 
 // Each interpreter has one Keeper, which its modules share. A Keeper is never freed, since tokens may outlive
-// the interpreter. Only has_ended() and drop() work without the GIL.
+// the interpreter. Only gate(), main_gate() and drop() work without the GIL.
 class Keeper {
  public:
-  static std::shared_ptr<Token> keep(py::handle object) {
+  // The Keeper of the interpreter that this thread is in. The first call starts it.
+  static Keeper* current() {
     Keeper* keeper = find();
     if (keeper == nullptr) keeper = start();
+    if (Py_IsInitialized() != 0 && PyInterpreterState_Get() == PyInterpreterState_Main()) main_ = keeper;
+    return keeper;
+  }
+
+  static std::shared_ptr<Token> keep(py::handle object) {
+    Keeper* const keeper = current();
     keeper->release_dropped();
     return {new Token{object.inc_ref().ptr(), keeper}, [](Token* token) { token->keeper->drop(token); }};
   }
@@ -44,15 +49,24 @@ class Keeper {
     return token != nullptr && token->keeper == find() ? token->object : nullptr;
   }
 
-  bool has_ended() {
-    const std::lock_guard lock(mutex_);
-    return ended_;
+  Gate* gate() { return &gate_; }
+
+  // The gate for a call that has no token to name its interpreter, or null if Python is not running.
+  static Gate* main_gate() {
+    if (Keeper* const known = main_) {
+      const bool was_restarted = known->gate_.has_ended() && Py_IsInitialized() != 0;
+      if (!was_restarted) return known->gate();
+    }
+    if (!python_may_run()) return nullptr;
+    // No gate guards this one use of the GIL. register_python_errors() calls current() to make it needless.
+    const py::gil_scoped_acquire gil;
+    return current()->gate();
   }
 
  private:
   // The key holds pybind11's ABI name, because modules that were built with different standard libraries must
   // not share a Keeper.
-  static constexpr char kKey[] = "upshot keeper 1" PYBIND11_INTERNALS_ID;
+  static constexpr char kKey[] = "upshot keeper 2" PYBIND11_INTERNALS_ID;
 
   static PyObject* interpreter_dict() { return PyInterpreterState_GetDict(PyInterpreterState_Get()); }
 
@@ -67,60 +81,54 @@ class Keeper {
     const py::capsule capsule(keeper, [](void* ending) { static_cast<Keeper*>(ending)->end(); });
     // Several threads may get here at once, and all must use the Keeper of the first.
     if (!py::handle(interpreter_dict()).attr("setdefault")(kKey, capsule).is(capsule)) return find();
+    if (Py_IsInitialized() == 0) return keeper;  // Nothing can be imported while the interpreter ends.
+    keeper->gate_.install();
     // Dropped tokens are also released at each garbage collection, because only the main thread makes pending
-    // calls, and it may be waiting for other threads. This is skipped while the interpreter ends, when
-    // nothing can be imported.
-    if (Py_IsInitialized() != 0) {
-      const py::cpp_function on_collection([keeper](const py::args&) { keeper->release_dropped(); });
-      py::module_::import("gc").attr("callbacks").attr("append")(on_collection);
-    }
+    // calls, and it may be waiting for other threads.
+    const py::cpp_function on_collection([keeper](const py::args&) { keeper->release_dropped(); });
+    py::module_::import("gc").attr("callbacks").attr("append")(on_collection);
     return keeper;
   }
 
   void end() {
-    std::unique_lock lock(mutex_);
-    ended_ = true;
-    lock.unlock();
+    gate_.end();
     release_dropped();
   }
 
-  // end() takes the same lock, so the interpreter cannot end during Py_AddPendingCall.
   void drop(Token* token) noexcept {
-    const std::lock_guard lock(mutex_);
-    if (ended_) {
+    if (gate_.has_ended()) {
       delete token;
       return;
     }
-    token->next_dropped = std::exchange(dropped_, token);
-    if (!call_is_pending_ && Py_IsInitialized() != 0) {
-      call_is_pending_ = Py_AddPendingCall(pending_call, this) == 0;
+    while (!dropped_.compare_exchange_weak(token->next_dropped, token)) {
     }
+    // The pass keeps the interpreter from ending during Py_AddPendingCall.
+    const Gate::Pass pass(&gate_);
+    if (!pass || Py_IsInitialized() == 0 || call_is_pending_.exchange(true)) return;
+    if (Py_AddPendingCall(pending_call, this) != 0) call_is_pending_ = false;
   }
 
   static int pending_call(void* caller) {
     auto* const keeper = static_cast<Keeper*>(caller);
-    std::unique_lock lock(keeper->mutex_);
     keeper->call_is_pending_ = false;
-    lock.unlock();
     if (keeper == find()) keeper->release_dropped();  // Python may make the call in another interpreter.
     return 0;
   }
 
   void release_dropped() {
-    std::unique_lock lock(mutex_);
-    Token* next = std::exchange(dropped_, nullptr);
-    lock.unlock();
-    while (next != nullptr) {
+    for (Token* next = dropped_.exchange(nullptr); next != nullptr;) {
       const std::unique_ptr<Token> token(next);
       next = token->next_dropped;
       Py_DECREF(token->object);
     }
   }
 
-  std::mutex mutex_;
-  Token* dropped_ = nullptr;
-  bool call_is_pending_ = false;
-  bool ended_ = false;
+  // The main interpreter's Keeper as this module last saw it, since find() needs the GIL.
+  static inline std::atomic<Keeper*> main_ = nullptr;
+
+  Gate gate_;
+  std::atomic<Token*> dropped_ = nullptr;
+  std::atomic<bool> call_is_pending_ = false;
 };
 
 }  // namespace upshot::internal::v2::python
