@@ -65,34 +65,41 @@ endif
 # Python, gdb and nvcc bring programs and objects that were built without the sanitizers.
 if not sanitized
   pybind11 = dependency('pybind11', include_type: 'system', required: adapter_tests)
-  python_headers = run_command(
-    python,
-    ['-c', 'import sysconfig; print(sysconfig.get_path("include"))'],
-    check: true,
-  ).stdout().strip()
-  python_args = ['-isystem', python_headers]
-  # A compiler with a sysroot of its own may not see what the system has.
-  visible = {'args': python_args, 'dependencies': pybind11, 'required': adapter_tests}
-  if pybind11.found() and cpp.check_header('pybind11/pybind11.h', kwargs: visible)
-    # With default visibility, in which two modules could get each other's classes.
-    errors_module = shared_module(
-      'errors',
-      'pybind11_module.cc',
-      name_prefix: '',
-      dependencies: [upshot_dep, pybind11, threads],
-      cpp_args: python_args,
-      override_options: quick,
-    )
-    test(
-      'interop/pybind11',
-      python,
-      args: [files('pybind11_test.py'), errors_module.full_path()],
-      depends: errors_module,
-      kwargs: interop,
-    )
-  else
-    skipped += {'interop/pybind11': 'pybind11 and Python.h'}
-  endif
+  test_pythons = get_option('test_pythons')
+  foreach path : test_pythons.length() > 0 ? test_pythons : [python.full_path()]
+    interpreter = find_program(path)
+    facts = run_command(
+      interpreter,
+      ['-c', 'import sysconfig as s; print(s.get_path("include"), *s.get_config_vars("SOABI", "LDVERSION"), sep="\\n")'],
+      check: true,
+    ).stdout().strip().split('\n')
+    python_args = ['-isystem', facts[0]]
+    # The first interpreter's test has the plain name, and a later one's ends in its version, such as +3.14t.
+    name = 'interop/pybind11' + (test_pythons.length() == 0 or path == test_pythons[0] ? '' : '+' + facts[2])
+    # A compiler with a sysroot of its own may not see what the system has.
+    visible = {'args': python_args, 'dependencies': pybind11, 'required': adapter_tests}
+    if pybind11.found() and cpp.check_header('pybind11/pybind11.h', kwargs: visible)
+      # With default visibility, in which two modules could get each other's classes. Each interpreter imports
+      # the file that has its own ABI tag.
+      errors_module = shared_module(
+        'errors.' + facts[1],
+        'pybind11_module.cc',
+        name_prefix: '',
+        dependencies: [upshot_dep, pybind11, threads],
+        cpp_args: python_args,
+        override_options: quick,
+      )
+      test(
+        name,
+        interpreter,
+        args: [files('pybind11_test.py'), errors_module.full_path()],
+        depends: errors_module,
+        kwargs: interop,
+      )
+    else
+      skipped += {name: 'pybind11 and Python.h'}
+    endif
+  endforeach
 
   gdb = find_program('gdb', required: adapter_tests)
   if gdb.found()
