@@ -57,7 +57,7 @@ TEST_CASE("the file checker returns every error of a real file, but for the acce
   INFO(upshot::format("%v", audit));
   CHECK(audit.passed());
   CHECK(std::ranges::count(audit.steps, true, &upshot::testing::Step::accepted) == 1);
-  CHECK(std::ranges::count(audit.steps, "read", &upshot::testing::Step::call) > 0);
+  CHECK(std::ranges::count(audit.steps, std::string("read"), &upshot::testing::Step::call) > 0);
 }
 #endif
 
