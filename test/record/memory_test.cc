@@ -235,8 +235,8 @@ TEST_CASE("a message that was cut for lack of memory stays valid, and is built a
 
 TEST_CASE("an error that is read after each new context keeps no old texts", "[threads][allocations]") {
   const auto kept_by = [](bool reads) {
-    const long before = live_allocations();
     Status error = upshot::Aborted("x");
+    const long before = live_allocations();
     std::thread([&] {
       for (int i = 0; i < 200; ++i) {
         [[maybe_unused]] const Status earlier = std::exchange(error, error.context("step %d", i));

@@ -211,6 +211,7 @@ TEST_CASE("optionals, pairs and maps print as their parts do") {
   using Dims = std::map<std::string, std::optional<int>>;
   CHECK(upshot::format("%v %v %v", std::optional(7), std::optional<Streamed>(), std::nullopt) ==
         "7 nullopt nullopt");
+  CHECK(upshot::format("%v %v", std::optional('a'), std::optional<char>()) == "a nullopt");
   CHECK(upshot::Aborted("%v %v", std::pair(1, "a"), Dims{{"batch", 8}, {"length", {}}}).message() ==
         "(1, a) {batch: 8, length: nullopt}");
   CHECK(upshot::format("%v", std::vector{std::pair(1.5, true)}) == "[(1.5, true)]");

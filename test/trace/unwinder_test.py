@@ -30,9 +30,10 @@ class Unwinder(toolchain.Case):
         builds = [(toolchain.CXX, flags) for flags in FLAGS]
         builds += [(other, ["-O2"]) for other in toolchain.COMPILERS[1:]]
         cls.programs = [built / f"program{number}" for number in range(len(builds))]
+        # As C++26, the compiler would fill each frame with code that depends on its size.
+        plugin = [toolchain.CXX, "-std=c++20", "-O2", "-shared", "-fPIC", built / "plugin.cc"]
         jobs = [
-            [toolchain.CXX, "-O2", "-shared", "-fPIC", f"-DSIZE={so.stem}", built / "plugin.cc", "-o", so]
-            for so in cls.plugins
+            [*plugin, f"-DSIZE={so.stem}", "-o", so] for so in cls.plugins
         ] + [
             [compiler, *flags, toolchain.PROGRAMS / "unwinder.cc", "-o", program, "-ldl", *toolchain.LINK]
             for (compiler, flags), program in zip(builds, cls.programs)

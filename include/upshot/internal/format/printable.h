@@ -175,9 +175,9 @@ concept Int128 = false;
 #endif
 
 // A contiguous range of plain numbers that has no way of its own to print. An error keeps a copy of its
-// bytes.
+// bytes. Since C++26 an optional is a range too.
 template <class T>
-concept NumberRange = requires(const T& range) {
+concept NumberRange = !kIsOptional<T> && requires(const T& range) {
   requires std::is_arithmetic_v<ElementOf<T>> && sizeof(ElementOf<T>) <= 8;
   std::ranges::size(range);
 } && Range<T> && !CharRange<T> && !WideString<T> && !TypedError<T> && !Stringifies<T> && !Streams<T>;
