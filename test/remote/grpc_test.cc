@@ -49,7 +49,7 @@ google::protobuf::Any raw(const std::string& url, const std::string& value) {
 
 google::protobuf::Any pack(const google::protobuf::Message& message) {
   google::protobuf::Any any;
-  any.PackFrom(message);
+  REQUIRE(any.PackFrom(message));
   return any;
 }
 
