@@ -1,7 +1,8 @@
 // An error as keys and values, for any structured logger.
 //
 //   for (const auto& [key, value] : upshot::log_fields(status)) {
-//     key == "code.line.number" ? record.set(key, std::stoi(value)) : record.set(key, value);
+//     if (key == "code.line.number") record.SetAttribute(key, std::stoi(value));
+//     else record.SetAttribute(key, value);
 //   }
 //
 // The first seven keys are OpenTelemetry's:

@@ -126,7 +126,7 @@ UPSHOT_INTERNAL_NOINLINE void destroy_object(const Node& node, DeadNodes& dead) 
 }
 
 // Frees a node that has no owner left, and every node that only this one kept alive.
-UPSHOT_INTERNAL_NOINLINE void destroy(Node* first) {
+UPSHOT_INTERNAL_NOINLINE void destroy(Node* first) noexcept {
   if (destructor_depth >= kDeepestDestructor) return postponed.push(first);
   DeadNodes dead;
   const auto let_go = [&](Rep rep) {
