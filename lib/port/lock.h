@@ -25,7 +25,7 @@ class NoFork {
   NoFork() noexcept;
   NoFork(const NoFork&) = delete;
   NoFork& operator=(const NoFork&) = delete;
-  ~NoFork();
+  ~NoFork();  // NOLINT(performance-trivially-destructible): it is only so on Windows, which has no fork().
 };
 
 }  // namespace upshot::internal::v2

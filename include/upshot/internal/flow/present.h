@@ -60,15 +60,13 @@ struct upshot::Adapter<upshot::internal::Maybe<X>> {
   }
 };
 
+// clang-format off
 // The arguments of fail_with(), with or without an error of the user's.
-#define UPSHOT_INTERNAL_NO_VALUE(...)                                                                        \
-  UPSHOT_INTERNAL_FIRST(__VA_OPT__(                                                                          \
-                            ::upshot::internal::NoValue{                                                     \
-                                ::std::source_location::current()}, )::upshot::internal::FalseCondition(), ) \
-  __VA_OPT__(, ) __VA_ARGS__
+#define UPSHOT_INTERNAL_NO_VALUE(...)                                                                 \
+  UPSHOT_INTERNAL_FIRST(__VA_OPT__(::upshot::internal::NoValue{::std::source_location::current()}, )  \
+                        ::upshot::internal::FalseCondition(), ) __VA_OPT__(, ) __VA_ARGS__
 
 // The comments inside this macro appear in the diagnostic when it is misused: see UPSHOT_INTERNAL_RETURN.
-// clang-format off
 #define UPSHOT_INTERNAL_ENSURE_VALUE(name, maybe, text, ...)                                                      \
   ::upshot::internal::arrive(__extension__({                                                                      \
     UPSHOT_INTERNAL_STEP_BEFORE_MANY(UPSHOT_INTERNAL_RETURN, name, text)                                          \

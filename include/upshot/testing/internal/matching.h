@@ -66,11 +66,11 @@ struct CodeCheck {
             code == Code::Ok ? "OK" : upshot::format("an error with the code %s", code)};
   }
   // In the next two, `test` is a predicate, and `wanted` is how its matcher describes it.
-  static CodeCheck code_that(auto test, std::string_view wanted) {
+  static CodeCheck code_that(const auto& test, std::string_view wanted) {
     return {[test](const Status& status) { return test(status.code()); },
             upshot::format("a status with a code that %s", wanted)};
   }
-  CodeCheck and_message_that(auto test, std::string_view wanted) const {
+  CodeCheck and_message_that(const auto& test, std::string_view wanted) const {
     return {[test, code = matches](const Status& status) { return code(status) && test(status.message()); },
             upshot::format("%s and a message that %s", words, wanted)};
   }
