@@ -159,8 +159,9 @@ struct CheckSite {
                            UPSHOT_INTERNAL_UNLESS(text, (pointer) != nullptr, is_a_pointer((pointer))), \
                            ::upshot::internal::FalseCondition(), text " != nullptr", __VA_ARGS__)
 
-// The call of check() stands on one line, because g++ prints all of a call before it says what is wrong.
 #define UPSHOT_INTERNAL_QUOTED(text) UPSHOT_INTERNAL_WHOLE(text) && text[0] == '"'
+
+// The call of check() stands on one line, because g++ prints all of a call before it says what is wrong.
 #define UPSHOT_INTERNAL_COMPARE(action, relation, a, b, text, ...) \
   UPSHOT_INTERNAL_CHECK_AS(UPSHOT_INTERNAL_UNIQUE, action,         /* Return an upshot::Status or a Result from this function, and in a lambda say so with ->. In a coroutine, write the UPSHOT_CO_ form. */ \
                            (auto UPSHOT_INTERNAL_LOCAL =           \
