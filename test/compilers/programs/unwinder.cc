@@ -292,6 +292,10 @@ void play(std::string_view scene, char** words) {
   if (scene == "threads" || scene == "fork") {
     std::vector<std::jthread> threads(4);
     for (unsigned i = 0; i < threads.size(); ++i) threads[i] = std::jthread(through_sites, i + 1, 30'000);
+    // This thread is nearly always inside the system's unwinder, on Upshot's behalf.
+    const std::jthread slow([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) r12_as_base([] { static_cast<void>(upshot::StackTrace::capture()); });
+    });
     for (int turn = 0; turn < 30; ++turn) {
       if (scene == "threads") dlclose(dlopen(words[0], RTLD_NOW));
       if (scene == "fork" && !succeeds_in_a_child([](char**) { through_sites(9, 100); }, words)) ++differed;
