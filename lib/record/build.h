@@ -25,6 +25,7 @@ Status or_bare_error(Code code, Make make) noexcept {
   return attempt(make, StatusAccess::adopt(bare_error(code)));
 }
 
+// The format may have no %p and no %.Ns, for which an argument must be kept in another way.
 Status new_message(Code code, Source source, const char* format, Arguments arguments,
                    const Start& start) noexcept;
 

@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "properties.h"
-#include "record/build.h"
 
 namespace {
 
@@ -17,8 +16,11 @@ void check_any_format(const std::string& format, internal::Arguments arguments) 
   if (check.fault != internal::FormatFault::kNone) return;
   const std::string text = internal::print(format.c_str(), arguments);
   require(text.size() <= std::size_t{1} << 20);
+  // As a factory does it, once its format has been checked.
+  const internal::Head head(internal::Role::kMessage, check.partial ? internal::kPartial : 0U,
+                            upshot::Code::Aborted);
   const upshot::Status error =
-      internal::new_message(upshot::Code::Aborted, internal::Source::kProgram, format.c_str(), arguments, {});
+      internal::StatusAccess::adopt(internal::new_error(head, format.c_str(), "", "", arguments, nullptr));
   require(error.message() == text);
   require(error.detached().message() == text);
   require(error.redacted().code() == upshot::Code::Aborted);

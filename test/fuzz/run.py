@@ -21,6 +21,7 @@ def main(fuzzer: str) -> None:
     if seconds < 1:
         sys.exit("UPSHOT_FUZZ_SECONDS must be at least 1")
     options = [f"-max_total_time={seconds}", "-timeout=30", "-max_len=8192", f"-dict={HERE / 'words.dict'}"]
+    options.append("-error_exitcode=1")  # The default is 77, which Meson takes for a test that was skipped.
     os.execv(fuzzer, [fuzzer, *options, f"-artifact_prefix={fuzzer}.", str(corpus)])
 
 
