@@ -53,14 +53,7 @@ auto HasCode(const CodeOrMatcher& code) {
 // `message` is the whole message, or one of Catch2's string matchers.
 template <class CodeOrMatcher, class T>
 auto HasCode(const CodeOrMatcher& code, const T& message) {
-  const internal::CodeCheck check = internal::catch_code_check(code);
-  if constexpr (std::is_base_of_v<internal::AnyCatchMatcher, T>) {
-    const auto matches = [message](const std::string& text) { return message.match(text); };
-    return internal::catch_matcher(check.and_message_that(matches, message.toString()));
-  } else {
-    const auto matches = [wanted = std::string(message)](const std::string& text) { return text == wanted; };
-    return internal::catch_matcher(check.and_message_that(matches, upshot::format("is \"%s\"", message)));
-  }
+  return internal::catch_matcher(internal::catch_code_check(code, message));
 }
 
 // Matches an error for which is<E>() is true, whatever the fields of the E.

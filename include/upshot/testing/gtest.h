@@ -11,9 +11,6 @@
 #pragma push_macro("Status")  // Xlib defines it.
 #undef Status
 
-#include <string>
-#include <string_view>
-#include <type_traits>
 #include <utility>
 
 #include "upshot/testing/internal/gtest_matcher.h"
@@ -30,19 +27,15 @@ auto IsOkAndHolds(T expected) {
 }
 
 // `code` is a Code, or a matcher for one, such as AnyOf(Code::NotFound, Code::Unavailable).
-inline auto HasCode(Code code) { return internal::GtestMatcher{internal::CodeCheck::equal_to(code)}; }
-inline auto HasCode(const ::testing::Matcher<Code>& code) {
-  return internal::GtestMatcher{
-      internal::CodeCheck::code_that(::testing::Matches(code), ::testing::DescribeMatcher<Code>(code))};
+template <class CodeOrMatcher>
+auto HasCode(const CodeOrMatcher& code) {
+  return internal::GtestMatcher<internal::CodeCheck>{internal::gtest_code_check(code)};
 }
 
 // `message` is the whole message, or one of gmock's string matchers.
 template <class CodeOrMatcher, class T>
 auto HasCode(const CodeOrMatcher& code, const T& message) {
-  using Given = std::conditional_t<std::is_convertible_v<T, std::string_view>, std::string, T>;
-  const ::testing::Matcher<const std::string&> wanted = static_cast<Given>(message);
-  return internal::GtestMatcher{internal_gtest::HasCode(code).check.and_message_that(
-      ::testing::Matches(wanted), ::testing::DescribeMatcher<const std::string&>(wanted))};
+  return internal::GtestMatcher<internal::CodeCheck>{internal::gtest_code_check(code, message)};
 }
 
 // Matches an error for which is<E>() is true, whatever the fields of the E.

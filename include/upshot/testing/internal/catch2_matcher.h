@@ -80,10 +80,22 @@ auto catch_matcher(const Check& check) {
   return CatchMatcher(OnStatus<Check>{check}, "is " + check.describe());
 }
 
+// These turn the arguments of HasCode() into its check.
 inline CodeCheck catch_code_check(Code code) { return CodeCheck::equal_to(code); }
 template <std::derived_from<AnyCatchMatcher> Matcher>
 CodeCheck catch_code_check(const Matcher& matcher) {
   return CodeCheck::code_that([matcher](Code code) { return matcher.match(code); }, matcher.toString());
+}
+template <class T>
+CodeCheck catch_code_check(const auto& code, const T& message) {
+  const CodeCheck check = internal::catch_code_check(code);
+  if constexpr (std::is_base_of_v<AnyCatchMatcher, T>) {
+    const auto matches = [message](const std::string& text) { return message.match(text); };
+    return check.and_message_that(matches, message.toString());
+  } else {
+    const auto matches = [wanted = std::string(message)](const std::string& text) { return text == wanted; };
+    return check.and_message_that(matches, upshot::format("is \"%s\"", message));
+  }
 }
 
 }  // namespace upshot::internal::v2

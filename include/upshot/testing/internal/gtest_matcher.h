@@ -6,6 +6,7 @@
 
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -30,6 +31,20 @@ void explain_foreign([[maybe_unused]] const T& outcome,
       internal::print_for_gtest(internal::status_in(outcome, {}), listener->stream());
     }
   }
+}
+
+// These turn the arguments of HasCode() into its check.
+inline CodeCheck gtest_code_check(Code code) { return CodeCheck::equal_to(code); }
+inline CodeCheck gtest_code_check(const ::testing::Matcher<Code>& code) {
+  return CodeCheck::code_that(::testing::Matches(code), ::testing::DescribeMatcher<Code>(code));
+}
+template <class T>
+CodeCheck gtest_code_check(const auto& code, const T& message) {
+  // gmock makes no matcher of a string from a string_view.
+  using Given = std::conditional_t<std::is_convertible_v<T, std::string_view>, std::string, T>;
+  const ::testing::Matcher<const std::string&> wanted = static_cast<Given>(message);
+  return internal::gtest_code_check(code).and_message_that(
+      ::testing::Matches(wanted), ::testing::DescribeMatcher<const std::string&>(wanted));
 }
 
 // Makes a failed assertion show the expression as the user wrote it. GoogleTest would show the macro's
@@ -61,9 +76,6 @@ struct GtestMatcher {
 
   Check check;
 };
-
-template <class Check>
-GtestMatcher(Check) -> GtestMatcher<Check>;
 
 // The inner matcher can describe itself only once the type of the value is known.
 template <class T>
