@@ -56,8 +56,10 @@ class Clang(toolchain.Case):
 
     def test_a_thread_leaves_nothing_behind_where_tls_is_emulated(self):
         lib, program = toolchain.ROOT / "lib", self.scratch / "threads"
+        support = toolchain.ROOT / "test" / "support"
         sources = [lib / "units" / "core.cc", toolchain.PROGRAMS / "ending_threads.cc"]
-        flags = ["-femulated-tls", "-pthread", "-I", lib, "-o", program]
+        sources.append(support / "allocations.cc")
+        flags = ["-femulated-tls", "-pthread", "-I", lib, "-I", support, "-o", program]
         self.succeeds(toolchain.compile_with(CLANG, *sources, *flags))
         self.assertEqual(self.succeeds(toolchain.run(program)), "0\n")
 
